@@ -1,0 +1,52 @@
+#include "base/allocate.h"
+
+#include "base/sizes.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <string.h>
+
+static atomic_bool ran_out;
+static void (*first_failure_handler)(void);
+
+static void *checked(void *memory, int saved_errno)
+{
+    if (!memory && !atomic_exchange(&ran_out, true) && first_failure_handler)
+        first_failure_handler();
+    errno = saved_errno;
+    return memory;
+}
+
+void *allocate(size_t count, size_t size)
+{
+    int saved_errno = errno;
+    return checked(calloc(size_max(count, 1), size_max(size, 1)), saved_errno);
+}
+
+void *duplicate(const void *bytes, size_t size)
+{
+    void *copy = allocate(1, size);
+    return copy && size ? memcpy(copy, bytes, size) : copy;
+}
+
+void *reserve(void *array, size_t *capacity, size_t count, size_t size)
+{
+    if (array && count <= *capacity)
+        return array;
+    int saved_errno = errno;
+    size_t larger = size_max(size_max(count, 4), size_multiply(*capacity, 2));
+    void *moved = checked(reallocarray(array, larger, size), saved_errno);
+    if (moved)
+        *capacity = larger;
+    return moved;
+}
+
+bool memory_ran_out(void)
+{
+    return atomic_load_explicit(&ran_out, memory_order_relaxed);
+}
+
+void on_memory_running_out(void (*handler)(void))
+{
+    first_failure_handler = handler;
+}
