@@ -1,0 +1,18 @@
+add_library(focal_harness STATIC harness/scenario.c harness/fixture.c)
+target_include_directories(focal_harness PUBLIC .)
+target_compile_definitions(focal_harness PUBLIC BUILD_FOLDER="${PROJECT_BINARY_DIR}")
+target_link_libraries(focal_harness PUBLIC focal_settings OpenCL::OpenCL Threads::Threads PkgConfig::JANSSON)
+
+# A program of scenarios: see harness/scenario.h. Further arguments are compiler options.
+function(focal_add_scenarios name source)
+  add_executable(${name} ${source})
+  target_compile_options(${name} PRIVATE -g -O0 ${ARGN})
+  target_link_libraries(${name} PRIVATE focal_harness)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(folder IN LISTS folders)
+  get_filename_component(folder ${folder} DIRECTORY)
+  add_subdirectory(${folder})
+endforeach()
