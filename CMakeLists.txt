@@ -18,6 +18,16 @@ include(cmake/Dependencies.cmake)
 
 add_subdirectory(layer)
 
+set(optional_folders preload cli)
+if(FOCAL_IS_TOP_LEVEL)
+  list(APPEND optional_folders examples bench)
+endif()
+foreach(folder IN LISTS optional_folders)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
 if(FOCAL_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

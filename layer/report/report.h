@@ -14,3 +14,6 @@ PRINTF_LIKE(1) void report_notice(const char *format, ...);
 
 /* Counts an allocation that got no guard zones, for the summary. */
 void report_count_unguarded(void);
+
+/* The host checks had to skip a call from `module`. `focal run` says once how to get them; the layer prints nothing. */
+void report_missing_debug_information(const char *module);
