@@ -2,6 +2,19 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Copies from an address that may be garbage. False if it is not readable. Costs a system call. */
 bool peek(void *copy, const void *address, size_t size);
+
+/* Unwinders and debug information deal in numbers. */
+static inline const void *as_pointer(uintptr_t address)
+{
+    return (const void *)address; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+/* Reads an address that is known to be mapped, though a sanitizer may think it off limits. */
+__attribute__((no_sanitize("address", "thread", "undefined"))) static inline uintptr_t word_at(uintptr_t address)
+{
+    return *(const volatile uintptr_t *)as_pointer(address);
+}

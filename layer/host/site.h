@@ -13,12 +13,18 @@ struct site;
 struct caller {
     uintptr_t return_address;
     uintptr_t frame; /* the entry point's own frame pointer */
+    uintptr_t stack; /* the application's stack pointer */
 };
 
 /* Only valid in the function that the application called, and only until that returns. */
-#define CALLER() ((struct caller){(uintptr_t)__builtin_return_address(0), (uintptr_t)__builtin_frame_address(0)})
+#define CALLER()                                                                                    \
+    ((struct caller){(uintptr_t)__builtin_return_address(0), (uintptr_t)__builtin_frame_address(0), \
+                     (uintptr_t)__builtin_dwarf_cfa()})
 
 const struct site *site_capture(const struct caller *caller);
+
+/* A site of one frame, for a call that has long returned. */
+const struct site *site_of_return_address(uintptr_t return_address);
 
 /* The stack, innermost first, starting at the line that the user must look at: the first frame outside the layer, the
  * loader and system headers. Inlined frames are resolved and names demangled. Returns how many frames were stored. */

@@ -1,0 +1,100 @@
+#include "host/debug_file.h"
+
+#include "base/text.h"
+
+#include <elfutils/libdwelf.h>
+#include <string.h>
+
+#define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
+
+static size_t debug_section_size(Elf *elf)
+{
+    size_t names;
+    if (!elf || elf_getshdrstrndx(elf, &names) != 0)
+        return 0;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        const char *name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
+        if (name && header.sh_type != SHT_NOBITS && (!strcmp(name, ".debug_info") || !strcmp(name, ".zdebug_info")))
+            return header.sh_size;
+    }
+    return 0;
+}
+
+/* The CRC-32 that a debug link holds. */
+static uint32_t checksum(Elf *elf)
+{
+    uint32_t table[256];
+    for (uint32_t byte = 0; byte < LENGTH(table); byte++) {
+        table[byte] = byte;
+        for (int bit = 0; bit < 8; bit++)
+            table[byte] = table[byte] >> 1 ^ (table[byte] & 1 ? 0xedb88320 : 0);
+    }
+    size_t size = 0;
+    const unsigned char *bytes = (const unsigned char *)elf_rawfile(elf, &size);
+    uint32_t sum = UINT32_MAX;
+    for (size_t i = 0; i < size; i++)
+        sum = sum >> 8 ^ table[(sum ^ bytes[i]) & 0xff];
+    return ~sum;
+}
+
+/* Frees `path`. The file of another build would describe other variables, so it is refused. */
+static Elf *open_if_matching(const struct binary *binary, struct text *path, uint32_t expected_checksum)
+{
+    Elf *elf = map_elf(text_string(path), NULL);
+    text_free(path);
+    if (debug_section_size(elf) &&
+        (binary->build_id.size ? has_build_id(elf, &binary->build_id) : checksum(elf) == expected_checksum))
+        return elf;
+    elf_end(elf);
+    return NULL;
+}
+
+static Elf *find_by_build_id(const struct binary *binary)
+{
+    if (!binary->build_id.size)
+        return NULL;
+    struct text path = {0};
+    text_printf(&path, SYSTEM_DEBUG_FOLDER "/.build-id/");
+    for (size_t i = 0; i < binary->build_id.size; i++)
+        text_printf(&path, "%02x%s", binary->build_id.bytes[i], i == 0 ? "/" : "");
+    text_printf(&path, ".debug");
+    return open_if_matching(binary, &path, 0);
+}
+
+static Elf *find_by_link(const struct binary *binary)
+{
+    static const struct {
+        const char *before, *after; /* the binary's folder */
+    } places[] = {{"", ""}, {"", "/.debug"}, {SYSTEM_DEBUG_FOLDER, ""}};
+
+    GElf_Word expected_checksum;
+    const char *name = dwelf_elf_gnu_debuglink(binary->elf, &expected_checksum);
+    const char *slash = strrchr(binary->path, '/');
+    Elf *elf = NULL;
+    for (size_t i = 0; name && slash && !elf && i < LENGTH(places); i++) {
+        struct text path = {0};
+        text_printf(&path, "%s%.*s%s/%s", places[i].before, (int)(slash - binary->path), binary->path, places[i].after,
+                    name);
+        elf = open_if_matching(binary, &path, expected_checksum);
+    }
+    return elf;
+}
+
+Dwarf *debug_information(struct binary *binary)
+{
+    if (binary->searched)
+        return binary->dwarf;
+    binary->searched = true;
+    binary->debug_elf = debug_section_size(binary->elf) ? binary->elf : find_by_build_id(binary);
+    if (!binary->debug_elf)
+        binary->debug_elf = find_by_link(binary);
+    if (binary->debug_elf)
+        binary->dwarf = dwarf_begin_elf(binary->debug_elf, DWARF_C_READ, NULL);
+    return binary->dwarf;
+}
+
+size_t debug_information_size(struct binary *binary)
+{
+    return debug_information(binary) ? debug_section_size(binary->debug_elf) : 0;
+}
