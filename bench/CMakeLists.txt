@@ -1,0 +1,21 @@
+# The same workloads in three styles, always built as users build theirs. bench/run times them.
+function(focal_add_benchmark style source)
+  add_executable(bench_${style} measure.c ${source})
+  set_target_properties(bench_${style} PROPERTIES OUTPUT_NAME ${style} SKIP_BUILD_RPATH ON)
+  target_compile_options(bench_${style} PRIVATE -g -O2)
+  target_link_libraries(bench_${style} PRIVATE focal_settings OpenCL::OpenCL Threads::Threads)
+endfunction()
+
+focal_add_benchmark(direct calls.c)
+focal_add_benchmark(helper calls.c)
+target_compile_definitions(bench_helper PRIVATE THROUGH_HELPERS)
+
+include(CheckLanguage)
+check_language(CXX)
+find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
+if(CMAKE_CXX_COMPILER AND OPENCL_HPP_INCLUDE_DIR)
+  enable_language(CXX)
+  focal_add_benchmark(hpp bindings.cpp)
+  target_include_directories(bench_hpp SYSTEM PRIVATE ${OPENCL_HPP_INCLUDE_DIR})
+  target_link_options(bench_hpp PRIVATE -static-libstdc++)
+endif()
