@@ -1,0 +1,21 @@
+/* A file that many processes append to. It is opened again if the application closes it, and after fork(). */
+#pragma once
+
+#include "base/lock.h"
+
+#include <stdint.h>
+
+struct log_file {
+    const char *pattern; /* NULL for no file */
+    const char *folder;  /* where a relative path starts */
+    bool is_borrowed;    /* made by `focal run`: never expanded or created, and nothing is said if it has gone */
+
+    struct lock lock;
+    int descriptor;
+    uint64_t identity;
+    unsigned generation; /* of the process that opened it */
+    bool failed;
+};
+
+/* The first failure gets a notice, and turns the log off. With no bytes, this only opens the file. Needs no heap. */
+bool log_file_append(struct log_file *log, const char *bytes, size_t length);

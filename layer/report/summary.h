@@ -1,0 +1,9 @@
+/* What this process has found, for the line at its end. */
+#pragma once
+
+#include "report/rules.h"
+
+void summary_count_finding(enum severity severity);
+
+/* Writes nothing if there is nothing to say, or if it has been written already. */
+void summary_write(void);

@@ -1,0 +1,107 @@
+#include "report/tally.h"
+
+#include "base/allocate.h"
+#include "base/hash.h"
+#include "base/lock.h"
+
+enum { BUCKET_BITS = 14, STRIPE_COUNT = 16, CACHE_LINE = 64 };
+
+/* Threads count in different stripes, so that a finding in everybody's inner loop shares no cache line. */
+struct stripe {
+    char padding[CACHE_LINE - sizeof(uint64_t)];
+    _Atomic uint64_t count;
+};
+
+static _Atomic(struct tally *) buckets[1 << BUCKET_BITS];
+static _Atomic(struct tally *) newest;
+
+static _Atomic(struct tally *) *bucket_of(const struct tally_key *key)
+{
+    uint64_t hash = hash_word((uintptr_t)key->site ^ hash_word(key->variant ^ (uintptr_t)key->kernel) ^ key->rule);
+    return &buckets[hash >> (64 - BUCKET_BITS)];
+}
+
+static struct tally *search(struct tally *tally, const struct tally_key *key)
+{
+    for (; tally; tally = tally->next_in_bucket) {
+        if (tally->key.site == key->site && tally->key.rule == key->rule && tally->key.variant == key->variant &&
+            tally->key.kernel == key->kernel && tally->generation == process_generation)
+            return tally;
+    }
+    return NULL;
+}
+
+struct tally *tally_find(const struct tally_key *key)
+{
+    return search(atomic_load_explicit(bucket_of(key), memory_order_acquire), key);
+}
+
+struct tally *tally_add(const struct tally_key *key, bool suppressed, struct tally *counted_in, bool *is_new)
+{
+    *is_new = false;
+    struct tally *tally = allocate(1, sizeof *tally);
+    if (!tally)
+        return tally_find(key);
+    *tally = (struct tally){.key = *key, .generation = process_generation, .suppressed = suppressed};
+    tally->counted_in = counted_in ? counted_in : tally;
+
+    _Atomic(struct tally *) *bucket = bucket_of(key);
+    tally->next_in_bucket = atomic_load(bucket);
+    do {
+        struct tally *rival = search(tally->next_in_bucket, key);
+        if (rival) {
+            free(tally);
+            return rival;
+        }
+    } while (!atomic_compare_exchange_weak(bucket, &tally->next_in_bucket, tally));
+
+    tally->older = atomic_load(&newest);
+    while (!atomic_compare_exchange_weak(&newest, &tally->older, tally))
+        continue;
+    *is_new = true;
+    return tally;
+}
+
+/* Most findings never repeat, so stripes are made on demand. The extra one keeps the heap's next block away. */
+static COLD struct stripe *add_stripes(struct tally *tally)
+{
+    struct stripe *rival = NULL;
+    struct stripe *stripes = allocate(STRIPE_COUNT + 1, sizeof *stripes);
+    if (atomic_compare_exchange_strong(&tally->stripes, &rival, stripes))
+        return stripes;
+    free(stripes);
+    return rival;
+}
+
+static unsigned own_stripe(void)
+{
+    static atomic_uint thread_count;
+    static _Thread_local unsigned thread_number __attribute__((tls_model("initial-exec")));
+    if (UNLIKELY(!thread_number))
+        thread_number = atomic_fetch_add(&thread_count, 1) + 1;
+    return thread_number % STRIPE_COUNT;
+}
+
+void tally_count(struct tally *tally)
+{
+    struct stripe *stripes = atomic_load_explicit(&tally->counted_in->stripes, memory_order_acquire);
+    if (UNLIKELY(!stripes))
+        stripes = add_stripes(tally->counted_in);
+    if (stripes)
+        atomic_fetch_add_explicit(&stripes[own_stripe()].count, 1, memory_order_relaxed);
+}
+
+uint64_t tally_total(const struct tally *tally)
+{
+    const struct stripe *stripes = atomic_load(&tally->stripes);
+    uint64_t total = 0;
+    for (size_t i = 0; stripes && i < STRIPE_COUNT; i++)
+        total += atomic_load_explicit(&stripes[i].count, memory_order_relaxed);
+    return total;
+}
+
+const struct tally *tally_next(const struct tally *previous)
+{
+    const struct tally *tally = previous ? previous->older : atomic_load(&newest);
+    return tally && tally->generation == process_generation ? tally : NULL;
+}
