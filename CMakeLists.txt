@@ -13,6 +13,7 @@ endif()
 
 option(FOCAL_BUILD_TESTS "Build the tests" ${FOCAL_IS_TOP_LEVEL})
 
+include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 

@@ -1,0 +1,22 @@
+if(NOT TARGET focal_report)
+  file(GLOB report_sources CONFIGURE_DEPENDS ../layer/report/*.c)
+  add_library(focal_report OBJECT ${report_sources})
+  target_link_libraries(focal_report PUBLIC focal_base)
+endif()
+
+# Relative, so that an installation can be moved.
+file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+
+# All but main(), so that tests can link the parts that they need.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(focal_command STATIC ${sources})
+target_include_directories(focal_command PUBLIC .)
+target_compile_definitions(focal_command PRIVATE
+  LIBRARY_FOLDER_FROM_COMMAND="${library_folder}"
+  LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
+target_link_libraries(focal_command PUBLIC focal_base focal_report PkgConfig::JANSSON ${CMAKE_DL_LIBS})
+
+add_executable(focal main.c)
+target_link_libraries(focal PRIVATE focal_command)
+set_target_properties(focal PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

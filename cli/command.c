@@ -1,0 +1,64 @@
+#include "command.h"
+
+#include "message.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_FLAGS = 32, FIRST_FLAG = 256, FLAG_COLUMN = 26 };
+
+static void print_flag(const struct flag *flag)
+{
+    int width = printf("  --%s %s", flag->name, flag->value ? flag->value : "");
+    printf("%*s%s\n", width < FLAG_COLUMN ? FLAG_COLUMN - width : 1, "", flag->description);
+}
+
+void print_command_help(const struct command *command)
+{
+    printf("Usage: focal %s %s\n\n%s\n\nOptions:\n", command->name, command->operands, command->description);
+    for (const struct flag *flag = command->flags; flag && flag->name; flag++)
+        print_flag(flag);
+    print_flag(&(struct flag){.name = "help", .description = "show this text"});
+}
+
+static _Noreturn void misuse(const struct command *command, const char *problem, const char *word)
+{
+    fail(EXIT_USAGE, "%s '%s'; see `focal %s --help`", problem, word, command->name);
+}
+
+int next_flag(struct arguments *arguments, const char **value)
+{
+    const struct command *command = arguments->command;
+    struct option known[MAX_FLAGS] = {{"help", no_argument, NULL, 'h'}};
+    for (int i = 0; command->flags && command->flags[i].name; i++)
+        known[i + 1] = (struct option){command->flags[i].name, command->flags[i].value != NULL, NULL, FIRST_FLAG + i};
+
+    int found = getopt_long(arguments->count, arguments->words, command->flags_come_first ? "+:h" : ":h", known, NULL);
+    if (found == 'h') {
+        print_command_help(command);
+        exit(EXIT_SUCCESS);
+    }
+    if (found == '?' && optopt && optopt < FIRST_FLAG)
+        misuse(command, "unknown option", (char[]){'-', (char)optopt, '\0'});
+    if (found == '?' || found == ':')
+        misuse(command, found == '?' ? "unknown option" : "a value must follow", arguments->words[optind - 1]);
+    if (found < 0) {
+        arguments->count -= optind;
+        arguments->words += optind;
+        return -1;
+    }
+    if (optarg && optarg == arguments->words[optind - 1] && strncmp(optarg, "--", 2) == 0)
+        misuse(command, "a value must follow", arguments->words[optind - 2]);
+    *value = optarg;
+    return found - FIRST_FLAG;
+}
+
+void expect_operands(const struct arguments *arguments, int least, int most)
+{
+    const struct command *command = arguments->command;
+    if (arguments->count < least)
+        fail(EXIT_USAGE, "usage: focal %s %s", command->name, command->operands);
+    if (arguments->count > most)
+        misuse(command, "unexpected argument", arguments->words[most]);
+}

@@ -1,0 +1,31 @@
+#include "json.h"
+
+#include "report/escape.h"
+
+const char *member_string(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+uint64_t member_count(const json_t *object, const char *key)
+{
+    json_int_t value = json_integer_value(json_object_get(object, key));
+    return value > 0 ? (uint64_t)value : 0;
+}
+
+json_t *plain_json_string(const char *string)
+{
+    if (!string)
+        return NULL;
+    struct text plain = {0};
+    append_plain_lines(&plain, string, "");
+    json_t *value = json_string(text_string(&plain));
+    text_free(&plain);
+    return value;
+}
+
+void print_json(const json_t *value, FILE *stream)
+{
+    json_dumpf(value, stream, JSON_INDENT(2) | JSON_ENSURE_ASCII);
+    fputc('\n', stream);
+}

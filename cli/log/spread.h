@@ -1,0 +1,11 @@
+/* Where and how often a finding occurred. */
+#pragma once
+
+#include "log/findings.h"
+
+/* New arrays, sorted and without duplicates. */
+json_t *spread_ranks(const struct entry *entry);
+json_t *spread_hosts(const struct entry *entry);
+
+/* Such as "in ranks 0-2, 5 on a, b; repeated 7 times". Adds nothing for one occurrence outside MPI. */
+void spread_describe(struct text *text, const struct entry *entry);

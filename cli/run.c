@@ -1,0 +1,258 @@
+/* focal run */
+#include "command.h"
+#include "log/baseline.h"
+#include "log/formats.h"
+#include "message.h"
+#include "run/child.h"
+#include "run/session.h"
+#include "system/loader.h"
+#include "verdict.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* As with env and timeout, the status for a failure of the command itself. */
+enum { EXIT_UNCHECKED = 125 };
+
+enum {
+    LEVEL,
+    SYNC,
+    HALT_ON_ERROR,
+    DEBUG_BREAK,
+    DISABLE,
+    COLOR,
+    LOG_PATH,
+    JSON_PATH,
+    SUPPRESSIONS,
+    OPTION,
+    GEN_SUPPRESSIONS,
+    FAIL_ON,
+    ERROR_EXITCODE,
+    ALLOW_NO_OPENCL,
+    LOADER,
+    QUIET,
+    FLAG_COUNT
+};
+
+static const struct flag flags[FLAG_COUNT + 1] = {
+    [LEVEL] = {"level", "LEVEL", "default, or full: adds guard zones, checksums and heap sizes", "level"},
+    [SYNC] = {"sync", NULL, "wait after each command, to name the one that faults", "sync"},
+    [HALT_ON_ERROR] = {"halt-on-error", NULL, "abort the program at the first error", "halt_on_error"},
+    [DEBUG_BREAK] = {"debug-break", NULL, "stop in the debugger at each error and warning", "debug_break"},
+    [DISABLE] = {"disable", "RULE,...", "turn off these rules or families", "disable"},
+    [COLOR] = {"color", "WHEN", "auto (the default), always or never", "color"},
+    [LOG_PATH] = {"log-path", "FILE", "append the text to FILE; %p, %h, %r and %q{VAR} expand", "log_path"},
+    [JSON_PATH] = {"json-path", "FILE", "append JSON lines to FILE, for `focal report`", "json_path"},
+    [SUPPRESSIONS] = {"suppressions", "FILE", "hide the findings that FILE lists", "suppressions"},
+    [OPTION] = {"option", "KEY=VALUE", "set any option; `focal help options` lists them", NULL},
+    [GEN_SUPPRESSIONS] = {"gen-suppressions", "FILE", "add a suppression for each finding to FILE", NULL},
+    [FAIL_ON] = {"fail-on", "SEVERITY", "error (the default), warning, note or never", NULL},
+    [ERROR_EXITCODE] = {"error-exitcode", "N", "the exit status for such findings, instead of 1", NULL},
+    [ALLOW_NO_OPENCL] = {"allow-no-opencl", NULL, "do not fail if no process loads the layer", NULL},
+    [LOADER] = {"loader", "FILE", "use this libOpenCL.so.1, or the system's if FILE is `system`", NULL},
+    [QUIET] = {"quiet", NULL, "print no summary if there are no findings", NULL},
+};
+
+struct request {
+    struct options options; /* as the layer will see them */
+    struct text added_options;
+    struct verdict verdict;
+    const char *baseline;
+    char *loader;
+    bool allows_no_opencl, is_quiet;
+};
+
+static bool is_path_option(const char *key)
+{
+    return strcasestr(key, "_path") || strcasecmp(key, "suppressions") == 0;
+}
+
+/* Children may start in other folders. To be freed. */
+static char *anchor_path(const char *key, const char *path)
+{
+    char *folder = getcwd(NULL, 0);
+    struct text text = {0};
+    if (folder && *path && *path != '/' && strncmp(path, "%q", 2) != 0 && strcmp(path, "stderr") != 0 &&
+        strcmp(path, "stdout") != 0) {
+        for (const char *byte = folder; *byte; byte++)
+            text_printf(&text, "%c%s", *byte, *byte == '%' && strcasestr(key, "_path") ? "%" : "");
+        text_printf(&text, "/");
+    }
+    text_printf(&text, "%s", path);
+    free(folder);
+    return checked(text.bytes);
+}
+
+static bool is_good_suppression_file(const char *path)
+{
+    struct suppressions trial = {0};
+    bool is_good = suppressions_load(&trial, path, say);
+    suppressions_free(&trial);
+    return is_good;
+}
+
+static void add_option(struct request *request, const char *key, const char *value)
+{
+    char *final = is_path_option(key) ? anchor_path(key, value) : format_string("%s", value);
+    bool is_good = options_set(&request->options, key, final, say);
+    options_append(&request->added_options, key, final);
+    free(final);
+    if (!is_good || (strcasecmp(key, "suppressions") == 0 && !is_good_suppression_file(value)))
+        exit(EXIT_USAGE);
+}
+
+static void add_key_and_value(struct request *request, const char *pair)
+{
+    char *key = format_string("%s", pair), *value = key;
+    strsep(&value, "=");
+    add_option(request, key, value ? value : "1");
+    free(key);
+}
+
+static char *find_loader(const char *name)
+{
+    bool wants_system = strcmp(name, "system") == 0;
+    char *path = wants_system ? loader_of_system() : realpath(name, NULL);
+    if (!path && wants_system)
+        fail(EXIT_UNCHECKED, "the system has no loader with layer support; " INSTALL_LOADER_HINT);
+    if (!path || !loader_supports_layers(path))
+        fail(EXIT_USAGE, "cannot use '%s' as the loader: %s", name, path ? "it has no layer support" : strerror(errno));
+    return path;
+}
+
+static void apply_flag(struct request *request, int flag, const char *value)
+{
+    switch (flag) {
+    case OPTION:
+        add_key_and_value(request, value);
+        break;
+    case GEN_SUPPRESSIONS:
+        request->baseline = value;
+        break;
+    case FAIL_ON:
+        verdict_set_threshold(&request->verdict, value);
+        break;
+    case ERROR_EXITCODE:
+        verdict_set_status(&request->verdict, value);
+        break;
+    case ALLOW_NO_OPENCL:
+        request->allows_no_opencl = true;
+        break;
+    case LOADER:
+        free(request->loader);
+        request->loader = find_loader(value);
+        break;
+    case QUIET:
+        request->is_quiet = true;
+        break;
+    default:
+        add_option(request, flags[flag].option, value ? value : "1");
+    }
+}
+
+/* Test runners keep the stderr of a passing test to themselves. */
+static void print_unseen(const struct request *request, const struct findings *findings)
+{
+    char *folder = getcwd(NULL, 0);
+    struct text_style style = {color_is_wanted(request->options.color, STDERR_FILENO), folder};
+    for (size_t i = 0, printed = 0; i < findings->count; i++) {
+        if (!findings->entries[i].unseen)
+            continue;
+        if (!printed++)
+            say("findings of processes whose stderr went elsewhere:");
+        struct text text = {0};
+        format_entry(&text, &findings->entries[i], &style);
+        print_text(&text, stderr);
+    }
+    free(folder);
+}
+
+static void print_summary(const struct request *request, const struct findings *findings)
+{
+    print_unseen(request, findings);
+    if (request->is_quiet && !findings->count)
+        return;
+    if (findings->module_without_debug_information)
+        say("%s has no debug information; build it with -g for source lines and the checks of host variables",
+            findings->module_without_debug_information);
+    size_t processes = findings->started_processes;
+    char *scope = format_string(" in %zu processes", processes);
+    struct totals totals = findings_totals(findings);
+    struct process process = process_identify();
+    struct text line = {0};
+    format_summary(&line, &totals, &process, processes > 1 ? scope : "");
+    print_text(&line, stderr);
+    free(scope);
+}
+
+/* Says how the run went. Returns the exit status for a program that succeeded. */
+static int conclude(const struct request *request, const struct session *session)
+{
+    const struct findings *findings = &session->findings;
+    bool was_loaded = findings->started_processes || findings->count;
+    if (!was_loaded && !findings->is_incomplete && !request->allows_no_opencl) {
+        session_explain_absence(session);
+        return EXIT_UNCHECKED;
+    }
+    if (was_loaded)
+        print_summary(request, findings);
+    else if (!request->is_quiet)
+        say("no process loaded the layer, so nothing was checked");
+    if (findings->is_incomplete)
+        say("error: findings may be missing, as the run's own log is damaged; is the temporary folder full?");
+    if (request->baseline && !baseline_write(findings, request->baseline))
+        return EXIT_UNCHECKED;
+    int status = verdict_judge(&request->verdict, findings);
+    return !status && findings->is_incomplete ? EXIT_UNCHECKED : status;
+}
+
+static int run_session(const struct request *request, struct session *session)
+{
+    if (!session_run(session))
+        return EXIT_UNCHECKED;
+    if (session->start_error) {
+        say("cannot run '%s': %s", session->words[0], strerror(session->start_error));
+        return session->start_error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE;
+    }
+    int status = conclude(request, session);
+    return session->wait_status ? child_imitate(session->wait_status) : status;
+}
+
+static int run(struct arguments *arguments)
+{
+    struct request request = {.verdict = {true, SEVERITY_ERROR, EXIT_FAILURE}};
+    options_init(&request.options);
+    options_parse(&request.options, getenv("FOCAL_OPTIONS"), say_nothing);
+    const char *value;
+    for (int flag; (flag = next_flag(arguments, &value)) >= 0;)
+        apply_flag(&request, flag, value);
+    expect_operands(arguments, 1, INT_MAX);
+
+    struct session session = {
+        .words = arguments->words,
+        .options = text_string(&request.added_options),
+        .loader = request.loader,
+        .tracks_heap = request.options.level == LEVEL_FULL,
+    };
+    int status = run_session(&request, &session);
+    session_free(&session);
+    options_free(&request.options);
+    text_free(&request.added_options);
+    free(request.loader);
+    return status;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .operands = "[OPTION...] [--] PROGRAM [ARGUMENT...]",
+    .summary = "run a program under the layer",
+    .description = "Runs PROGRAM and its children under the layer, and prints one summary of their findings.\n"
+                   "The exit status is the program's. If that is 0, it is 1 after an error, and 125 if the layer\n"
+                   "was never loaded. The options add to those in FOCAL_OPTIONS.",
+    .flags = flags,
+    .flags_come_first = true,
+    .run = run,
+};

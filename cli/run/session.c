@@ -1,0 +1,102 @@
+#include "run/session.h"
+
+#include "log/reader.h"
+#include "message.h"
+#include "run/child.h"
+#include "run/environment.h"
+#include "system/installation.h"
+#include "system/loader.h"
+#include "system/scratch.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+/* Takes over `loader`, and returns it only if it lacks layer support. */
+static char *if_unfit(char *loader)
+{
+    if (loader && !loader_supports_layers(loader))
+        return loader;
+    free(loader);
+    return NULL;
+}
+
+/* A program that is not linked against a loader may open one by either name, or start another that does. */
+static char *find_unfit_loader(const char *program)
+{
+    char *linked = program ? loader_of_program(program) : NULL;
+    if (linked)
+        return if_unfit(linked);
+    char *unfit = if_unfit(loader_by_default(LOADER_SONAME));
+    return unfit ? unfit : if_unfit(loader_by_default(LOADER_LINK_NAME));
+}
+
+static void choose_loader(struct session *session, const char *scratch)
+{
+    if (session->loader) {
+        session->used_loader = format_string("%s", session->loader);
+    } else if ((session->unfit_loader = find_unfit_loader(session->program))) {
+        session->used_loader = loader_of_system();
+        if (session->used_loader)
+            say("%s has no layer support, so this run uses %s", session->unfit_loader, session->used_loader);
+    }
+    if (session->used_loader)
+        environment_use_loader(session->used_loader, scratch);
+}
+
+static void preload_heap_tracker(const char *scratch)
+{
+    char *tracker = find_own_library(HEAP_LIBRARY);
+    if (tracker)
+        environment_preload(tracker, scratch);
+    else
+        say(HEAP_LIBRARY " is not installed beside the layer, so heap blocks go unchecked");
+    free(tracker);
+}
+
+/* Also tells whether the layer could have written, since the disk may have filled up. */
+static bool append_blank_line(const char *path)
+{
+    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+    if (file < 0)
+        return false;
+    bool written = write(file, "\n", 1) == 1;
+    close(file);
+    return written;
+}
+
+bool session_run(struct session *session)
+{
+    findings_init(&session->findings);
+    session->layer = find_own_library(LAYER_LIBRARY);
+    if (!session->layer) {
+        say("cannot find " LAYER_LIBRARY " beside the command or in " LIBRARY_FOLDER_FROM_COMMAND
+            "; build or install Focal again");
+        return false;
+    }
+    session->program = child_find_program(session->words[0]);
+    char *scratch = scratch_create(), *log = format_string("%s/log.jsonl", scratch);
+    bool is_complete = append_blank_line(log);
+    choose_loader(session, scratch);
+    if (session->tracks_heap)
+        preload_heap_tracker(scratch);
+    environment_add_layer(session->layer, scratch);
+    environment_add_options(session->options);
+    environment_add_log(log);
+
+    session->start_error = child_run(session->words, &session->wait_status);
+    is_complete &= log_read_file(&session->findings, log, say_nothing) && append_blank_line(log);
+    session->findings.is_incomplete |= !is_complete;
+    free(log);
+    scratch_remove(scratch);
+    return true;
+}
+
+void session_free(struct session *session)
+{
+    free(session->layer);
+    free(session->program);
+    free(session->unfit_loader);
+    free(session->used_loader);
+    findings_free(&session->findings);
+}

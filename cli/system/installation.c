@@ -1,0 +1,29 @@
+#include "system/installation.h"
+
+#include "message.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+char *own_executable(void)
+{
+    char *path = realpath("/proc/self/exe", NULL);
+    if (!path)
+        fail(EXIT_FAILURE, "cannot tell where the command is installed: /proc/self/exe: %s", strerror(errno));
+    return path;
+}
+
+char *find_own_library(const char *name)
+{
+    static const char *const folders[] = {".", LIBRARY_FOLDER_FROM_COMMAND};
+    char *home = own_executable(), *found = NULL;
+    *strrchr(home, '/') = '\0';
+    for (size_t i = 0; !found && i < LENGTH(folders); i++) {
+        char *candidate = format_string("%s/%s/%s", home, folders[i], name);
+        found = realpath(candidate, NULL);
+        free(candidate);
+    }
+    free(home);
+    return found;
+}

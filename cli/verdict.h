@@ -1,0 +1,16 @@
+/* How findings become an exit status, in `focal run` and `focal report` alike. */
+#pragma once
+
+#include "log/findings.h"
+
+struct verdict {
+    bool can_fail;
+    enum severity threshold;
+    int status;
+};
+
+/* These exit on a bad value. */
+void verdict_set_threshold(struct verdict *verdict, const char *value);
+void verdict_set_status(struct verdict *verdict, const char *value);
+
+int verdict_judge(const struct verdict *verdict, const struct findings *findings);
