@@ -16,7 +16,8 @@ add_dependencies(focal_harness fake_driver)
 add_executable(fake_driver_test self_test.c)
 target_link_libraries(fake_driver_test PRIVATE focal_harness)
 foreach(entry
-    table/plain transfers/plain lifetimes/plain ordering/plain signatures/pocl3 extensions/plain threads/plain
+    table/plain transfers/plain extremes/plain lifetimes/plain ordering/plain signatures/pocl3 extensions/plain
+    threads/plain
     failure/plain failure/pocl3 failure/pocl7 failure/intel fault/nvidia failing_build/async_build,build_fails
     refusals/version=1.2,error=clCreateSampler:-9999,max_alloc=1024,no_arg_info,intel)
   string(REGEX MATCH "([a-z_]+)/(([a-z0-9]+).*)" _ ${entry})

@@ -26,7 +26,8 @@
  * it in flight. A failure spreads along wait lists, and to what is queued behind it in an in-order queue.
  *
  * Binaries and IL are source text. entries.def lists the extension functions. Null handles and those of the wrong
- * kind are refused; objects are really freed, so that a sanitizer sees a stale one. */
+ * kind are refused; objects are really freed, so that a sanitizer sees a stale one. Sizes are checked against
+ * objects, but host memory is trusted to be as long as stated, up to MAX_ALLOCATION. */
 #pragma once
 
 #include "base/macros.h"

@@ -58,6 +58,27 @@ SCENARIO(transfers, .rule = NULL)
     EXPECT(clEnqueueReadBuffer(queue, image, CL_TRUE, 0, 2, pixel, 0, NULL, NULL) == CL_INVALID_MEM_OBJECT);
 }
 
+/* Only the sizes that fit may succeed; a sanitizer or a crash catches the rest. */
+SCENARIO(extremes, .rule = NULL)
+{
+    static const size_t sizes[] = {0, 1, 4, SIZE_MAX / 16 + 1, SIZE_MAX / 2 + 1, SIZE_MAX};
+    enum { N = sizeof sizes / sizeof *sizes };
+    static char host[BYTES];
+    cl_mem buffer = make_buffer(0, BYTES), image = make_image(0, 8, 8, 8);
+    void *svm = make_svm(BYTES);
+    for (size_t i = 0; i < (size_t)N * N * N; i++) {
+        size_t a = sizes[i % N], b = sizes[i / N % N], c = sizes[i / N / N];
+        size_t origin[3] = {a, a, a}, region[3] = {b, c, b};
+        bool fits = a <= 4 && b && b <= 4 && c && c <= 4;
+        EXPECT(!clEnqueueReadBufferRect(queue, buffer, CL_TRUE, origin, origin, region, 0, 0, 0, 0, host, 0, NULL,
+                                        NULL) == fits);
+        EXPECT(!clEnqueueFillImage(queue, image, host, origin, region, 0, NULL, NULL) == fits);
+        EXPECT(!clEnqueueSVMMemcpy(queue, CL_TRUE, svm, host, a, 0, NULL, NULL) == (a <= 4));
+        cl_mem created = clCreateImage3D(context, 0, &(cl_image_format){CL_R, CL_FLOAT}, b, c, b, a, a, NULL, NULL);
+        EXPECT(created ? fits && clReleaseMemObject(created) == CL_SUCCESS : !fits);
+    }
+}
+
 SCENARIO(lifetimes, .rule = NULL)
 {
     cl_mem parent = clCreateBuffer(context, 0, BYTES, NULL, NULL), destroyed = NULL;
