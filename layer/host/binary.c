@@ -9,12 +9,6 @@
 #include <string.h>
 #include <unistd.h>
 
-struct symbol_table {
-    Elf *elf;
-    Elf_Data *data;
-    size_t strings;
-};
-
 static struct binary *binaries;
 
 Elf *map_elf(const char *path, struct stat *status)
@@ -88,45 +82,4 @@ struct binary *binary_open(const char *path, const struct build_id *expected)
     if (!binary || binary->elf != elf)
         elf_end(elf);
     return binary;
-}
-
-static struct symbol_table symbol_table_of(Elf *elf, unsigned section_type)
-{
-    for (Elf_Scn *section = NULL; elf && (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header;
-        if (gelf_getshdr(section, &header) && header.sh_type == section_type)
-            return (struct symbol_table){elf, elf_getdata(section, NULL), header.sh_link};
-    }
-    return (struct symbol_table){0};
-}
-
-bool binary_exports(const struct binary *binary, const char *name)
-{
-    struct symbol_table table = symbol_table_of(binary->elf, SHT_DYNSYM);
-    GElf_Sym entry;
-    for (int i = 0; gelf_getsym(table.data, i, &entry); i++) {
-        const char *found = entry.st_shndx == SHN_UNDEF ? NULL : elf_strptr(table.elf, table.strings, entry.st_name);
-        if (found && strcmp(found, name) == 0)
-            return true;
-    }
-    return false;
-}
-
-bool binary_find_symbol(const struct binary *binary, uintptr_t address, int kind, struct symbol *symbol)
-{
-    struct symbol_table table = symbol_table_of(binary->elf, SHT_SYMTAB);
-    if (!table.data)
-        table = symbol_table_of(binary->debug_elf, SHT_SYMTAB);
-    if (!table.data)
-        table = symbol_table_of(binary->elf, SHT_DYNSYM);
-
-    *symbol = (struct symbol){0};
-    GElf_Sym entry;
-    for (int i = 0; gelf_getsym(table.data, i, &entry); i++) {
-        bool covers = entry.st_shndx != SHN_UNDEF && address - entry.st_value < entry.st_size;
-        if (covers && GELF_ST_TYPE(entry.st_info) == kind && entry.st_size > symbol->size)
-            *symbol =
-                (struct symbol){elf_strptr(table.elf, table.strings, entry.st_name), entry.st_value, entry.st_size};
-    }
-    return symbol->name != NULL;
 }

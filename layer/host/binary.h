@@ -25,12 +25,7 @@ struct binary {
     Dwarf *dwarf;
     struct unit_index *units;
     struct type_index *types;
-};
-
-struct symbol {
-    const char *name;
-    uintptr_t address;
-    size_t size;
+    struct symbol_index *functions, *variables;
 };
 
 /* NULL if the file cannot be read or is another build. */
@@ -38,11 +33,6 @@ struct binary *binary_open(const char *path, const struct build_id *expected);
 
 /* False once the file was overwritten in place, after which the mapping must not be touched. */
 bool binary_is_intact(const struct binary *binary);
-
-bool binary_exports(const struct binary *binary, const char *name);
-
-/* The function (STT_FUNC) or variable (STT_OBJECT) that covers `address`. */
-bool binary_find_symbol(const struct binary *binary, uintptr_t address, int kind, struct symbol *symbol);
 
 /* Maps a file without keeping a descriptor. `status` may be NULL. */
 Elf *map_elf(const char *path, struct stat *status);

@@ -5,6 +5,7 @@
 #include "base/sizes.h"
 #include "host/peek.h"
 #include "host/reader.h"
+#include "host/symbol.h"
 
 #include <dlfcn.h>
 #include <link.h>

@@ -20,6 +20,8 @@ struct module {
     bool permanent; /* loaded with the program, so dlclose() cannot remove it */
     struct build_id build_id;
     uintptr_t build_id_address;
+    _Atomic(struct static_variable *) statics; /* those that were looked up */
+    atomic_bool lacks_debug_information;
     atomic_ullong unloads; /* the process's count of them when this module was last seen */
 };
 

@@ -62,7 +62,6 @@ COLD static const struct stack *remember(struct host_thread *thread, const struc
     if (thread->stack_count == MAX_REMEMBERED)
         host_thread_forget_stacks(thread);
     stack->key = key;
-    stack->serial = ++thread->stacks_made;
     if (walk.repeatable)
         stack->caller = *caller;
 

@@ -5,7 +5,6 @@
 
 struct stack {
     uint64_t key;
-    uint64_t serial; /* within a thread, equal only for the same frames at the same addresses */
     struct caller caller;
     const struct site *site;      /* of the frames here, whatever script is behind them */
     const struct module *binding; /* the module that made the call, if it did so for a script */

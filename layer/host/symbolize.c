@@ -4,6 +4,7 @@
 #include "base/intern.h"
 #include "base/macros.h"
 #include "host/reader.h"
+#include "host/symbol.h"
 
 #include <dwarf.h>
 #include <string.h>
@@ -20,7 +21,7 @@ bool is_system_header(const char *path)
     return false;
 }
 
-struct location line_at(struct unit *unit, uintptr_t address)
+static struct location line_at(struct unit *unit, uintptr_t address)
 {
     Dwarf_Line *row = dwarf_getsrc_die(&unit->skeleton, address);
     int line = 0;
@@ -39,10 +40,22 @@ static const char *function_name(Dwarf_Die *function)
     return name ? intern(name) : NULL;
 }
 
-static const char *symbol_name(const struct binary *binary, uintptr_t address)
+static const char *symbol_name(struct binary *binary, uintptr_t address)
 {
     struct symbol symbol;
-    return binary_find_symbol(binary, address, STT_FUNC, &symbol) ? intern(symbol.name) : NULL;
+    return find_symbol(binary, address, STT_FUNC, &symbol) ? intern(symbol.name) : NULL;
+}
+
+void find_lines(struct scopes *scopes, uintptr_t address, struct location *lines)
+{
+    struct location place = line_at(scopes->unit, address);
+    for (size_t i = scopes->count; i-- > 0;) {
+        lines[i] = place;
+        if (dwarf_tag(&scopes->dies[i]) == DW_TAG_inlined_subroutine) {
+            place.file = die_file(scopes->unit, &scopes->dies[i], DW_AT_call_file);
+            place.line = (unsigned)die_number(&scopes->dies[i], DW_AT_call_line, 0);
+        }
+    }
 }
 
 /* There is always one frame, and at most one for each scope. */
@@ -50,21 +63,20 @@ static size_t read_locations(struct binary *binary, uintptr_t address, struct so
 {
     struct scopes scopes;
     find_scopes(binary, address, &scopes);
-    struct location place = scopes.unit ? line_at(scopes.unit, address) : (struct location){0};
-    size_t count = 0;
-    for (size_t i = scopes.count; i-- > 1;) {
-        Dwarf_Die *scope = &scopes.dies[i];
-        if (dwarf_tag(scope) != DW_TAG_inlined_subroutine)
-            continue;
-        place.function = function_name(scope);
-        frames[count++].location = place;
-        place.file = die_file(scopes.unit, scope, DW_AT_call_file);
-        place.line = (unsigned)die_number(scope, DW_AT_call_line, 0);
+    if (!scopes.count) {
+        frames->location = scopes.unit ? line_at(scopes.unit, address) : (struct location){0};
+        frames->location.function = symbol_name(binary, address);
+        return 1;
     }
-    place.function = scopes.count ? function_name(&scopes.dies[0]) : NULL;
-    if (!place.function)
-        place.function = symbol_name(binary, address);
-    frames[count++].location = place;
+    struct location lines[MAX_NESTING];
+    find_lines(&scopes, address, lines);
+    size_t count = 0;
+    for (size_t i = scopes.count; i-- > 0;) {
+        if (dwarf_tag(&scopes.dies[i]) != DW_TAG_lexical_block) {
+            lines[i].function = function_name(&scopes.dies[i]);
+            frames[count++].location = lines[i];
+        }
+    }
     return count;
 }
 

@@ -10,5 +10,5 @@ void symbolize(struct point *point);
 /* Whether the file belongs to the compiler, the system or an OpenCL binding. */
 bool is_system_header(const char *path);
 
-/* The file and line that the scopes' innermost function is at. For readers only. */
-struct location line_at(struct unit *unit, uintptr_t address);
+/* For each of the scopes, the file and line that its function has reached. For readers only. */
+void find_lines(struct scopes *scopes, uintptr_t address, struct location *lines);

@@ -11,7 +11,6 @@ enum { STACK_SLOT_BITS = 10 };
 struct host_thread {
     uintptr_t id;                    /* unlike a pthread_t, never reused */
     uintptr_t stack_low, stack_high; /* both 0 if not known */
-    uint64_t stacks_made;
     size_t stack_count;
     struct stack *stacks[1 << STACK_SLOT_BITS];
     void *verdicts, *script_lines; /* caches that their users allocate */

@@ -12,7 +12,6 @@ struct unit {
     struct function_range *functions;
     size_t function_count, function_capacity;
     bool has_functions;
-    struct variable_list *statics;
 };
 
 /* A function, then the blocks and inlined functions in it that hold an address, from the outside in. */

@@ -1,0 +1,11 @@
+/* Heap blocks, as the preloaded tracker or AddressSanitizer knows them. */
+#pragma once
+
+#include "host/heap_tracker.h"
+
+/* False for other memory, and when neither is present. Watching a block makes the tracker keep the site of its free. */
+bool heap_find(uintptr_t address, bool watch, struct heap_block *block);
+
+/* NULL if not known. */
+const struct site *heap_block_allocated_at(const struct heap_block *block);
+const struct site *heap_block_freed_at(const struct heap_block *block);

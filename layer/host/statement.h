@@ -1,0 +1,24 @@
+/* The source text around a call. Debug information says where a variable would be, not whether it is there now: a
+ * temporary may have its slot, and a pointer may be stale. What the program says at that place tells the difference. */
+#pragma once
+
+#include "report/location.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct statement {
+    char *source;            /* the file up to the statement's end; NULL if it cannot be read */
+    const char *start, *end; /* of the statement's lines */
+    unsigned first_line;
+    bool fortran;
+};
+
+/* For readers only. Free its `source`. */
+struct statement read_statement(const struct location *place);
+
+/* Whether the statement uses the name, other than to assign to it. */
+bool statement_uses(const struct statement *statement, const char *name);
+
+/* Whether the statement uses a variable, or an earlier line may have taken its address. */
+bool may_have_address(const struct statement *statement, const char *name, unsigned declared_at, bool is_aggregate);

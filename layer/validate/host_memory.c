@@ -1,0 +1,170 @@
+#include "validate/host_memory.h"
+
+#include "base/sizes.h"
+#include "host/peek.h"
+#include "validate/host_count.h"
+#include "validate/host_report.h"
+
+#include <string.h>
+
+static const struct number_type unknown_number;
+
+static uint64_t bits_at(uintptr_t address, size_t size)
+{
+    uint32_t narrow;
+    uint64_t wide;
+    if (size == sizeof narrow)
+        return *(uint32_t *)memcpy(&narrow, as_pointer(address), sizeof narrow);
+    return *(uint64_t *)memcpy(&wide, as_pointer(address), sizeof wide);
+}
+
+/* Read as floating point, the integers that programs commonly use are absurdly small, or not numbers at all. */
+static bool looks_like_float(uintptr_t address, size_t size)
+{
+    unsigned fraction_bits = size == sizeof(uint32_t) ? 23 : 52;
+    uint64_t sign = UINT64_C(1) << (size * 8 - 1), magnitude = bits_at(address, size) & ~sign;
+    uint64_t infinity = (sign - 1) >> fraction_bits << fraction_bits;
+    return magnitude >= UINT64_C(16) << fraction_bits && magnitude <= infinity && magnitude >> fraction_bits != (infinity >> fraction_bits) - 1;
+}
+
+/* A variable may be mere storage for the bits of another type, and then its value gives that away. */
+static bool holds_bits_of_parameter(const struct question *question, const struct verdict *verdict)
+{
+    const struct host_type *given = verdict->part.type;
+    size_t size = question->number.size;
+    if (given->number.class == question->number.class || size > given->size || (size != 4 && size != 8))
+        return false;
+    if (bits_at(question->address, size) == 0)
+        return given->is_unsigned;
+    if (question->number.class == NUMBER_FLOAT)
+        return looks_like_float(question->address, size);
+    return size == given->size && !looks_like_float(question->address, size);
+}
+
+/* Returns whether the memory is a heap block that is fit for the access. */
+static bool check_block(const struct host_access *access, struct heap_block *block)
+{
+    if (!heap_find(access->question.address, false, block))
+        return false;
+    bool fit = !block->freed && access->question.size <= block->size - (access->question.address - block->start);
+    if (!fit)
+        report_heap_fault(access, block);
+    return fit;
+}
+
+static void check_access(const struct host_access *access)
+{
+    if (!access->question.address || !access->question.size)
+        return;
+    const struct verdict *verdict = verdict_on(access->call, &access->question);
+    if (UNLIKELY(verdict->fault)) {
+        if (verdict->fault != FAULT_TYPE || !holds_bits_of_parameter(&access->question, verdict))
+            report_host_fault(access, verdict);
+    } else if (verdict->may_be_heap && access->question.use != USE_QUERY) {
+        struct heap_block block;
+        check_block(access, &block);
+    }
+}
+
+void check_host_argument(struct call *call, const struct parameter *parameter, const struct device_type *type,
+                         const void *value, size_t size)
+{
+    struct question question = {(uintptr_t)value, size, USE_ARGUMENT, type ? type->number : unknown_number, 0};
+    if (question.number.size > size)
+        question.number = unknown_number;
+    check_access(&(struct host_access){call, question, "arg_value", "reads", parameter, 0});
+}
+
+/* Fill patterns and colours are bytes to OpenCL, even when they are as wide as a size_t. */
+static bool is_fill_value(const char *name)
+{
+    return strcmp(name, "pattern") == 0 || strcmp(name, "fill_color") == 0;
+}
+
+void check_host_array(struct call *call, const char *name, const void *array, size_t count, size_t element_size)
+{
+    if (!array)
+        return;
+    bool has_words = element_size == sizeof(size_t) && !((name[0] == 'p' || name[0] == 'f') && is_fill_value(name));
+    struct question question = {
+        .address = (uintptr_t)array, .size = size_multiply(count, element_size), .use = has_words ? USE_WORDS : USE_BYTES};
+    check_access(&(struct host_access){call, question, name, "needs", NULL, count});
+}
+
+void check_host_query(struct call *call, const void *value, size_t size)
+{
+    struct question question = {.address = (uintptr_t)value, .size = size, .use = USE_BYTES};
+    check_access(&(struct host_access){call, question, "param_value", "may write", NULL, 0});
+}
+
+void check_host_query_filled(struct call *call, const void *value, size_t size, size_t stored)
+{
+    if (!stored || stored >= sizeof(cl_ulong) || size > sizeof(cl_ulong) || call->explained)
+        return;
+    struct question question = {.address = (uintptr_t)value, .size = size, .use = USE_QUERY, .stored = (uint16_t)stored};
+    check_access(&(struct host_access){call, question, "param_value", "writes", NULL, 0});
+}
+
+static bool has_terminator(uintptr_t address, uintptr_t start, size_t size)
+{
+    return memchr(as_pointer(address), '\0', size - (address - start)) != NULL;
+}
+
+void check_host_string(struct call *call, const char *name, const char *string)
+{
+    if (!string)
+        return;
+    uintptr_t address = (uintptr_t)string;
+    struct host_access access = {call, {.address = address, .size = 1, .use = USE_BYTES}, name, "reads", NULL, 0};
+    const struct verdict *verdict = verdict_on(call, &access.question);
+    const struct object *object = &verdict->object;
+    struct heap_block block;
+    if (verdict->fault)
+        report_host_fault(&access, verdict);
+    else if (object->variable && !has_terminator(address, object->start, object->size))
+        report_unterminated(&access, object, NULL);
+    else if (verdict->may_be_heap && check_block(&access, &block) && !has_terminator(address, block.start, block.size))
+        report_unterminated(&access, NULL, &block);
+}
+
+static struct number_type check_heap_transfer(const struct host_access *access, const struct host_transfer *transfer,
+                                              bool may_have_pointee)
+{
+    struct heap_block block;
+    bool has_block = check_block(access, &block);
+    const struct stack *stack = may_have_pointee ? stack_capture(host_thread(), &access->call->caller) : NULL;
+    const struct host_type *pointee = stack ? find_pointee(stack, access->question.address) : NULL;
+    /* The second part of a block is seldom reached through a pointer of its own, so any usual element size will do. */
+    size_t offset = has_block ? access->question.address - block.start : 0;
+    if (offset && block.size % offset == 0)
+        check_count_for_bytes(access->call, transfer, &(struct host_array){NULL, block.start, block.size, block.size / offset});
+    else if (has_block && pointee)
+        check_count_for_bytes(access->call, transfer, &(struct host_array){NULL, block.start, block.size, pointee->item_size ? pointee->item_size : pointee->size});
+    return pointee ? pointee->number : unknown_number;
+}
+
+struct number_type check_host_transfer(struct call *call, const struct host_transfer *transfer)
+{
+    if (!transfer->pointer || !transfer->size)
+        return unknown_number;
+    uintptr_t address = (uintptr_t)transfer->pointer;
+    struct question question = {.address = address, .size = transfer->size, .use = USE_TRANSFER};
+    struct host_access access = {call, question, transfer->name, transfer->written ? "writes" : "reads", NULL, 0};
+    const struct verdict *verdict = verdict_on(call, &question);
+    if (verdict->may_be_heap)
+        return check_heap_transfer(&access, transfer, verdict->may_have_pointee);
+    if (verdict->fault)
+        report_host_fault(&access, verdict);
+    const struct host_type *numbers = verdict->fault ? NULL : verdict->part.type;
+    if (!numbers)
+        return unknown_number;
+
+    if (numbers->item_size) {
+        size_t size = numbers->size ? numbers->size : verdict->object.size;
+        check_count_for_bytes(call, transfer, &(struct host_array){verdict->object.variable, address - verdict->part.offset, size, numbers->item_size});
+    }
+    size_t width = numbers->number.size;
+    bool is_storage = numbers->is_unsigned && !transfer->written && width >= 4 && width <= 8 && width <= transfer->size &&
+                      looks_like_float(address, width);
+    return is_storage ? unknown_number : numbers->number;
+}
