@@ -2,7 +2,7 @@
 
 #include "base/macros.h"
 #include "host/peek.h"
-#include "host/point.h"
+#include "host/symbolize.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -61,14 +61,25 @@ static const struct site *site_from_sanitizer(stack_getter *get, const struct he
     return site_of_points(points, depth);
 }
 
+/* The tracker has one frame, which says nothing if it is inside operator new or std::vector. */
+static const struct site *site_from_tracker(uintptr_t return_address)
+{
+    struct point *point = point_at(return_address);
+    if (!point)
+        return NULL;
+    symbolize(point);
+    const struct source_frame *outermost = point->frame_count ? &point->frames[point->frame_count - 1] : NULL;
+    return outermost && outermost->location.file && !outermost->foreign ? site_of_points(&point, 1) : NULL;
+}
+
 const struct site *heap_block_allocated_at(const struct heap_block *block)
 {
-    return tracker ? site_of_return_address(block->allocated_by) : site_from_sanitizer(sanitizer.allocation_stack, block);
+    return tracker ? site_from_tracker(block->allocated_by) : site_from_sanitizer(sanitizer.allocation_stack, block);
 }
 
 const struct site *heap_block_freed_at(const struct heap_block *block)
 {
     if (block->freed_at)
         return block->freed_at;
-    return tracker ? site_of_return_address(block->freed_by) : site_from_sanitizer(sanitizer.free_stack, block);
+    return tracker ? site_from_tracker(block->freed_by) : site_from_sanitizer(sanitizer.free_stack, block);
 }

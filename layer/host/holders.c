@@ -38,7 +38,8 @@ static void add_pointers(struct search *search, const struct host_type *type, st
         holder.place.offset = (intptr_t)((uintptr_t)start + type->members[i].offset);
         add_pointers(search, type->members[i].type, holder);
     }
-    for (size_t i = 0; type->kind == TYPE_ARRAY && i < MAX_POINTERS_IN_ARRAY && i < type->size / type->element->size; i++) {
+    for (size_t i = 0; type->kind == TYPE_ARRAY && i < MAX_POINTERS_IN_ARRAY && i < type->size / type->element->size;
+         i++) {
         holder.place.offset = (intptr_t)((uintptr_t)start + i * type->element->size);
         add_pointers(search, type->element, holder);
     }

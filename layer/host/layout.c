@@ -31,7 +31,8 @@ struct variable read_variable(struct binary *binary, struct unit *unit, Dwarf_Di
     return (struct variable){
         .name = name ? intern(name) : NULL,
         .type = read_type_of(binary, die),
-        .declared = {.file = die_file(unit, die, DW_AT_decl_file), .line = (unsigned)die_number(die, DW_AT_decl_line, 0)},
+        .declared = {.file = die_file(unit, die, DW_AT_decl_file),
+                     .line = (unsigned)die_number(die, DW_AT_decl_line, 0)},
     };
 }
 

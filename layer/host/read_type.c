@@ -168,7 +168,8 @@ static void read_struct(struct reading reading, Dwarf_Die *die, struct host_type
     size_t count = 0, capacity = 0, covered = 0;
     Dwarf_Die child;
     FOR_EACH_CHILD (&child, die) {
-        struct member *grown = read_member(reading, &child, &member) ? reserve(members, &capacity, count + 1, sizeof member) : NULL;
+        struct member *grown =
+            read_member(reading, &child, &member) ? reserve(members, &capacity, count + 1, sizeof member) : NULL;
         if (!grown)
             continue;
         members = grown;
@@ -208,7 +209,8 @@ static void read_typedef(struct reading reading, Dwarf_Die *die, struct host_typ
 static void read_type(struct reading reading, Dwarf_Die *die, struct host_type *type)
 {
     const char *name = die_string(die, DW_AT_name);
-    *type = (struct host_type){.name = name ? intern(name) : "an unnamed type", .size = die_number(die, DW_AT_byte_size, 0)};
+    *type = (struct host_type){.name = name ? intern(name) : "an unnamed type",
+                               .size = die_number(die, DW_AT_byte_size, 0)};
     switch (dwarf_tag(die)) {
     case DW_TAG_base_type:
         read_base(die, type);

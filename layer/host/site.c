@@ -17,12 +17,6 @@ const struct site *site_capture(const struct caller *caller)
     return script ? script : stack->site;
 }
 
-const struct site *site_of_return_address(uintptr_t return_address)
-{
-    struct point *point = point_at(return_address);
-    return point ? site_of_points(&point, 1) : NULL;
-}
-
 /* The C library's frames around main() and threads say nothing, and its debug information is slow to unpack. */
 static size_t useful_depth(const struct site *site)
 {

@@ -23,9 +23,6 @@ struct caller {
 
 const struct site *site_capture(const struct caller *caller);
 
-/* A site of one frame, for a call that has long returned. */
-const struct site *site_of_return_address(uintptr_t return_address);
-
 /* The stack, innermost first, starting at the line that the user must look at: the first frame outside the layer, the
  * loader and system headers. Inlined frames are resolved and names demangled. Returns how many frames were stored. */
 size_t site_resolve(const struct site *site, struct location *frames, size_t capacity);

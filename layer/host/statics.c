@@ -102,7 +102,8 @@ static void read_static(void *argument)
         return;
     search->variable = (struct variable){.name = intern(search->symbol.name), .type = &unknown_type};
     search_units(search);
-    struct static_variable found = {module->statics, search->variable, search->symbol.address + module->bias, search->symbol.size};
+    struct static_variable found = {module->statics, search->variable, search->symbol.address + module->bias,
+                                    search->symbol.size};
     struct static_variable *kept = duplicate(&found, sizeof found);
     if (kept)
         atomic_store_explicit(&module->statics, kept, memory_order_release);

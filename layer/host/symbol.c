@@ -17,7 +17,7 @@ struct symbol_index {
     struct entry {
         uintptr_t address;
         size_t size, name;
-    } *entries;
+    } * entries;
 };
 
 static struct table table_of(Elf *elf, unsigned section_type)

@@ -42,7 +42,8 @@ static struct suspect *find_suspect(const struct host_array *array)
 {
     for (size_t i = 0; i < suspect_count; i++) {
         const struct host_array *known = &suspects[i].array;
-        if (known->variable == array->variable && known->size == array->size && (array->variable || known->start == array->start))
+        if (known->variable == array->variable && known->size == array->size &&
+            (array->variable || known->start == array->start))
             return &suspects[i];
     }
     return NULL;

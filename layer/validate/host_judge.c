@@ -44,8 +44,7 @@ static enum fault judge_bounds(const struct question *question, struct verdict *
     bool overflows = size_add(whole.offset, question->size) > verdict->object.size;
     /* A pointer may be sent to the device, but not part of one. */
     if (innermost.type->kind == TYPE_POINTER && innermost.offset == 0 &&
-        (overflows ? !whole.type->is_array : question->size < sizeof(void *)) &&
-        question->use != USE_WORDS) {
+        (overflows ? !whole.type->is_array : question->size < sizeof(void *)) && question->use != USE_WORDS) {
         verdict->part = innermost;
         return FAULT_ADDRESS_OF_POINTER;
     }
@@ -65,8 +64,9 @@ static bool is_packed(const struct question *question, struct part part)
     do {
         struct number_type number = part.type->number;
         if (part.offset == 0 && part.type->size == question->size && !(in_array && part.type->kind == TYPE_NUMBER) &&
-            (number.class == NUMBER_UNKNOWN ? is_vector && part.type->kind == TYPE_STRUCT
-                                            : number.class == NUMBER_INTEGER && question->number.class == NUMBER_INTEGER))
+            (number.class == NUMBER_UNKNOWN
+                 ? is_vector && part.type->kind == TYPE_STRUCT
+                 : number.class == NUMBER_INTEGER && question->number.class == NUMBER_INTEGER))
             return true;
         in_array = part.type->kind == TYPE_ARRAY;
     } while (part_descend(&part));
@@ -78,7 +78,8 @@ static enum fault judge_argument(const struct question *question, struct part wh
     struct number_type wanted = question->number, given = innermost.type->number;
     if (innermost.type->kind == TYPE_HANDLE)
         return FAULT_HANDLE;
-    if (wanted.class == NUMBER_UNKNOWN || innermost.offset || is_same_number(wanted, given) || is_packed(question, whole))
+    if (wanted.class == NUMBER_UNKNOWN || innermost.offset || is_same_number(wanted, given) ||
+        is_packed(question, whole))
         return FAULT_NONE;
     if (innermost.type->kind == TYPE_POINTER)
         return wanted.class == NUMBER_FLOAT ? FAULT_ADDRESS_OF_POINTER : FAULT_NONE;
@@ -100,7 +101,7 @@ static enum fault judge_type(const struct question *question, struct part whole,
         return is_whole_number(innermost) && width != sizeof(size_t) ? FAULT_ELEMENT_WIDTH : FAULT_NONE;
     case USE_QUERY:
         return is_whole_number(innermost) && question->stored < width && question->size <= width ? FAULT_PARTLY_FILLED
-                                                                                                : FAULT_NONE;
+                                                                                                 : FAULT_NONE;
     default:
         return FAULT_NONE;
     }

@@ -24,7 +24,8 @@ static bool looks_like_float(uintptr_t address, size_t size)
     unsigned fraction_bits = size == sizeof(uint32_t) ? 23 : 52;
     uint64_t sign = UINT64_C(1) << (size * 8 - 1), magnitude = bits_at(address, size) & ~sign;
     uint64_t infinity = (sign - 1) >> fraction_bits << fraction_bits;
-    return magnitude >= UINT64_C(16) << fraction_bits && magnitude <= infinity && magnitude >> fraction_bits != (infinity >> fraction_bits) - 1;
+    return magnitude >= UINT64_C(16) << fraction_bits && magnitude <= infinity &&
+           magnitude >> fraction_bits != (infinity >> fraction_bits) - 1;
 }
 
 /* A variable may be mere storage for the bits of another type, and then its value gives that away. */
@@ -86,8 +87,9 @@ void check_host_array(struct call *call, const char *name, const void *array, si
     if (!array)
         return;
     bool has_words = element_size == sizeof(size_t) && !((name[0] == 'p' || name[0] == 'f') && is_fill_value(name));
-    struct question question = {
-        .address = (uintptr_t)array, .size = size_multiply(count, element_size), .use = has_words ? USE_WORDS : USE_BYTES};
+    struct question question = {.address = (uintptr_t)array,
+                                .size = size_multiply(count, element_size),
+                                .use = has_words ? USE_WORDS : USE_BYTES};
     check_access(&(struct host_access){call, question, name, "needs", NULL, count});
 }
 
@@ -101,7 +103,8 @@ void check_host_query_filled(struct call *call, const void *value, size_t size, 
 {
     if (!stored || stored >= sizeof(cl_ulong) || size > sizeof(cl_ulong) || call->explained)
         return;
-    struct question question = {.address = (uintptr_t)value, .size = size, .use = USE_QUERY, .stored = (uint16_t)stored};
+    struct question question = {
+        .address = (uintptr_t)value, .size = size, .use = USE_QUERY, .stored = (uint16_t)stored};
     check_access(&(struct host_access){call, question, "param_value", "writes", NULL, 0});
 }
 
@@ -137,9 +140,12 @@ static struct number_type check_heap_transfer(const struct host_access *access, 
     /* The second part of a block is seldom reached through a pointer of its own, so any usual element size will do. */
     size_t offset = has_block ? access->question.address - block.start : 0;
     if (offset && block.size % offset == 0)
-        check_count_for_bytes(access->call, transfer, &(struct host_array){NULL, block.start, block.size, block.size / offset});
+        check_count_for_bytes(access->call, transfer,
+                              &(struct host_array){NULL, block.start, block.size, block.size / offset});
     else if (has_block && pointee)
-        check_count_for_bytes(access->call, transfer, &(struct host_array){NULL, block.start, block.size, pointee->item_size ? pointee->item_size : pointee->size});
+        check_count_for_bytes(access->call, transfer,
+                              &(struct host_array){NULL, block.start, block.size,
+                                                   pointee->item_size ? pointee->item_size : pointee->size});
     return pointee ? pointee->number : unknown_number;
 }
 
@@ -161,10 +167,12 @@ struct number_type check_host_transfer(struct call *call, const struct host_tran
 
     if (numbers->item_size) {
         size_t size = numbers->size ? numbers->size : verdict->object.size;
-        check_count_for_bytes(call, transfer, &(struct host_array){verdict->object.variable, address - verdict->part.offset, size, numbers->item_size});
+        check_count_for_bytes(
+            call, transfer,
+            &(struct host_array){verdict->object.variable, address - verdict->part.offset, size, numbers->item_size});
     }
     size_t width = numbers->number.size;
-    bool is_storage = numbers->is_unsigned && !transfer->written && width >= 4 && width <= 8 && width <= transfer->size &&
-                      looks_like_float(address, width);
+    bool is_storage = numbers->is_unsigned && !transfer->written && width >= 4 && width <= 8 &&
+                      width <= transfer->size && looks_like_float(address, width);
     return is_storage ? unknown_number : numbers->number;
 }

@@ -33,7 +33,8 @@ static void message_access(struct finding *finding, const struct host_access *ac
         finding_message(finding, "%s %s %zu elements (%zu bytes) at %s", access->call->api, access->verb, access->count,
                         size, access->name);
     else
-        finding_message(finding, "%s %s %zu byte%s at %s", access->call->api, access->verb, size, plural(size), access->name);
+        finding_message(finding, "%s %s %zu byte%s at %s", access->call->api, access->verb, size, plural(size),
+                        access->name);
 }
 
 static void message_room(struct finding *finding, size_t size, size_t offset)
@@ -132,10 +133,12 @@ COLD static void explain_fault(struct finding *finding, const struct host_access
     const char *name = variable->name ? demangle(variable->name) : "value";
     struct text path = {0};
     text_append(&path, name, strlen(name));
-    describe_path(&path, (struct part){variable->type, access->question.address - verdict->object.start}, verdict->part.type);
+    describe_path(&path, (struct part){variable->type, access->question.address - verdict->object.start},
+                  verdict->part.type);
 
     const char *label = access->parameter ? access->parameter->label : access->name;
-    faults[verdict->fault].explain(finding, &(struct subject){access, verdict, label, text_string(&path), verdict->part.type->name});
+    faults[verdict->fault].explain(
+        finding, &(struct subject){access, verdict, label, text_string(&path), verdict->part.type->name});
     text_free(&path);
     note_declaration(finding, variable);
     if (access->parameter && access->parameter->prototype)

@@ -10,8 +10,8 @@
 struct host_access {
     struct call *call;
     struct question question;
-    const char *name; /* of the function's parameter */
-    const char *verb; /* what the call does with the bytes */
+    const char *name;                  /* of the function's parameter */
+    const char *verb;                  /* what the call does with the bytes */
     const struct parameter *parameter; /* of the kernel, for an argument */
     size_t count;                      /* of elements, for an array */
 };

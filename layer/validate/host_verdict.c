@@ -119,7 +119,8 @@ const struct verdict *verdict_on(struct call *call, const struct question *quest
 
     /* Each question has two places, so that two in one loop do not drive each other out. */
     uint64_t hash = hash_word(hash_word((uintptr_t)site + question->use) + question->address);
-    struct cached_verdict *pair = (struct cached_verdict *)thread->verdicts + (hash >> (64 - CACHE_BITS) & ~UINT64_C(1));
+    struct cached_verdict *pair =
+        (struct cached_verdict *)thread->verdicts + (hash >> (64 - CACHE_BITS) & ~UINT64_C(1));
     for (struct cached_verdict *entry = pair; entry < pair + 2; entry++) {
         if (entry->site == site && entry->stack == call->caller.stack && is_same_question(&entry->question, question) &&
             (!entry->unloadable || module_is_loaded(entry->unloadable)))

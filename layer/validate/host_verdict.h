@@ -31,8 +31,8 @@ struct verdict {
     enum fault fault;
     bool may_be_heap;
     bool may_have_pointee; /* see find_pointee() */
-    struct object object; /* has no variable if none is known */
-    struct part part;     /* that is at fault; for a transfer without one, the numbers that it lies in, if any */
+    struct object object;  /* has no variable if none is known */
+    struct part part;      /* that is at fault; for a transfer without one, the numbers that it lies in, if any */
 };
 
 struct verdict judge_object(const struct question *question, const struct object *object);

@@ -1,0 +1,225 @@
+/* libfocal_heap.so: records the blocks of whichever allocator the program uses, and changes nothing in their layout. */
+#include "quarantine.h"
+#include "table.h"
+
+#include "base/macros.h"
+#include "base/sizes.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <malloc.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define EXPORTED __attribute__((visibility("default")))
+#define RETURN_ADDRESS ((uintptr_t)__builtin_return_address(0))
+#define NEXT_FUNCTIONS(X) \
+    X(free)               \
+    X(realloc) X(calloc) X(posix_memalign) X(aligned_alloc) X(memalign) X(valloc) X(malloc_usable_size) X(malloc)
+
+enum { LARGEST_MOVED_BLOCK = 1 << 20 };
+
+/* A sanitizer with an allocator of its own knows more than this library could. */
+extern const char address_sanitizer[] __asm__("__asan_init") __attribute__((weak));
+extern const char tagging_sanitizer[] __asm__("__hwasan_init") __attribute__((weak));
+extern const char leak_sanitizer[] __asm__("__lsan_do_leak_check") __attribute__((weak));
+extern const char memory_sanitizer[] __asm__("__msan_init") __attribute__((weak));
+extern const char thread_sanitizer[] __asm__("__tsan_init") __attribute__((weak));
+
+/* AddressSanitizer refuses to start behind another library, lest that keep allocations from it. This one does not. */
+EXPORTED const char *address_sanitizer_options(void) __asm__("__asan_default_options");
+const char *address_sanitizer_options(void)
+{
+    return "verify_asan_link_order=0";
+}
+
+static struct {
+#define DECLARE(name) __typeof__(name) *(name);
+    NEXT_FUNCTIONS(DECLARE)
+} next;
+
+static bool tracking;
+static atomic_uintptr_t last_serial;
+static _Atomic(const struct site *(*)(const struct caller *)) capture_site; /* set once the layer is there */
+
+/* The first allocation comes before there is a second thread. False for one that dlsym makes, and can do without. */
+static bool start(void)
+{
+    static bool starting;
+    if (LIKELY(next.malloc) || starting)
+        return next.malloc != NULL;
+    starting = true;
+#define LOOK_UP(name) next.name = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);
+    NEXT_FUNCTIONS(LOOK_UP)
+    bool sanitized = address_sanitizer || tagging_sanitizer || leak_sanitizer || memory_sanitizer || thread_sanitizer;
+    tracking = !sanitized && table_create();
+    return next.malloc != NULL;
+}
+
+static void *track(void *block, size_t size, uintptr_t return_address)
+{
+    if (block && tracking) {
+        uintptr_t serial = atomic_fetch_add_explicit(&last_serial, 1, memory_order_relaxed) + 1;
+        table_add(&(struct record){
+            .block = {.start = (uintptr_t)block, .size = size, .serial = serial, .allocated_by = return_address}});
+    }
+    return block;
+}
+
+static void release(void *block)
+{
+    struct record record;
+    if (table_visit((uintptr_t)block, TABLE_REMOVE, 0, &record))
+        next.free(block);
+}
+
+/* What is held back must not be why the program runs out of memory. */
+static bool should_retry(const void *block, size_t size)
+{
+    return UNLIKELY(!block) && size && quarantine_drain(release);
+}
+
+#define ALLOCATE(size, call)                       \
+    do {                                           \
+        if (!start())                              \
+            return NULL;                           \
+        void *block = call;                        \
+        if (should_retry(block, size))             \
+            block = call;                          \
+        return track(block, size, RETURN_ADDRESS); \
+    } while (0)
+
+EXPORTED void *malloc(size_t size)
+{
+    ALLOCATE(size, next.malloc(size));
+}
+
+EXPORTED void *calloc(size_t nmemb, size_t size)
+{
+    ALLOCATE(size_multiply(nmemb, size), next.calloc(nmemb, size));
+}
+
+EXPORTED void *aligned_alloc(size_t alignment, size_t size)
+{
+    ALLOCATE(size, next.aligned_alloc(alignment, size));
+}
+
+EXPORTED void *memalign(size_t alignment, size_t size)
+{
+    ALLOCATE(size, next.memalign(alignment, size));
+}
+
+EXPORTED void *valloc(size_t size)
+{
+    ALLOCATE(size, next.valloc(size));
+}
+
+EXPORTED int posix_memalign(void **memptr, size_t alignment, size_t size)
+{
+    int error = start() ? next.posix_memalign(memptr, alignment, size) : ENOMEM;
+    if (error == ENOMEM && should_retry(NULL, size))
+        error = next.posix_memalign(memptr, alignment, size);
+    if (!error)
+        track(*memptr, size, RETURN_ADDRESS);
+    return error;
+}
+
+static void free_tracked(void *block, const struct caller *caller)
+{
+    struct record record;
+    const struct site *(*capture)(const struct caller *) = capture_site;
+    if (!table_visit((uintptr_t)block, capture ? TABLE_MARK_FREED : TABLE_REMOVE, caller->return_address, &record) ||
+        !capture) {
+        next.free(block);
+    } else if (record.block.freed) {
+        release(block); /* The allocator gets both calls, and says what it thinks of that. */
+        next.free(block);
+    } else {
+        if (record.watched)
+            table_set_free_site(record.block.start, capture(caller));
+        void *oldest = quarantine_exchange(block, record.block.size);
+        if (oldest)
+            release(oldest);
+    }
+}
+
+EXPORTED void free(void *ptr)
+{
+    if (!ptr || !start())
+        return;
+    if (tracking)
+        free_tracked(ptr, &CALLER());
+    else
+        next.free(ptr);
+}
+
+/* Where copying costs little, a growing block is moved here, so that pointers to the old one are known as stale. */
+static bool should_move(const struct record *old, size_t size)
+{
+    return capture_site && !old->block.freed && size > old->block.size &&
+           (old->watched || (old->block.size <= LARGEST_MOVED_BLOCK && size / 2 >= old->block.size));
+}
+
+static void *resize(void *block, size_t size, uintptr_t return_address)
+{
+    struct record old;
+    bool known = tracking && block && table_visit((uintptr_t)block, TABLE_REMOVE, 0, &old);
+    void *resized = next.realloc(block, size);
+    if (should_retry(resized, size))
+        resized = next.realloc(block, size);
+    bool failed = !resized && size;
+    if (!known || (!failed && (uintptr_t)resized != old.block.start))
+        return track(resized, size, return_address);
+    if (!failed)
+        old.block.size = size;
+    table_add(&old);
+    return resized;
+}
+
+EXPORTED void *realloc(void *ptr, size_t size)
+{
+    if (!start())
+        return NULL;
+    struct record old;
+    bool moves = tracking && ptr && table_visit((uintptr_t)ptr, TABLE_LOOK, 0, &old) && should_move(&old, size);
+    void *moved = moves ? track(next.malloc(size), size, RETURN_ADDRESS) : NULL;
+    if (!moved)
+        return resize(ptr, size, RETURN_ADDRESS);
+    memcpy(moved, ptr, old.block.size);
+    free_tracked(ptr, &CALLER());
+    return moved;
+}
+
+/* A program that asks may use the answer, so it is the size on record. */
+EXPORTED size_t malloc_usable_size(void *ptr)
+{
+    struct record record;
+    if (!ptr || !start())
+        return 0;
+    return tracking && table_visit((uintptr_t)ptr, TABLE_LOOK, 0, &record) ? record.block.size
+                                                                           : next.malloc_usable_size(ptr);
+}
+
+/* The program may define allocation functions of its own, which come before these. */
+static bool sees_allocations(void)
+{
+    struct record record;
+    void *probe = malloc(1);
+    volatile uintptr_t address = (uintptr_t)probe;
+    bool seen = table_visit(address, TABLE_LOOK, 0, &record);
+    uintptr_t serial = seen ? record.block.serial : 0;
+    free(probe);
+    return seen &&
+           !(table_visit(address, TABLE_LOOK, 0, &record) && record.block.serial == serial && !record.block.freed);
+}
+
+static bool attach(const struct site *(*capture)(const struct caller *))
+{
+    if (!start() || !tracking || !sees_allocations())
+        return false;
+    capture_site = capture;
+    return true;
+}
+
+EXPORTED const struct heap_tracker HEAP_TRACKER = {attach, table_find};
