@@ -1,0 +1,21 @@
+include(PythonTest.cmake)
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+add_executable(reporter reporter.c ${PROJECT_SOURCE_DIR}/layer/validate/finding.c)
+target_link_libraries(reporter PRIVATE focal_base focal_report)
+target_link_options(reporter PRIVATE LINKER:--wrap=calloc,--wrap=reallocarray)
+
+focal_add_python_test(report_output
+  test_output.Text test_output.Json test_output.Repeats test_output.Options test_output.Hostile)
+focal_add_python_test(report_threads test_output.Threads)
+focal_add_python_test(report_flood test_output.Flood)
+focal_add_python_test(report_suppressions test_suppressions)
+set_tests_properties(report_threads PROPERTIES LABELS threads)
+
+add_executable(report_options options.c)
+target_link_libraries(report_options PRIVATE focal_base focal_report PkgConfig::CMOCKA)
+add_test(NAME report_options COMMAND report_options)
+
+add_executable(report_fuzz fuzz.c)
+target_link_libraries(report_fuzz PRIVATE focal_command)
+add_test(NAME report_fuzz COMMAND report_fuzz)
