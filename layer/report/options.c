@@ -178,8 +178,8 @@ bool options_set(struct options *target, const char *key, const char *value, com
 void options_init(struct options *target)
 {
     *target = (struct options){0};
-    for (size_t i = 0; i < LENGTH(table); i++)
-        options_set(target, table[i].key, table[i].initial, NULL);
+    for (const struct option_info *option = table; option < table + LENGTH(table); option++)
+        option->set(&(struct setting){option, option->initial, (char *)target + option->offset, NULL});
 }
 
 void options_free(struct options *target)

@@ -212,7 +212,8 @@ void finding_close(struct finding *finding)
     diagnostic->help = finding->help.bytes ? finding->help.bytes : rule->fix;
     diagnostic->notes = finding->notes;
     diagnostic->note_count = finding->note_count;
-    diagnostic->id = finding->tally->id = identify(diagnostic);
+    diagnostic->id = identify(diagnostic);
+    finding->tally->id = diagnostic->id;
 
     if (!options.print_repeats && has_been_said(finding->rule, diagnostic->id))
         tally_count(finding->tally);
