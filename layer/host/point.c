@@ -56,19 +56,21 @@ static void read_rule(void *argument)
     point->rule = frame_rule_at(point->module->binary, point_file_address(point));
 }
 
+struct point *point_in_module(struct module *module, uintptr_t return_address)
+{
+    struct point wanted = {.return_address = return_address, .module = module};
+    if (module && module->binary)
+        run_reader(read_rule, &wanted);
+    return intern_point(point_bucket(return_address), &wanted);
+}
+
 struct point *point_at(uintptr_t return_address)
 {
-    _Atomic(struct point *) *bucket = point_bucket(return_address);
-    for (struct point *point = *bucket; point; point = point->next) {
+    for (struct point *point = *point_bucket(return_address); point; point = point->next) {
         if (point->return_address == return_address && point->module && module_is_loaded(point->module))
             return point;
     }
-    if (!return_address)
-        return NULL;
-    struct point wanted = {.return_address = return_address, .module = module_at(return_address - 1)};
-    if (wanted.module && wanted.module->binary)
-        run_reader(read_rule, &wanted);
-    return intern_point(bucket, &wanted);
+    return return_address ? point_in_module(module_at(return_address - 1), return_address) : NULL;
 }
 
 struct point *point_in_script(const struct source_frame *line)

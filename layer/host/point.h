@@ -29,8 +29,9 @@ struct site {
     struct point *points[]; /* innermost first */
 };
 
-/* These three return NULL when memory has run out. */
+/* These return NULL when memory has run out. */
 struct point *point_at(uintptr_t return_address);
+struct point *point_in_module(struct module *module, uintptr_t return_address);
 struct point *point_in_script(const struct source_frame *line);
 const struct site *site_of_points(struct point *const *points, size_t depth);
 

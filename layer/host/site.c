@@ -4,6 +4,7 @@
 #include "host/python.h"
 #include "host/stack.h"
 #include "host/symbolize.h"
+#include "host/tail_call.h"
 
 #include <string.h>
 
@@ -31,28 +32,39 @@ static size_t useful_depth(const struct site *site)
     return depth;
 }
 
-static size_t copy_frames(const struct site *site, bool from_user_line, struct location *frames, size_t capacity)
+struct resolution {
+    struct location *frames;
+    size_t count, capacity;
+    bool skips_foreign;
+};
+
+static void add_frames(struct resolution *resolution, struct point *point)
 {
-    size_t depth = useful_depth(site), count = 0;
-    for (size_t i = 0; i < depth && count < capacity; i++) {
-        struct point *point = site->points[i];
-        symbolize(point);
-        for (size_t j = 0; j < point->frame_count && count < capacity; j++) {
-            struct location location = point->frames[j].location;
-            if (count == 0 && from_user_line && point->frames[j].foreign)
-                continue;
-            if (location.function && point->module)
-                location.function = demangle(location.function);
-            frames[count++] = location;
-        }
+    if (!point || resolution->count == resolution->capacity)
+        return;
+    symbolize(point);
+    for (size_t i = 0; i < point->frame_count && resolution->count < resolution->capacity; i++) {
+        struct location location = point->frames[i].location;
+        if (resolution->count == 0 && resolution->skips_foreign && point->frames[i].foreign)
+            continue;
+        if (location.function && point->module)
+            location.function = demangle(location.function);
+        resolution->frames[resolution->count++] = location;
     }
-    return count;
+}
+
+static size_t resolve(const struct site *site, struct resolution resolution)
+{
+    add_frames(&resolution, tail_call_behind(site->points[0]));
+    for (size_t i = 0, depth = useful_depth(site); i < depth; i++)
+        add_frames(&resolution, site->points[i]);
+    return resolution.count;
 }
 
 size_t site_resolve(const struct site *site, struct location *frames, size_t capacity)
 {
     if (!site)
         return 0;
-    size_t count = copy_frames(site, true, frames, capacity);
-    return count ? count : copy_frames(site, false, frames, capacity);
+    size_t count = resolve(site, (struct resolution){frames, 0, capacity, true});
+    return count ? count : resolve(site, (struct resolution){frames, 0, capacity, false});
 }
