@@ -20,8 +20,8 @@ struct binary {
     Elf *elf;
     Dwarf_CFI *unwind_tables;
 
-    bool searched;  /* for debug information, which the rest describes */
-    Elf *debug_elf; /* `elf` or a separate file */
+    bool searched, opened, declined; /* its debug information, which the rest describes */
+    Elf *debug_elf;                  /* `elf` or a separate file */
     Dwarf *dwarf;
     struct unit_index *units;
     struct type_index *types;

@@ -1,24 +1,34 @@
 #include "host/debug_file.h"
 
 #include "base/text.h"
+#include "report/options.h"
+#include "report/report.h"
 
 #include <elfutils/libdwelf.h>
 #include <string.h>
 
 #define SYSTEM_DEBUG_FOLDER "/usr/lib/debug"
 
-static size_t debug_section_size(Elf *elf)
+enum { MAX_PACKED_SIZE = 16 << 20 }; /* takes some tenths of a second to unpack */
+
+/* `suffix` is "info" for .debug_info. */
+static Elf_Scn *find_section(Elf *elf, const char *suffix, GElf_Shdr *header)
 {
     size_t names;
     if (!elf || elf_getshdrstrndx(elf, &names) != 0)
-        return 0;
+        return NULL;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
-        GElf_Shdr header;
-        const char *name = gelf_getshdr(section, &header) ? elf_strptr(elf, names, header.sh_name) : NULL;
-        if (name && header.sh_type != SHT_NOBITS && (!strcmp(name, ".debug_info") || !strcmp(name, ".zdebug_info")))
-            return header.sh_size;
+        const char *name = gelf_getshdr(section, header) ? elf_strptr(elf, names, header->sh_name) : NULL;
+        const char *stem = name && header->sh_type != SHT_NOBITS ? strstr(name, "debug_") : NULL;
+        if (stem && stem - name <= (ptrdiff_t)strlen(".z") && strcmp(stem + strlen("debug_"), suffix) == 0)
+            return section;
     }
-    return 0;
+    return NULL;
+}
+
+static bool has_debug_information(Elf *elf)
+{
+    return find_section(elf, "info", &(GElf_Shdr){0}) != NULL;
 }
 
 /* The CRC-32 that a debug link holds. */
@@ -43,7 +53,7 @@ static Elf *open_if_matching(const struct binary *binary, struct text *path, uin
 {
     Elf *elf = map_elf(text_string(path), NULL);
     text_free(path);
-    if (debug_section_size(elf) &&
+    if (has_debug_information(elf) &&
         (binary->build_id.size ? has_build_id(elf, &binary->build_id) : checksum(elf) == expected_checksum))
         return elf;
     elf_end(elf);
@@ -81,20 +91,42 @@ static Elf *find_by_link(const struct binary *binary)
     return elf;
 }
 
+static Elf *debug_file_of(struct binary *binary)
+{
+    if (!binary->searched) {
+        binary->searched = true;
+        binary->debug_elf = has_debug_information(binary->elf) ? binary->elf : find_by_build_id(binary);
+        if (!binary->debug_elf)
+            binary->debug_elf = find_by_link(binary);
+    }
+    return binary->debug_elf;
+}
+
 Dwarf *debug_information(struct binary *binary)
 {
-    if (binary->searched)
-        return binary->dwarf;
-    binary->searched = true;
-    binary->debug_elf = debug_section_size(binary->elf) ? binary->elf : find_by_build_id(binary);
-    if (!binary->debug_elf)
-        binary->debug_elf = find_by_link(binary);
-    if (binary->debug_elf)
+    if (!binary->opened && debug_file_of(binary))
         binary->dwarf = dwarf_begin_elf(binary->debug_elf, DWARF_C_READ, NULL);
+    binary->opened = true;
     return binary->dwarf;
 }
 
-size_t debug_information_size(struct binary *binary)
+bool debug_information_is_affordable(struct binary *binary)
 {
-    return debug_information(binary) ? debug_section_size(binary->debug_elf) : 0;
+    GElf_Shdr header;
+    if (binary->opened || options.level == LEVEL_FULL || !find_section(debug_file_of(binary), "info", &header) ||
+        !(header.sh_flags & SHF_COMPRESSED) || header.sh_size <= MAX_PACKED_SIZE)
+        return true;
+    if (!binary->declined)
+        report_notice("the compressed debug information of %s is slow to unpack, so its variables are checked only at "
+                      "level full",
+                      binary->path);
+    binary->declined = true;
+    return false;
+}
+
+Elf_Data debug_section(struct binary *binary, const char *suffix)
+{
+    Elf_Scn *section = debug_information(binary) ? find_section(binary->debug_elf, suffix, &(GElf_Shdr){0}) : NULL;
+    Elf_Data *data = section ? elf_getdata(section, NULL) : NULL;
+    return data && data->d_buf ? *data : (Elf_Data){0};
 }

@@ -6,5 +6,8 @@
 /* NULL if there is none. */
 Dwarf *debug_information(struct binary *binary);
 
-/* Of the .debug_info section; 0 if there is none. */
-size_t debug_information_size(struct binary *binary);
+/* False if a program without a finding should not have to wait for it. */
+bool debug_information_is_affordable(struct binary *binary);
+
+/* `suffix` is "info" for .debug_info. Empty if there is no such section. */
+Elf_Data debug_section(struct binary *binary, const char *suffix);

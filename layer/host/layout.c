@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "base/intern.h"
 #include "base/sizes.h"
+#include "host/debug_file.h"
 #include "host/read_type.h"
 #include "host/reader.h"
 #include "host/statement.h"
@@ -23,7 +24,7 @@ struct scope {
     bool has_statement;
 };
 
-static const struct frame_layout no_layout;
+static const struct frame_layout no_layout, unread_layout = {.described = true};
 
 struct variable read_variable(struct binary *binary, struct unit *unit, Dwarf_Die *die)
 {
@@ -158,8 +159,10 @@ static const struct frame_layout *build_layout(const struct point *point)
 {
     struct builder builder = {0};
     struct function *function = &builder.function;
-    if (!point->module || !point->module->binary || !read_function(point, function) ||
-        !(builder.layout = allocate(1, sizeof *builder.layout)))
+    struct binary *binary = point->module ? point->module->binary : NULL;
+    if (binary && !debug_information_is_affordable(binary))
+        return &unread_layout;
+    if (!binary || !read_function(point, function) || !(builder.layout = allocate(1, sizeof *builder.layout)))
         return &no_layout;
     struct frame_layout *layout = builder.layout;
     layout->described = true;

@@ -1,8 +1,7 @@
 #include "host/site.h"
 
+#include "host/capture.h"
 #include "host/demangle.h"
-#include "host/python.h"
-#include "host/stack.h"
 #include "host/symbolize.h"
 #include "host/tail_call.h"
 
@@ -11,11 +10,7 @@
 const struct site *site_capture(const struct caller *caller)
 {
     struct host_thread *thread = host_thread();
-    const struct stack *stack = thread ? stack_capture(thread, caller) : NULL;
-    if (UNLIKELY(!stack))
-        return NULL;
-    const struct site *script = UNLIKELY(stack->binding) ? python_site(thread, stack->binding) : NULL;
-    return script ? script : stack->site;
+    return thread ? site_on_thread(thread, caller) : NULL;
 }
 
 /* The C library's frames around main() and threads say nothing, and its debug information is slow to unpack. */

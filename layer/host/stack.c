@@ -1,8 +1,6 @@
 #include "host/stack.h"
 
 #include "base/allocate.h"
-#include "base/hash.h"
-#include "host/peek.h"
 
 #include <string.h>
 
@@ -72,21 +70,6 @@ COLD static const struct stack *remember(struct host_thread *thread, const struc
     return stack;
 }
 
-static bool is_same_caller(const struct caller *a, const struct caller *b)
-{
-    return a->return_address == b->return_address && a->frame == b->frame && a->stack == b->stack;
-}
-
-/* In the walk's own order, so that each address is one that a new walk would read too. */
-static const struct load *first_changed_load(const struct stack *stack)
-{
-    for (const struct load *load = stack->loads; load < stack->loads + stack->load_count; load++) {
-        if (word_at(load->address) != load->value)
-            return load;
-    }
-    return NULL;
-}
-
 static bool modules_are_loaded(const struct stack *stack)
 {
     for (size_t i = 0; i < stack->unloadable_count; i++) {
@@ -97,12 +80,12 @@ static bool modules_are_loaded(const struct stack *stack)
 }
 
 /* Behind a helper function many stacks start alike. The word in which one differs from the first leads to its key. */
-const struct stack *stack_capture(struct host_thread *thread, const struct caller *caller)
+const struct stack *stack_search(struct host_thread *thread, const struct caller *caller)
 {
-    uint64_t key = hash_word(caller->return_address ^ caller->frame << 17);
+    uint64_t key = first_key(caller);
     for (int turns = 0; turns < MAX_SITE_DEPTH; turns++) {
         const struct stack *stack = *slot_for(thread, key);
-        if (UNLIKELY(!stack || !is_same_caller(&stack->caller, caller) || !modules_are_loaded(stack)))
+        if (UNLIKELY(!stack || !starts_at(stack, caller) || !modules_are_loaded(stack)))
             break;
         const struct load *changed = first_changed_load(stack);
         if (!changed)

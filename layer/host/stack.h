@@ -1,6 +1,8 @@
 /* The frames of the call in progress. Each thread remembers its walks, so a repeat only compares a few words. */
 #pragma once
 
+#include "base/hash.h"
+#include "host/peek.h"
 #include "host/walk.h"
 
 struct stack {
@@ -14,8 +16,37 @@ struct stack {
     struct load loads[];
 };
 
+static inline uint64_t first_key(const struct caller *caller)
+{
+    return hash_word(caller->return_address ^ caller->frame << 17);
+}
+
+static inline bool starts_at(const struct stack *stack, const struct caller *caller)
+{
+    return stack->caller.return_address == caller->return_address && stack->caller.frame == caller->frame &&
+           stack->caller.stack == caller->stack;
+}
+
+/* In the walk's own order, so that each address is one that a new walk would read too. */
+static inline const struct load *first_changed_load(const struct stack *stack)
+{
+    for (const struct load *load = stack->loads, *end = load + stack->load_count; load < end; load++) {
+        if (word_at(load->address) != load->value)
+            return load;
+    }
+    return NULL;
+}
+
+const struct stack *stack_search(struct host_thread *thread, const struct caller *caller);
+
 /* Valid until the thread captures another. NULL when memory has run out. */
-const struct stack *stack_capture(struct host_thread *thread, const struct caller *caller);
+static inline const struct stack *stack_capture(struct host_thread *thread, const struct caller *caller)
+{
+    const struct stack *stack = thread->stacks[first_key(caller) >> (64 - STACK_SLOT_BITS)];
+    if (LIKELY(stack && starts_at(stack, caller) && !stack->unloadable_count && !first_changed_load(stack)))
+        return stack;
+    return stack_search(thread, caller);
+}
 
 /* The frame whose variables may lie at `address`, or NULL. */
 static inline const struct frame *frame_holding(const struct stack *stack, uintptr_t address)

@@ -78,7 +78,7 @@ static void search_units(struct search *search)
         if (scopes.unit && scopes.unit != searched)
             search_scope(search, searched = scopes.unit, &scopes.unit->die, 0);
     }
-    if (debug_information_size(binary) > SMALL_DEBUG_INFORMATION)
+    if (debug_section(binary, "info").d_size > SMALL_DEBUG_INFORMATION)
         return;
     for (struct unit *unit = NULL; !search->definitions && (unit = next_unit(binary, unit));)
         search_scope(search, unit, &unit->die, 0);
@@ -96,7 +96,8 @@ static void read_static(void *argument)
 {
     struct search *search = argument;
     struct module *module = search->module;
-    module->lacks_debug_information = !debug_information(module->binary);
+    module->lacks_debug_information =
+        !debug_information_is_affordable(module->binary) || !debug_information(module->binary);
     if (module->lacks_debug_information || find_known(module, search->address) ||
         !find_symbol(module->binary, search->address - module->bias, STT_OBJECT, &search->symbol))
         return;

@@ -12,11 +12,11 @@ struct host_thread {
     uintptr_t id;                    /* unlike a pthread_t, never reused */
     uintptr_t stack_low, stack_high; /* both 0 if not known */
     size_t stack_count;
-    struct stack *stacks[1 << STACK_SLOT_BITS];
     void *verdicts, *script_lines; /* caches that their users allocate */
+    struct stack *stacks[1 << STACK_SLOT_BITS];
 };
 
-extern _Thread_local struct host_thread *current_host_thread;
+extern _Thread_local struct host_thread *current_host_thread __attribute__((tls_model("initial-exec")));
 COLD struct host_thread *host_thread_create(void);
 
 /* NULL when memory has run out. */

@@ -2,10 +2,12 @@
 
 #include "base/allocate.h"
 #include "base/intern.h"
+#include "base/sizes.h"
 #include "base/text.h"
 #include "host/debug_file.h"
 
 #include <dwarf.h>
+#include <string.h>
 
 struct unit_range {
     uintptr_t start, end;
@@ -17,7 +19,6 @@ struct function_range {
     Dwarf_Die die;
 };
 
-/* Not every compiler writes .debug_aranges, and libdw would sort all of it before its first answer. */
 struct unit_index {
     struct unit *first;
     struct unit *last_indexed;
@@ -52,7 +53,50 @@ static void index_unit(struct unit_index *index, struct unit *unit)
             index->ranges = ranges;
         }
     }
-    index->last_indexed = unit;
+}
+
+/* Searches .debug_aranges in place, where libdw would sort all of it first. Returns the offset of a unit, or -1. */
+static int64_t look_up_address(Elf_Data table, uintptr_t address)
+{
+    struct __attribute__((packed)) {
+        uint32_t length;
+        uint16_t version;
+        uint32_t unit;
+        uint8_t address_size, segment_size, padding[4];
+    } header;
+    const char *bytes = table.d_buf;
+    for (size_t at = 0, end = 0; at + sizeof header <= table.d_size; at = end) {
+        memcpy(&header, bytes + at, sizeof header);
+        end = size_add(at + sizeof header.length, header.length);
+        uintptr_t range[2];
+        for (at += sizeof header; at + sizeof range <= size_min(end, table.d_size); at += sizeof range) {
+            memcpy(range, bytes + at, sizeof range);
+            if (range[0] > 1 && address - range[0] < range[1] && header.address_size == sizeof address)
+                return header.unit;
+        }
+    }
+    return -1;
+}
+
+static struct unit *listed_unit_at(struct binary *binary, uintptr_t address)
+{
+    int64_t offset = look_up_address(debug_section(binary, "aranges"), address);
+    size_t header_size;
+    Dwarf_Die die;
+    if (offset < 0 ||
+        dwarf_nextcu(binary->dwarf, (Dwarf_Off)offset, &(Dwarf_Off){0}, &header_size, NULL, NULL, NULL) != 0 ||
+        !dwarf_offdie(binary->dwarf, (Dwarf_Off)offset + header_size, &die) || dwarf_haspc(&die, address) <= 0)
+        return NULL;
+    return duplicate(&(struct unit){.die = die, .skeleton = die}, sizeof(struct unit));
+}
+
+static struct unit *indexed_unit_at(const struct unit_index *index, size_t first, uintptr_t address)
+{
+    for (size_t i = first; i < index->count; i++) {
+        if (address >= index->ranges[i].start && address < index->ranges[i].end)
+            return index->ranges[i].unit;
+    }
+    return NULL;
 }
 
 static struct unit *unit_at(struct binary *binary, uintptr_t address)
@@ -60,16 +104,16 @@ static struct unit *unit_at(struct binary *binary, uintptr_t address)
     if (!next_unit(binary, NULL))
         return NULL;
     struct unit_index *index = binary->units;
-    for (size_t i = 0;;) {
-        for (; i < index->count; i++) {
-            if (address >= index->ranges[i].start && address < index->ranges[i].end)
-                return index->ranges[i].unit;
-        }
-        struct unit *unit = next_unit(binary, index->last_indexed);
-        if (!unit)
-            return NULL;
+    struct unit *unit = indexed_unit_at(index, 0, address);
+    if (!unit && (unit = listed_unit_at(binary, address)))
         index_unit(index, unit);
+    /* clang lists nothing, so its units are opened in turn. */
+    for (struct unit *next; !unit && (next = next_unit(binary, index->last_indexed)); index->last_indexed = next) {
+        size_t first = index->count;
+        index_unit(index, next);
+        unit = indexed_unit_at(index, first, address);
     }
+    return unit;
 }
 
 static void index_function(struct unit *unit, Dwarf_Die *function)

@@ -53,27 +53,32 @@ static bool check_block(const struct host_access *access, struct heap_block *blo
     return fit;
 }
 
-static void check_access(const struct host_access *access)
+static void follow_up(const struct host_access *access, const struct verdict *verdict)
+{
+    struct heap_block block;
+    if (verdict->fault == FAULT_TYPE && holds_bits_of_parameter(&access->question, verdict))
+        return;
+    if (verdict->fault)
+        report_host_fault(access, verdict);
+    else if (access->question.use != USE_QUERY)
+        check_block(access, &block);
+}
+
+static inline void check_access(const struct host_access *access)
 {
     if (!access->question.address || !access->question.size)
         return;
     const struct verdict *verdict = verdict_on(access->call, &access->question);
-    if (UNLIKELY(verdict->fault)) {
-        if (verdict->fault != FAULT_TYPE || !holds_bits_of_parameter(&access->question, verdict))
-            report_host_fault(access, verdict);
-    } else if (verdict->may_be_heap && access->question.use != USE_QUERY) {
-        struct heap_block block;
-        check_block(access, &block);
-    }
+    if (verdict->fault || verdict->may_be_heap)
+        follow_up(access, verdict);
 }
 
 void check_host_argument(struct call *call, const struct parameter *parameter, const struct device_type *type,
                          const void *value, size_t size)
 {
-    struct question question = {(uintptr_t)value, size, USE_ARGUMENT, type ? type->number : unknown_number, 0};
-    if (question.number.size > size)
-        question.number = unknown_number;
-    check_access(&(struct host_access){call, question, "arg_value", "reads", parameter, 0});
+    struct number_type number = type && type->number.size <= size ? type->number : unknown_number;
+    check_access(&(struct host_access){
+        call, {(uintptr_t)value, size, USE_ARGUMENT, number, 0}, "arg_value", "reads", parameter, 0});
 }
 
 /* Fill patterns and colours are bytes to OpenCL, even when they are as wide as a size_t. */
@@ -104,7 +109,7 @@ void check_host_query_filled(struct call *call, const void *value, size_t size, 
     if (!stored || stored >= sizeof(cl_ulong) || size > sizeof(cl_ulong) || call->explained)
         return;
     struct question question = {
-        .address = (uintptr_t)value, .size = size, .use = USE_QUERY, .stored = (uint16_t)stored};
+        .address = (uintptr_t)value, .size = size, .use = USE_QUERY, .stored = (unsigned)stored};
     check_access(&(struct host_access){call, question, "param_value", "writes", NULL, 0});
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/hash.h"
+#include "host/capture.h"
 #include "report/report.h"
 
 enum { CACHE_BITS = 8 };
@@ -59,9 +60,8 @@ static void judge_bound_argument(const struct stack *stack, const struct questio
 
 static void mention_missing_debug_information(const struct stack *stack)
 {
-    static atomic_bool mentioned;
-    const struct module *module = mentioned ? NULL : caller_without_debug_information(stack);
-    if (module && !atomic_exchange(&mentioned, true))
+    const struct module *module = caller_without_debug_information(stack);
+    if (module)
         report_missing_debug_information(module->name);
 }
 
@@ -92,6 +92,7 @@ refill(struct host_thread *thread, struct call *call, const struct question *que
     const struct stack *stack = stack_capture(thread, &call->caller);
     if (!stack || !stack->site)
         return &no_verdict;
+    entry[1] = entry[0];
     /* A site that had to be shortened stands for many stacks. */
     *entry = (struct cached_verdict){.site = stack->site->depth == stack->depth ? call->site : NULL,
                                      .stack = call->caller.stack,
@@ -111,8 +112,10 @@ static bool is_same_question(const struct question *a, const struct question *b)
 
 const struct verdict *verdict_on(struct call *call, const struct question *question)
 {
-    const struct site *site = call_site(call);
     struct host_thread *thread = host_thread();
+    if (!call->site && thread)
+        call->site = site_on_thread(thread, &call->caller);
+    const struct site *site = call->site;
     if (UNLIKELY(!site || !thread ||
                  (!thread->verdicts && !(thread->verdicts = allocate(1 << CACHE_BITS, sizeof(struct cached_verdict))))))
         return &no_verdict;
@@ -126,6 +129,5 @@ const struct verdict *verdict_on(struct call *call, const struct question *quest
             (!entry->unloadable || module_is_loaded(entry->unloadable)))
             return &entry->verdict;
     }
-    pair[1] = pair[0];
     return refill(thread, call, question, pair);
 }

@@ -12,7 +12,7 @@ struct question {
     size_t size;
     enum host_use use;
     struct number_type number; /* USE_ARGUMENT: of the parameter's lanes */
-    uint16_t stored;           /* USE_QUERY: how many bytes the driver wrote */
+    unsigned stored;           /* USE_QUERY: how many bytes the driver wrote */
 };
 
 enum fault {
