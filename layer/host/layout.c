@@ -11,6 +11,8 @@
 
 #include <string.h>
 
+enum { SMALLEST_SHARED_SLOT = 32 }; /* by gcc, when it does not optimise */
+
 struct builder {
     struct function function;
     struct frame_layout *layout;
@@ -22,6 +24,7 @@ struct scope {
     const struct location *line;
     struct statement statement; /* read on demand */
     bool has_statement;
+    bool may_be_merged; /* with a call that passes a temporary in the same slot */
 };
 
 static const struct frame_layout no_layout, unread_layout = {.described = true};
@@ -37,16 +40,27 @@ struct variable read_variable(struct binary *binary, struct unit *unit, Dwarf_Di
     };
 }
 
-/* An optimiser gives the slot of a variable that is in scope, but not yet in use, to others. */
-static bool is_in_use(struct scope *scope, const struct variable *variable)
+/* The slot of a variable that is in scope, but not yet in use, may be lent to a temporary. */
+static bool is_in_use(const struct function *function, struct scope *scope, const struct slot *slot)
 {
-    if (!variable->name || variable->declared.file != scope->line->file)
+    const struct variable *variable = &slot->variable;
+    bool needs_source = function->optimised || slot->may_be_shifted;
+    if (!scope->line || !variable->name)
         return false;
-    if (!scope->has_statement)
+    if (!needs_source && slot->size < SMALLEST_SHARED_SLOT)
+        return true;
+    if (variable->declared.file != scope->line->file)
+        return false;
+    if (!scope->has_statement) {
         scope->statement = read_statement(scope->line);
-    scope->has_statement = true;
+        scope->has_statement = true;
+        scope->may_be_merged = function->optimised && has_twin_with_literal(&scope->statement);
+    }
+    if (!scope->statement.source)
+        return !needs_source && variable->declared.line <= scope->line->line;
     bool is_aggregate = variable->type->is_array || variable->type->kind == TYPE_STRUCT;
-    return may_have_address(&scope->statement, variable->name, variable->declared.line, is_aggregate);
+    return !scope->may_be_merged &&
+           may_have_address(&scope->statement, variable->name, variable->declared.line, is_aggregate);
 }
 
 static void add_slot(struct builder *builder, struct scope *scope, struct slot slot)
@@ -59,8 +73,7 @@ static void add_slot(struct builder *builder, struct scope *scope, struct slot s
             return;
     }
     slot.may_be_shifted = HAS_FRAME_RULES && slot.place.base == BASE_SP;
-    slot.certain = scope->line && slot.variable.name &&
-                   (!(builder->function.optimised || slot.may_be_shifted) || is_in_use(scope, &slot.variable));
+    slot.certain = is_in_use(&builder->function, scope, &slot);
     struct slot *slots = reserve(layout->slots, &layout->slot_capacity, layout->slot_count + 1, sizeof slot);
     if (slots) {
         slots[layout->slot_count++] = slot;

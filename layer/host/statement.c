@@ -75,8 +75,7 @@ struct statement read_statement(const struct location *place)
     unsigned first = place->line;
     while (first > 1 && place->line - first < MAX_STATEMENT_LINES && strchr("&,(", character_before(source, start)))
         start = line_numbered(source, --first);
-    source[end - source] = '\0';
-    return (struct statement){source, start, end, first, is_fortran(place->file)};
+    return (struct statement){source, start, end, is_fortran(place->file)};
 }
 
 static bool is_word_character(char c)
@@ -88,7 +87,9 @@ static bool is_word_character(char c)
 static const char *next_use(const struct statement *statement, const char *from, const char *name)
 {
     size_t length = strlen(name);
-    for (const char *at = from; length && (at = statement->fortran ? strcasestr(at, name) : strstr(at, name)); at++) {
+    for (const char *at = from; length && at < statement->end; at++) {
+        if ((statement->fortran ? strncasecmp : strncmp)(at, name, length) != 0)
+            continue;
         const char *after = at + length + strspn(at + length, " \t");
         bool joined = at > statement->source && (is_word_character(at[-1]) || at[-1] == '.');
         if (!joined && !is_word_character(at[length]) && (after[0] != '=' || after[1] == '='))
@@ -102,17 +103,60 @@ bool statement_uses(const struct statement *statement, const char *name)
     return statement->source && next_use(statement, statement->start, name);
 }
 
+/* As in &(cl_int){1} or (size_t[]){1, 2}. */
+static bool has_compound_literal(const char *line, const char *end)
+{
+    for (const char *at = line + 1; at < end; at++) {
+        if (at[0] == '{' && at[-1] == ')' && open_parentheses(line, at) > 0)
+            return true;
+    }
+    return false;
+}
+
 bool may_have_address(const struct statement *statement, const char *name, unsigned declared_at, bool is_aggregate)
 {
-    if (!statement->source || !*line_numbered(statement->source, declared_at))
+    const char *declaration = statement->source ? line_numbered(statement->source, declared_at) : NULL;
+    if (!declaration || declaration >= statement->end)
         return false;
     if (statement_uses(statement, name))
         return true;
-    const char *at = line_numbered(statement->source, declared_at + 1);
-    for (; (at = next_use(statement, at, name)); at++) {
+    if (has_compound_literal(statement->start, statement->end))
+        return false;
+    const char *first = memmem(declaration, (size_t)(next_line(declaration) - declaration), name, strlen(name));
+    for (const char *at = first ? first + 1 : next_line(declaration); (at = next_use(statement, at, name)); at++) {
         char before = character_before(statement->source, at);
         if (is_aggregate || before == (statement->fortran ? '(' : '&'))
             return true;
     }
     return false;
+}
+
+/* Whether the line calls a function that the statement calls too. */
+static bool has_same_call(const struct statement *statement, const char *line, const char *end)
+{
+    const char *name = statement->start;
+    for (const char *at = name; at < statement->end; at++) {
+        size_t length = (size_t)(at - name);
+        bool is_call = *at == '(' && length > strlen("if") && strncmp(name, "sizeof", length) != 0;
+        if (is_call && memmem(line, (size_t)(end - line), name, length + 1))
+            return true;
+        if (!is_word_character(*at))
+            name = at + 1;
+    }
+    return false;
+}
+
+/* A function is taken to end with a brace in the first column. */
+bool has_twin_with_literal(const struct statement *statement)
+{
+    bool found = false;
+    for (const char *line = statement->source; line && *line; line = next_line(line)) {
+        if (*line == '}' && line >= statement->start)
+            break;
+        if (*line == '}')
+            found = false;
+        else if ((line < statement->start || line >= statement->end) && has_compound_literal(line, next_line(line)))
+            found |= has_same_call(statement, line, next_line(line));
+    }
+    return found;
 }

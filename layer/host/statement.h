@@ -8,9 +8,8 @@
 #include <stddef.h>
 
 struct statement {
-    char *source;            /* the file up to the statement's end; NULL if it cannot be read */
+    char *source;            /* the whole file; NULL if it cannot be read */
     const char *start, *end; /* of the statement's lines */
-    unsigned first_line;
     bool fortran;
 };
 
@@ -22,3 +21,6 @@ bool statement_uses(const struct statement *statement, const char *name);
 
 /* Whether the statement uses a variable, or an earlier line may have taken its address. */
 bool may_have_address(const struct statement *statement, const char *name, unsigned declared_at, bool is_aggregate);
+
+/* Whether the same function makes the same call with a compound literal, which no debug information describes. */
+bool has_twin_with_literal(const struct statement *statement);

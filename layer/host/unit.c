@@ -33,11 +33,10 @@ struct unit *next_unit(struct binary *binary, struct unit *previous)
     struct unit **link = previous ? &previous->next : &binary->units->first;
     Dwarf_CU *following;
     Dwarf_Die die;
-    if (!*link &&
-        dwarf_get_units(binary->dwarf, previous ? previous->skeleton.cu : NULL, &following, NULL, NULL, &die, NULL) ==
-            0 &&
-        (*link = allocate(1, sizeof **link)))
-        **link = (struct unit){.die = die, .skeleton = die};
+    Dwarf_CU *current = previous ? previous->skeleton.cu : NULL;
+    /* A unit of an unknown kind has no entry to go on from. */
+    if (!*link && dwarf_get_units(binary->dwarf, current, &following, NULL, NULL, &die, NULL) == 0 && die.cu)
+        *link = duplicate(&(struct unit){.die = die, .skeleton = die}, sizeof **link);
     return *link;
 }
 

@@ -53,14 +53,31 @@ static bool check_block(const struct host_access *access, struct heap_block *blo
     return fit;
 }
 
+/* Others, such as an image format or a fill pattern, merely happen to be as wide as a size_t. */
+static bool is_list_of_words(const char *name)
+{
+    static const char *const marks[] = {"work_", "origin", "region",  "lengths",
+                                        "sizes", "_list",  "devices", "properties"};
+    for (size_t i = 0; i < LENGTH(marks); i++) {
+        if (strstr(name, marks[i]))
+            return true;
+    }
+    return false;
+}
+
+static bool is_excused(const struct host_access *access, const struct verdict *verdict)
+{
+    if (verdict->fault == FAULT_TYPE)
+        return holds_bits_of_parameter(&access->question, verdict);
+    return verdict->fault == FAULT_ELEMENT_WIDTH && !is_list_of_words(access->name);
+}
+
 static void follow_up(const struct host_access *access, const struct verdict *verdict)
 {
     struct heap_block block;
-    if (verdict->fault == FAULT_TYPE && holds_bits_of_parameter(&access->question, verdict))
-        return;
-    if (verdict->fault)
+    if (verdict->fault && !is_excused(access, verdict))
         report_host_fault(access, verdict);
-    else if (access->question.use != USE_QUERY)
+    else if (verdict->may_be_heap && access->question.use != USE_QUERY)
         check_block(access, &block);
 }
 
@@ -81,20 +98,12 @@ void check_host_argument(struct call *call, const struct parameter *parameter, c
         call, {(uintptr_t)value, size, USE_ARGUMENT, number, 0}, "arg_value", "reads", parameter, 0});
 }
 
-/* Fill patterns and colours are bytes to OpenCL, even when they are as wide as a size_t. */
-static bool is_fill_value(const char *name)
-{
-    return strcmp(name, "pattern") == 0 || strcmp(name, "fill_color") == 0;
-}
-
 void check_host_array(struct call *call, const char *name, const void *array, size_t count, size_t element_size)
 {
     if (!array)
         return;
-    bool has_words = element_size == sizeof(size_t) && !((name[0] == 'p' || name[0] == 'f') && is_fill_value(name));
-    struct question question = {.address = (uintptr_t)array,
-                                .size = size_multiply(count, element_size),
-                                .use = has_words ? USE_WORDS : USE_BYTES};
+    enum host_use use = element_size == sizeof(size_t) ? USE_WORDS : USE_BYTES;
+    struct question question = {.address = (uintptr_t)array, .size = size_multiply(count, element_size), .use = use};
     check_access(&(struct host_access){call, question, name, "needs", NULL, count});
 }
 

@@ -60,10 +60,18 @@ static void explain_overflow(struct finding *finding, const struct subject *subj
 
 static void explain_address_of_pointer(struct finding *finding, const struct subject *subject)
 {
+    const char *path = subject->path;
+    const char *inside_library = strstr(path, "._"); /* as in a std::vector */
     message_access(finding, subject->access);
-    finding_message(finding, ", but it was given the address of the pointer '%s' (%s), not what that points at",
-                    subject->path, subject->type);
-    finding_help(finding, "pass %s, not &%s", subject->path, subject->path);
+    if (inside_library) {
+        int length = (int)(inside_library - path);
+        finding_message(finding, ", but it was given the address of '%.*s', not of its contents", length, path);
+        finding_help(finding, "pass %.*s.data(), or get() for a smart pointer", length, path);
+    } else {
+        finding_message(finding, ", but it was given the address of the pointer '%s' (%s), not what that points at",
+                        path, subject->type);
+        finding_help(finding, "pass %s, not &%s", path, path);
+    }
 }
 
 static const char *host_type_for(struct number_type number)
@@ -116,10 +124,8 @@ static const struct {
     [FAULT_ADDRESS_OF_POINTER] = {RULE_HOST_ADDRESS_OF_POINTER, explain_address_of_pointer},
     [FAULT_TYPE] = {RULE_ARG_TYPE_MISMATCH, explain_type},
     [FAULT_NARROWED] = {RULE_ARG_NARROWED, explain_type},
-    [FAULT_HANDLE] = {RULE_COUNT, NULL},
     [FAULT_ELEMENT_WIDTH] = {RULE_HOST_ELEMENT_WIDTH, explain_element_width},
     [FAULT_PARTLY_FILLED] = {RULE_HOST_PARTLY_FILLED, explain_partly_filled},
-    [FAULT_NONE] = {RULE_COUNT, NULL},
 };
 
 static struct finding *open_finding(const struct host_access *access, enum rule rule)

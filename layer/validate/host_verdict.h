@@ -17,12 +17,12 @@ struct question {
 
 enum fault {
     FAULT_NONE,
+    FAULT_HANDLE, /* given for a value, which another check reports */
     FAULT_OVERFLOW,
     FAULT_MEMBER_OVERFLOW,
     FAULT_ADDRESS_OF_POINTER,
     FAULT_TYPE,
     FAULT_NARROWED,
-    FAULT_HANDLE, /* given for a value, which another check reports */
     FAULT_ELEMENT_WIDTH,
     FAULT_PARTLY_FILLED,
 };
