@@ -4,6 +4,7 @@
 #include "host/statement.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MAX_POINTERS_IN_ARRAY = 4 };
 
@@ -45,6 +46,22 @@ static void add_pointers(struct search *search, const struct host_type *type, st
     }
 }
 
+static void add_variable(struct search *search, Dwarf_Die *die)
+{
+    struct function *function = search->function;
+    struct holder holder = {.place = fixed_place(function, die),
+                            .is_parameter = dwarf_tag(die) == DW_TAG_formal_parameter};
+    if (!holder.place.base)
+        return;
+    struct variable variable = read_variable(function->binary, function->scopes.unit, die);
+    Dwarf_Die type;
+    if (variable.type->kind == TYPE_POINTER && die_reference(die, DW_AT_type, &type) &&
+        dwarf_peel_type(&type, &type) == 0 && dwarf_tag(&type) != DW_TAG_array_type)
+        holder.referent =
+            (struct variable){variable.name, read_type_of(function->binary, &type), variable.declared, true};
+    add_pointers(search, variable.type, holder);
+}
+
 static void search_scope(struct search *search, Dwarf_Die *scope, int depth)
 {
     Dwarf_Die child;
@@ -53,11 +70,8 @@ static void search_scope(struct search *search, Dwarf_Die *scope, int depth)
         if (depth < MAX_NESTING && (tag == DW_TAG_module || tag == DW_TAG_namespace))
             search_scope(search, &child, depth + 1);
         const char *name = is_variable(&child) ? die_string(&child, DW_AT_name) : NULL;
-        if (!name || !statement_uses(&search->statement, name))
-            continue;
-        struct holder holder = {fixed_place(search->function, &child), NULL, tag == DW_TAG_formal_parameter};
-        if (holder.place.base)
-            add_pointers(search, read_type_of(search->function->binary, &child), holder);
+        if (name && (strcmp(name, "this") == 0 || statement_uses(&search->statement, name)))
+            add_variable(search, &child);
     }
 }
 

@@ -20,6 +20,7 @@ struct holder {
     struct place place;
     const struct host_type *pointee; /* NULL unless it points at numbers */
     bool is_parameter;
+    struct variable referent; /* has a type only if the variable is itself the pointer */
 };
 
 enum { MAX_HOLDERS = 16 };

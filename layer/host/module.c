@@ -93,7 +93,7 @@ static bool starts_with(const char *string, const char *prefix)
 
 static enum module_role role_of(const struct module *module)
 {
-    if (starts_with(module->name, "libOpenCL.so") ||
+    if (starts_with(module->name, "libOpenCL.so") || starts_with(module->name, "libOpenCL-") /* in a wheel */ ||
         (!module->permanent && module->binary && binary_exports(module->binary, "clGetLayerInfo")))
         return MODULE_PLUMBING;
     if (strstr(module->path, "/pyopencl/_cl.") || starts_with(module->name, "libffi") ||

@@ -10,7 +10,7 @@ bool peek(void *copy, const void *address, size_t size);
 /* Unwinders and debug information deal in numbers. */
 static inline const void *as_pointer(uintptr_t address)
 {
-    return (const void *)address; /* NOLINT(performance-no-int-to-ptr) */
+    return (const void *)address;
 }
 
 /* Reads an address that is known to be mapped, though a sanitizer may think it off limits. */

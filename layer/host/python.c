@@ -35,6 +35,7 @@ static const struct layout layouts[] = {
 static struct {
     const struct layout *layout;
     const void *code_type;
+    int (*is_running)(void);
     const void *(*this_thread)(void);
     int (*line_of)(const void *code, int offset);
     ssize_t (*length)(const void *string);
@@ -50,16 +51,17 @@ static void find_python(void)
 {
     const char *(*version)(void) = (const char *(*)(void))dlsym(RTLD_DEFAULT, "Py_GetVersion");
     python.code_type = dlsym(RTLD_DEFAULT, "PyCode_Type");
+    python.is_running = (int (*)(void))dlsym(RTLD_DEFAULT, "Py_IsInitialized");
     python.this_thread = (const void *(*)(void))dlsym(RTLD_DEFAULT, "PyGILState_GetThisThreadState");
     python.line_of = (int (*)(const void *, int))dlsym(RTLD_DEFAULT, "PyCode_Addr2Line");
     python.length = (ssize_t(*)(const void *))dlsym(RTLD_DEFAULT, "PyUnicode_GetLength");
     python.character = (uint32_t(*)(const void *, ssize_t))dlsym(RTLD_DEFAULT, "PyUnicode_ReadChar");
     bool has_other_layout = sizeof(void *) != 8 ||
                             dlsym(RTLD_DEFAULT, "_Py_MergeZeroLocalRefcount") /* free threads */ ||
-                            dlsym(RTLD_DEFAULT, "_Py_ForgetReference") /* traced references */;
+                            dlsym(RTLD_DEFAULT, "PyModule_Create2TraceRefs") /* traced references */;
     dlerror();
-    if (has_other_layout || !version || !python.code_type || !python.this_thread || !python.line_of || !python.length ||
-        !python.character)
+    if (has_other_layout || !version || !python.code_type || !python.is_running || !python.this_thread ||
+        !python.line_of || !python.length || !python.character)
         return;
     for (size_t i = 0; i < LENGTH(layouts); i++) {
         if (strncmp(version(), layouts[i].version, strlen(layouts[i].version)) == 0)
@@ -147,7 +149,8 @@ const struct site *python_site(struct host_thread *thread, const struct module *
     pthread_once(&once, find_python);
     if (python.layout && !thread->script_lines)
         thread->script_lines = allocate(1 << LINE_CACHE_BITS, sizeof(struct cached_line));
-    if (!thread->script_lines)
+    /* On its way out, Python frees the state of threads that are still in a call. */
+    if (!thread->script_lines || !python.is_running())
         return NULL;
 
     /* The binding's frames are left out, so that a line of the script is one site whichever way it gets to OpenCL. */

@@ -1,10 +1,13 @@
 #include "host/thread.h"
 
 #include "base/allocate.h"
+#include "base/sizes.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
+
+enum { MAX_STACK_SIZE = 1 << 30 }; /* an unlimited stack is said to reach down to the heap, which then grows into it */
 
 _Thread_local struct host_thread *current_host_thread;
 
@@ -43,8 +46,8 @@ static void find_stack(struct host_thread *thread)
     void *low;
     size_t size;
     if (pthread_attr_getstack(&attributes, &low, &size) == 0) {
-        thread->stack_low = (uintptr_t)low;
         thread->stack_high = (uintptr_t)low + size;
+        thread->stack_low = thread->stack_high - size_min(size, MAX_STACK_SIZE);
     }
     pthread_attr_destroy(&attributes);
 }

@@ -85,6 +85,26 @@ const struct host_type *find_pointee(const struct stack *stack, uintptr_t addres
     return NULL;
 }
 
+size_t find_referents(const struct stack *stack, uintptr_t address, struct object objects[MAX_OBJECTS])
+{
+    _Static_assert((int)MAX_HOLDERS <= (int)MAX_OBJECTS, "there is room for every holder of a frame");
+    size_t count = 0;
+    bool forwarded = true;
+    for (size_t i = 0; forwarded && !count && i < size_min(stack->depth, MAX_FORWARDING_FRAMES); i++) {
+        const struct frame_layout *layout = layout_at(stack->frames[i].point);
+        forwarded = false;
+        for (const struct holder *holder = layout->holders; holder < layout->holders + layout->holder_count; holder++) {
+            const struct host_type *type = holder->referent.type;
+            uintptr_t start = value_at(&stack->frames[i], holder->place);
+            if (type && type->size > 1 && address - start < type->size)
+                objects[count++] = (struct object){&holder->referent, start, type->size, true};
+            else
+                forwarded |= holder->is_parameter && start == address;
+        }
+    }
+    return count;
+}
+
 bool may_have_pointee(const struct stack *stack)
 {
     return stack->depth && layout_at(stack->frames[0].point)->holder_count;

@@ -9,6 +9,7 @@ struct variable {
     const char *name; /* a mangled symbol for a static without debug information of its own; NULL for a temporary */
     const struct host_type *type;
     struct location declared;
+    bool is_referent; /* stands for what the pointer of that name points at */
 };
 
 /* A variable at its present address. */
@@ -28,6 +29,10 @@ bool find_static(const struct stack *stack, struct module *module, uintptr_t add
 
 /* What the calling statement takes `address` to point at, or NULL. Known in unoptimised code only. */
 const struct host_type *find_pointee(const struct stack *stack, uintptr_t address);
+
+/* The objects around `address` that the calling statement has pointers to, as in &settings->factor. Likewise. */
+size_t find_referents(const struct stack *stack, uintptr_t address, struct object objects[MAX_OBJECTS]);
+
 bool may_have_pointee(const struct stack *stack);
 
 /* If the call comes from cl::Kernel::setArg<T>, a nameless variable of type T. */

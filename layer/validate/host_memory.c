@@ -93,9 +93,9 @@ static inline void check_access(const struct host_access *access)
 void check_host_argument(struct call *call, const struct parameter *parameter, const struct device_type *type,
                          const void *value, size_t size)
 {
-    struct number_type number = type && type->number.size <= size ? type->number : unknown_number;
+    struct number_type number = type->number.size <= size ? type->number : unknown_number;
     check_access(&(struct host_access){
-        call, {(uintptr_t)value, size, USE_ARGUMENT, number, 0}, "arg_value", "reads", parameter, 0});
+        call, {(uintptr_t)value, size, USE_ARGUMENT, number, 0}, "arg_value", "reads", parameter, type, 0});
 }
 
 void check_host_array(struct call *call, const char *name, const void *array, size_t count, size_t element_size)
@@ -104,13 +104,13 @@ void check_host_array(struct call *call, const char *name, const void *array, si
         return;
     enum host_use use = element_size == sizeof(size_t) ? USE_WORDS : USE_BYTES;
     struct question question = {.address = (uintptr_t)array, .size = size_multiply(count, element_size), .use = use};
-    check_access(&(struct host_access){call, question, name, "needs", NULL, count});
+    check_access(&(struct host_access){call, question, name, .verb = "needs", .count = count});
 }
 
 void check_host_query(struct call *call, const void *value, size_t size)
 {
     struct question question = {.address = (uintptr_t)value, .size = size, .use = USE_BYTES};
-    check_access(&(struct host_access){call, question, "param_value", "may write", NULL, 0});
+    check_access(&(struct host_access){call, question, "param_value", .verb = "may write"});
 }
 
 void check_host_query_filled(struct call *call, const void *value, size_t size, size_t stored)
@@ -119,7 +119,7 @@ void check_host_query_filled(struct call *call, const void *value, size_t size, 
         return;
     struct question question = {
         .address = (uintptr_t)value, .size = size, .use = USE_QUERY, .stored = (unsigned)stored};
-    check_access(&(struct host_access){call, question, "param_value", "writes", NULL, 0});
+    check_access(&(struct host_access){call, question, "param_value", .verb = "writes"});
 }
 
 static bool has_terminator(uintptr_t address, uintptr_t start, size_t size)
@@ -132,7 +132,7 @@ void check_host_string(struct call *call, const char *name, const char *string)
     if (!string)
         return;
     uintptr_t address = (uintptr_t)string;
-    struct host_access access = {call, {.address = address, .size = 1, .use = USE_BYTES}, name, "reads", NULL, 0};
+    struct host_access access = {call, {.address = address, .size = 1, .use = USE_BYTES}, name, .verb = "reads"};
     const struct verdict *verdict = verdict_on(call, &access.question);
     const struct object *object = &verdict->object;
     struct heap_block block;
@@ -169,7 +169,7 @@ struct number_type check_host_transfer(struct call *call, const struct host_tran
         return unknown_number;
     uintptr_t address = (uintptr_t)transfer->pointer;
     struct question question = {.address = address, .size = transfer->size, .use = USE_TRANSFER};
-    struct host_access access = {call, question, transfer->name, transfer->written ? "writes" : "reads", NULL, 0};
+    struct host_access access = {call, question, transfer->name, .verb = transfer->written ? "writes" : "reads"};
     const struct verdict *verdict = verdict_on(call, &question);
     if (verdict->may_be_heap)
         return check_heap_transfer(&access, transfer, verdict->may_have_pointee);

@@ -74,14 +74,6 @@ static void explain_address_of_pointer(struct finding *finding, const struct sub
     }
 }
 
-static const char *host_type_for(struct number_type number)
-{
-    static const char *const integers[] = {[1] = "cl_char", [2] = "cl_short", [4] = "cl_int", [8] = "cl_long"};
-    static const char *const floats[] = {[2] = "cl_half", [4] = "cl_float", [8] = "cl_double"};
-    const char *name = number.size > 8 ? NULL : (number.class == NUMBER_FLOAT ? floats : integers)[number.size];
-    return name ? name : "value of the parameter's type";
-}
-
 static void explain_type(struct finding *finding, const struct subject *subject)
 {
     const struct question *question = &subject->access->question;
@@ -93,12 +85,8 @@ static void explain_type(struct finding *finding, const struct subject *subject)
         finding_message(finding, "the value given is %s", subject->verdict->object.variable->type->name);
     if (given->size > question->size)
         finding_message(finding, ", of whose %zu bytes only %zu are passed", given->size, question->size);
-
-    const char *host_type = host_type_for(question->number);
-    if (question->size > question->number.size)
-        finding_help(finding, "pass a vector whose lanes are %s", host_type);
-    else
-        finding_help(finding, "pass a %s", host_type);
+    if (subject->access->type->name)
+        finding_help(finding, "pass a cl_%s", subject->access->type->name);
 }
 
 static void explain_element_width(struct finding *finding, const struct subject *subject)
@@ -133,14 +121,27 @@ static struct finding *open_finding(const struct host_access *access, enum rule 
     return finding_open_for_kernel(access->call, rule, access->parameter ? access->parameter->kernel : NULL);
 }
 
+/* As the program would write it: rows[2].sum, settings->factor or *count. */
+static void name_part(struct text *name, const struct verdict *verdict, uintptr_t address)
+{
+    const struct variable *variable = verdict->object.variable;
+    struct text steps = {0};
+    describe_path(&steps, (struct part){variable->type, address - verdict->object.start}, verdict->part.type);
+    const char *root = variable->name ? demangle(variable->name) : "value", *rest = text_string(&steps);
+    if (!variable->is_referent)
+        text_printf(name, "%s%s", root, rest);
+    else if (rest[0] == '.')
+        text_printf(name, "%s->%s", root, rest + 1);
+    else
+        text_printf(name, rest[0] ? "(*%s)%s" : "*%s%s", root, rest);
+    text_free(&steps);
+}
+
 COLD static void explain_fault(struct finding *finding, const struct host_access *access, const struct verdict *verdict)
 {
     const struct variable *variable = verdict->object.variable;
-    const char *name = variable->name ? demangle(variable->name) : "value";
     struct text path = {0};
-    text_append(&path, name, strlen(name));
-    describe_path(&path, (struct part){variable->type, access->question.address - verdict->object.start},
-                  verdict->part.type);
+    name_part(&path, verdict, access->question.address);
 
     const char *label = access->parameter ? access->parameter->label : access->name;
     faults[verdict->fault].explain(

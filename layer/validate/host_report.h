@@ -13,6 +13,7 @@ struct host_access {
     const char *name;                  /* of the function's parameter */
     const char *verb;                  /* what the call does with the bytes */
     const struct parameter *parameter; /* of the kernel, for an argument */
+    const struct device_type *type;    /* of that parameter */
     size_t count;                      /* of elements, for an array */
 };
 

@@ -24,7 +24,7 @@ static bool has_same_numbers(struct part a, struct part b)
 }
 
 /* One variable must certainly be there, and every other that can have the slot must be wrong as well. */
-static struct verdict judge_locals(const struct question *question, const struct object *objects, size_t count)
+static struct verdict judge_candidates(const struct question *question, const struct object *objects, size_t count)
 {
     const struct object *certain = objects;
     while (certain < objects + count && !certain->certain)
@@ -43,6 +43,17 @@ static struct verdict judge_locals(const struct question *question, const struct
             verdict.object = *rival;
     }
     return verdict;
+}
+
+/* More may follow what a pointer points at, so this can tell a wrong type but no overflow. */
+static void judge_referents(const struct stack *stack, const struct question *question, struct verdict *verdict)
+{
+    struct object objects[MAX_OBJECTS];
+    struct verdict referent = judge_candidates(question, objects, find_referents(stack, question->address, objects));
+    if (referent.fault == FAULT_TYPE || referent.fault == FAULT_NARROWED) {
+        *verdict = referent;
+        verdict->may_be_heap = true;
+    }
 }
 
 /* opencl.hpp knows the type even of a temporary, and overrules a variable that merely shares its slot. */
@@ -71,7 +82,7 @@ static void judge(const struct host_thread *thread, const struct stack *stack, s
     struct object objects[MAX_OBJECTS];
     struct module *module = NULL;
     if (frame_holding(stack, question->address) || is_on_thread_stack(thread, question->address)) {
-        entry->verdict = judge_locals(question, objects, find_locals(stack, question->address, objects));
+        entry->verdict = judge_candidates(question, objects, find_locals(stack, question->address, objects));
     } else if ((module = module_holding(question->address))) {
         entry->unloadable = module->permanent ? NULL : module;
         if (find_static(stack, module, question->address, objects))
@@ -79,6 +90,8 @@ static void judge(const struct host_thread *thread, const struct stack *stack, s
     } else {
         entry->verdict.may_be_heap = true;
     }
+    if (question->use == USE_ARGUMENT && entry->verdict.may_be_heap)
+        judge_referents(stack, question, &entry->verdict);
     if (question->use == USE_ARGUMENT)
         judge_bound_argument(stack, question, &entry->verdict);
     if (question->use == USE_TRANSFER && entry->verdict.may_be_heap)
