@@ -84,7 +84,8 @@ void check_count_for_bytes(struct call *call, const struct host_transfer *transf
     }
 }
 
-void check_host_at_exit(void)
+/* The closing summary is written after all destructors. */
+__attribute__((destructor)) static void report_remaining_suspects(void)
 {
     for (size_t i = 0; i < suspect_count; i++) {
         if (suspects[i].standing == SUSPECTED && suspects[i].generation == process_generation)

@@ -32,6 +32,3 @@ struct host_transfer {
 
 /* Returns the type of the host array's elements, or NUMBER_UNKNOWN. */
 struct number_type check_host_transfer(struct call *call, const struct host_transfer *transfer);
-
-/* Reports what had to wait for the end of the program. Call it before report_finish(). */
-void check_host_at_exit(void);
