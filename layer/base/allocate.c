@@ -9,10 +9,16 @@
 static atomic_bool ran_out;
 static void (*first_failure_handler)(void);
 
+void note_memory_ran_out(void)
+{
+    if (!atomic_exchange(&ran_out, true) && first_failure_handler)
+        first_failure_handler();
+}
+
 static void *checked(void *memory, int saved_errno)
 {
-    if (!memory && !atomic_exchange(&ran_out, true) && first_failure_handler)
-        first_failure_handler();
+    if (!memory)
+        note_memory_ran_out();
     errno = saved_errno;
     return memory;
 }
@@ -27,6 +33,16 @@ void *duplicate(const void *bytes, size_t size)
 {
     void *copy = allocate(1, size);
     return copy && size ? memcpy(copy, bytes, size) : copy;
+}
+
+void *allocate_lasting(size_t size)
+{
+    static _Atomic(void *) newest;
+    max_align_t *block = allocate(1, sizeof *block + size);
+    if (!block)
+        return NULL;
+    *(void **)block = atomic_exchange(&newest, block);
+    return block + 1;
 }
 
 void *reserve(void *array, size_t *capacity, size_t count, size_t size)

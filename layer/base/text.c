@@ -56,3 +56,8 @@ const char *plural(size_t count)
 {
     return count == 1 ? "" : "s";
 }
+
+const char *article(const char *noun)
+{
+    return (*noun && strchr("aeio", *noun)) || strncmp(noun, "SVM", strlen("SVM")) == 0 ? "an" : "a";
+}

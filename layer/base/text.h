@@ -22,3 +22,6 @@ void text_free(struct text *text);
 
 /* "s" unless `count` is 1. */
 const char *plural(size_t count);
+
+/* "a" or "an". */
+const char *article(const char *noun);
