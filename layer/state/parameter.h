@@ -39,3 +39,18 @@ struct parameter {
     const char *prototype; /* of the whole kernel */
     const char *label;     /* for messages: argument 1 'factor' of kernel 'scale' */
 };
+
+/* With a space after it, or empty. */
+static inline const char *access_qualifier(const struct parameter *parameter)
+{
+    switch (parameter->access) {
+    case CL_KERNEL_ARG_ACCESS_READ_ONLY:
+        return "read_only ";
+    case CL_KERNEL_ARG_ACCESS_WRITE_ONLY:
+        return "write_only ";
+    case CL_KERNEL_ARG_ACCESS_READ_WRITE:
+        return "read_write ";
+    default:
+        return "";
+    }
+}

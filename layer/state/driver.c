@@ -1,0 +1,3 @@
+#include "state/driver.h"
+
+cl_icd_dispatch driver;

@@ -1,0 +1,31 @@
+#include "state/event.h"
+
+void event_make_gate(struct event *event)
+{
+    struct timeline *gate = timeline_open(event->object.created, true);
+    event->is_user_event = true;
+    if (gate)
+        event->moment.stamp = timeline_issue(gate);
+}
+
+void event_dispose(struct object *object)
+{
+    struct event *event = (struct event *)object;
+    if (event->is_user_event && event->moment.stamp.timeline) {
+        stamp_forget(event->moment.stamp);
+        timeline_close(event->moment.stamp.timeline);
+    }
+    moment_drop(&event->moment);
+}
+
+void clock_add_moment(struct clock **clock, const struct moment *moment)
+{
+    struct stamp stamp = moment->stamp;
+    clock_add_clock(clock, moment->after);
+    clock_add_stamps(clock, &stamp, 1);
+}
+
+void semaphore_dispose(struct object *object)
+{
+    moment_drop(&((struct semaphore *)object)->signal);
+}

@@ -1,0 +1,46 @@
+/* Commands that have been enqueued and whose end the layer has not seen. A driver may fail a command in silence, so
+ * their status is read at the next synchronisation. */
+#pragma once
+
+#include "state/event.h"
+#include "state/origin.h"
+
+struct flight {
+    struct flight *next;
+    struct origin origin;
+    struct moment moment;
+    cl_event handle;     /* NULL where events tell nothing */
+    struct event *event; /* held; NULL if the application asked for none */
+    cl_int status;       /* of one that has failed */
+    cl_int excuse;       /* the status of a failure, already reported, that this one depends on */
+};
+
+struct flights {
+    struct flight *first, *last, *spare;
+    size_t count, spare_count, collect_at;
+};
+
+/* The status that every event of a context has after a fault on NVIDIA. Stands for any event that cannot be asked. */
+enum { STATUS_CONTEXT_LOST = -9999 };
+
+enum thoroughness {
+    COLLECT_QUICKLY,    /* stop soon after a command that has not ended */
+    COLLECT_THOROUGHLY, /* look at all */
+    COLLECT_FOR_GOOD,   /* and give up those that have not ended */
+};
+
+/* Takes over the moment and the event of `model`. True when so many have piled up that it is time to collect. */
+bool flights_add(struct queue *queue, const struct flight *model);
+
+/* Removes the commands that have ended. Those that failed are appended to `*failed`, for flights_free(). */
+void flights_collect(struct queue *queue, enum thoroughness thoroughness, struct flight **failed);
+
+void flights_free(struct flight *list);
+
+/* Calls `visit` for each, oldest first, under the queue's lock. */
+void flights_visit(struct queue *queue, void (*visit)(struct flight *flight, void *data), void *data);
+
+/* How many there are, and how many of them have an event that the application did not ask for. */
+size_t flights_count(struct queue *queue, size_t *hidden_events);
+
+cl_int event_status(cl_event handle);

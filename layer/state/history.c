@@ -1,0 +1,166 @@
+#include "state/history.h"
+
+#include "base/allocate.h"
+
+#include <string.h>
+
+enum {
+    MAX_TOUCHES = 1024, /* then the oldest quarter is forgotten */
+    RECENT = 4,         /* all that is looked at while only one timeline uses the memory */
+};
+
+struct history {
+    struct timeline *only_timeline; /* NULL if there are several */
+    uint32_t count, capacity;
+    struct touch touches[];
+};
+
+static void drop_oldest(struct history *history, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        moment_drop(&history->touches[i].moment);
+    history->count -= (uint32_t)count;
+    memmove(history->touches, history->touches + count, history->count * sizeof *history->touches);
+}
+
+static void remember_touch(struct memory *root, const struct touch *touch)
+{
+    struct history *history = root->history;
+    if (history && history->count == MAX_TOUCHES)
+        drop_oldest(history, MAX_TOUCHES / 4);
+    if (!history || history->count == history->capacity) {
+        uint32_t capacity = history ? 2 * history->capacity : 1;
+        struct history *larger = allocate(1, sizeof *larger + capacity * sizeof *touch);
+        if (!larger)
+            return;
+        if (history)
+            memcpy(larger, history, sizeof *history + history->count * sizeof *touch);
+        free(history);
+        root->history = history = larger;
+        history->capacity = capacity;
+    }
+
+    struct timeline *timeline = touch->moment.stamp.timeline;
+    history->only_timeline = !history->count || history->only_timeline == timeline ? timeline : NULL;
+    struct touch *stored = &history->touches[history->count++];
+    *stored = *touch;
+    stored->moment.after =
+        touch->moment.after && touch->moment.after->has_gates ? clock_hold(touch->moment.after) : NULL;
+}
+
+/* The more certain the conflict, the higher. */
+static unsigned gravity(enum use a, enum use b)
+{
+    return a == USE_READ && b == USE_READ ? 0 : 1U + (a != USE_MAYBE_WRITE) + (b != USE_MAYBE_WRITE);
+}
+
+static void add_conflict(struct conflicts *conflicts, const struct touch *old, enum use use)
+{
+    struct touch *slot = &conflicts->touches[conflicts->count];
+    if (conflicts->count < LENGTH(conflicts->touches)) {
+        conflicts->count++;
+    } else {
+        slot = conflicts->touches;
+        for (size_t i = 1; i < conflicts->count; i++)
+            slot = gravity(conflicts->touches[i].use, use) < gravity(slot->use, use) ? &conflicts->touches[i] : slot;
+        if (gravity(old->use, use) < gravity(slot->use, use))
+            return;
+        moment_drop(&slot->moment);
+    }
+    *slot = *old;
+    slot->moment = moment_copy(&old->moment);
+}
+
+/* Returns whether `old` is still needed. Whatever would race with an access races with a later, stronger one too. */
+static bool compare(const struct touch *old, const struct touch *touch, bool remember, struct conflicts *conflicts)
+{
+    if (stamp_is_complete(old->moment.stamp))
+        return false;
+    if (moment_follows(&touch->moment, old->moment.stamp))
+        return !remember || touch->use < old->use || !box_covers(&touch->box, &old->box);
+    /* Threads that share a queue may arrive out of turn. */
+    bool is_ordered = old->moment.stamp.timeline == touch->moment.stamp.timeline;
+    if (!is_ordered && gravity(old->use, touch->use) && boxes_overlap(&old->box, &touch->box))
+        add_conflict(conflicts, old, touch->use);
+    return true;
+}
+
+static void compare_all(struct history *history, const struct touch *touch, bool remember, struct conflicts *conflicts)
+{
+    struct timeline *timeline = touch->moment.stamp.timeline;
+    bool is_alone = history->only_timeline == timeline;
+    if (is_alone && history->count > RECENT && stamp_is_complete(history->touches[history->count / 2].moment.stamp))
+        drop_oldest(history, history->count / 2);
+
+    uint32_t kept = is_alone && history->count > RECENT ? history->count - RECENT : 0;
+    bool stays_alone = true;
+    for (uint32_t i = kept; i < history->count; i++) {
+        struct touch *old = &history->touches[i];
+        if (!compare(old, touch, remember, conflicts)) {
+            moment_drop(&old->moment);
+            continue;
+        }
+        stays_alone &= old->moment.stamp.timeline == timeline;
+        if (kept++ != i)
+            history->touches[kept - 1] = *old;
+    }
+    history->count = kept;
+    history->only_timeline = stays_alone ? timeline : NULL;
+}
+
+void history_visit(struct memory *root, const struct touch *touch, bool remember, struct conflicts *conflicts)
+{
+    lock_acquire(&root->object.lock);
+    if (root->history)
+        compare_all(root->history, touch, remember, conflicts);
+    if (remember)
+        remember_touch(root, touch);
+    lock_release(&root->object.lock);
+}
+
+void history_retract(struct memory *root, struct stamp stamp)
+{
+    lock_acquire(&root->object.lock);
+    for (size_t i = 0; root->history && i < root->history->count; i++) {
+        struct stamp *stored = &root->history->touches[i].moment.stamp;
+        if (stored->timeline == stamp.timeline && stored->tick == stamp.tick)
+            *stored = (struct stamp){0};
+    }
+    lock_release(&root->object.lock);
+}
+
+bool history_find_pending(struct memory *root, const struct moment *after, struct touch *pending)
+{
+    bool found = false;
+    lock_acquire(&root->object.lock);
+    for (size_t i = root->history ? root->history->count : 0; !found && i-- > 0;) {
+        *pending = root->history->touches[i];
+        pending->moment.after = NULL;
+        found = !stamp_is_complete(pending->moment.stamp) && !(after && moment_follows(after, pending->moment.stamp));
+    }
+    lock_release(&root->object.lock);
+    return found;
+}
+
+void history_forget(struct memory *root)
+{
+    struct moment all = {0};
+    lock_acquire(&root->object.lock);
+    for (size_t i = root->history ? root->history->count : 0; i-- > 0;) {
+        struct stamp stamp = root->history->touches[i].moment.stamp;
+        clock_add_stamps(&all.after, &stamp, 1);
+    }
+    lock_release(&root->object.lock);
+    moment_forget(&all);
+    moment_drop(&all);
+}
+
+void history_dispose(struct memory *root)
+{
+    lock_acquire(&root->object.lock);
+    if (root->history)
+        drop_oldest(root->history, root->history->count);
+    free(root->history);
+    root->history = NULL;
+    lock_release(&root->object.lock);
+}

@@ -1,0 +1,33 @@
+/* The accesses to one root that the host does not know to be complete. */
+#pragma once
+
+#include "state/clock.h"
+#include "state/memory.h"
+#include "state/origin.h"
+
+struct touch {
+    struct moment moment; /* a stored touch has its clock only if there are gates in it */
+    struct origin origin;
+    struct box box; /* within the root */
+    enum use use;
+};
+
+/* Earlier touches that conflict with a new one, and that nothing orders before it. Each owns its moment. */
+struct conflicts {
+    size_t count;
+    struct touch touches[4];
+};
+
+/* Compares, and with `remember` also stores the touch, dropping what it makes redundant. */
+void history_visit(struct memory *root, const struct touch *touch, bool remember, struct conflicts *conflicts);
+
+/* For a command that the driver refused. */
+void history_retract(struct memory *root, struct stamp stamp);
+
+/* A touch, not known to be complete, that `after` does not follow; `after` may be NULL. It has no clock. */
+bool history_find_pending(struct memory *root, const struct moment *after, struct touch *pending);
+
+/* Calls the commands in it complete, because the application will learn that in a way that the layer cannot see. */
+void history_forget(struct memory *root);
+
+void history_dispose(struct memory *root);

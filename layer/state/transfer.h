@@ -1,0 +1,49 @@
+/* Host memory that a non-blocking command uses until the host knows that it has ended. */
+#pragma once
+
+#include "base/box.h"
+#include "host/lifetime.h"
+#include "state/origin.h"
+#include "state/timeline.h"
+
+struct memory;
+
+enum transfer_kind {
+    TRANSFER_TO_HOST,
+    TRANSFER_FROM_HOST,
+    TRANSFER_READ_MAPPING, /* only there to have the mapping's checksum taken when its data has arrived */
+};
+
+struct transfer {
+    struct transfer *next;
+    enum transfer_kind kind;
+    struct stamp stamp;
+    struct origin origin;
+    unsigned generation; /* of the process */
+    const char *base;
+    struct box box;
+    struct memory *mapped; /* held */
+
+    /* Level full. */
+    struct lifetime lifetime;
+    bool has_checksum;
+    uint64_t checksum, deliveries_before;
+
+    /* What transfer_examine() found, if not a change. */
+    enum fate fate;
+    const struct site *freed_at;
+};
+
+/* False if the memory is not readable. */
+bool checksum_box(const char *base, const struct box *box, uint64_t *checksum);
+
+/* Notes that a command will write this host memory, so that the change is not blamed on the host. */
+void expect_delivery(const char *base, const struct box *box, struct stamp stamp);
+
+/* Takes the checksum of a source, unless a command may yet write to it. */
+void transfer_watch_source(struct transfer *transfer);
+
+/* At its end. False if the host has freed or changed the memory too early. */
+bool transfer_examine(struct transfer *transfer, const struct caller *caller);
+
+void transfers_free(struct transfer *list);
