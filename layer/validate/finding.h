@@ -13,14 +13,8 @@
 
 #include "base/macros.h"
 #include "report/rules.h"
+#include "state/origin.h"
 #include "validate/call.h"
-
-/* Where a finding belongs. */
-struct origin {
-    const char *api;
-    const struct site *site;
-    const char *kernel; /* interned, or NULL; suppressions match it */
-};
 
 struct finding;
 

@@ -1,0 +1,23 @@
+/* clSetKernelArg and its relatives, judged by the kernel's signature. */
+#pragma once
+
+#include "report/rules.h"
+#include "state/kernel.h"
+#include "validate/call.h"
+
+/* What to record if the driver accepts the call. */
+struct setting {
+    struct object *object;
+    size_t amount;
+};
+
+bool check_argument_index(struct call *call, const struct kernel *kernel, cl_uint index);
+struct setting check_argument(struct call *call, struct kernel *kernel, cl_uint index, size_t size, const void *value);
+struct setting check_pointer_argument(struct call *call, const struct kernel *kernel, cl_uint index,
+                                      const void *pointer);
+
+/* After the driver's answer, for a parameter whose type the layer does not know. */
+void explain_argument(struct call *call, const struct kernel *kernel, cl_uint index, size_t size);
+
+/* Opens a finding whose message starts with the parameter's label, and which shows the kernel's prototype. */
+struct finding *finding_about_parameter(struct call *call, enum rule rule, const struct parameter *parameter);

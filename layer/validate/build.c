@@ -1,0 +1,180 @@
+#include "validate/build.h"
+
+#include "base/allocate.h"
+#include "base/sizes.h"
+#include "base/text.h"
+#include "state/driver.h"
+#include "state/registry.h"
+#include "validate/finding.h"
+#include "validate/handle.h"
+#include "validate/pointer.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MAX_NAME = 128, MAX_NAMES_LISTED = 12 };
+
+bool check_sources(struct call *call, cl_uint count, const char **strings, const size_t *lengths)
+{
+    bool are_readable = check_list(call, "strings", strings, count, sizeof *strings, LIST_REQUIRED) &&
+                        (!lengths || check_array(call, "lengths", lengths, count, sizeof *lengths));
+    for (cl_uint i = 0; are_readable && i < count; i++) {
+        are_readable = lengths && lengths[i] ? check_array(call, "an entry of strings", strings[i], lengths[i], 1)
+                                             : check_string(call, "an entry of strings", strings[i]);
+    }
+    return are_readable;
+}
+
+void check_binaries(struct call *call, cl_uint count, const size_t *lengths, const unsigned char **binaries)
+{
+    if (call->explained || !check_array(call, "lengths", lengths, count, sizeof *lengths) ||
+        !check_array(call, "binaries", binaries, count, sizeof *binaries))
+        return;
+    for (cl_uint i = 0; i < count; i++) {
+        if (lengths[i])
+            check_array(call, "an entry of binaries", binaries[i], lengths[i], 1);
+        else
+            REPORT(call, RULE_PARAM_SIZE, "the length of binary %u is 0", i);
+    }
+}
+
+bool check_rebuild(struct call *call, const struct program *program)
+{
+    unsigned kernels = program->kernel_count;
+    struct finding *finding = kernels ? finding_open(call, RULE_BUILD_HAS_KERNELS) : NULL;
+    finding_message(finding, "the program is built again, but it still has %u kernel%s", kernels, plural(kernels));
+    finding_related(finding, program->built_at, "it was built here");
+    finding_close(finding);
+    return !kernels;
+}
+
+static bool has_failed_on(cl_program handle, const struct device *device)
+{
+    cl_build_status status = CL_BUILD_NONE;
+    return QUERY(status, driver.clGetProgramBuildInfo, handle, LOAD(device->object.handle), CL_PROGRAM_BUILD_STATUS) &&
+           status == CL_BUILD_ERROR;
+}
+
+static void add_log(struct finding *finding, cl_program handle, const struct device *device, char **previous)
+{
+    char *log;
+    QUERY_STRING(log, driver.clGetProgramBuildInfo, handle, LOAD(device->object.handle), CL_PROGRAM_BUILD_LOG);
+    size_t length = log ? strlen(log) : 0;
+    while (length && isspace((unsigned char)log[length - 1]))
+        log[--length] = '\0';
+    if (length && !(*previous && strcmp(*previous, log) == 0))
+        finding_note(finding, "the build log for '%s':\n%s", device->name, log);
+    free(*previous);
+    *previous = log;
+}
+
+bool report_failed_build(const struct origin *origin, cl_program handle, bool has_surely_failed)
+{
+    struct program *program = (struct program *)registry_find(handle);
+    const struct context *context = program && program->object.kind == OBJECT_PROGRAM ? program->object.context : NULL;
+    size_t device_count = context ? context->device_count : 0;
+    bool has_failed = has_surely_failed;
+    for (size_t i = 0; !has_failed && i < device_count; i++)
+        has_failed = has_failed_on(handle, context->devices[i]);
+    /* A driver may both call back and return the error. */
+    if (!has_failed || (context && atomic_exchange(&program->build_failed, true)))
+        return has_failed;
+
+    struct finding *finding = finding_open_at(origin, RULE_BUILD_FAILED, 0);
+    char *log = NULL;
+    finding_message(finding, "%s failed", origin->api);
+    for (size_t i = 0; finding && i < device_count; i++)
+        add_log(finding, handle, context->devices[i], &log);
+    if (!handle)
+        finding_note(finding, "the driver returned no program, so there is no log");
+    free(log);
+    finding_close(finding);
+    return true;
+}
+
+void explain_build(struct call *call, const struct program *program, const char *options)
+{
+    if (call_failed_with(call, CL_INVALID_BUILD_OPTIONS) || call_failed_with(call, CL_INVALID_COMPILER_OPTIONS) ||
+        call_failed_with(call, CL_INVALID_LINKER_OPTIONS))
+        REPORT(call, RULE_BUILD_OPTIONS, "the driver does not take the options \"%s\"", options ? options : "");
+    else if (call_failed_with(call, CL_INVALID_BINARY))
+        REPORT(call, RULE_BUILD_BINARY, "%s is given a binary that is damaged, or is for another device or driver",
+               call->api);
+    else if (program && program->source >= PROGRAM_FROM_BINARY && call_failed_with(call, CL_INVALID_OPERATION))
+        REPORT(call, RULE_BUILD_NO_SOURCE, "%s cannot work on a program that came from %s", call->api,
+               program->object.api);
+}
+
+void explain_missing_executable(struct call *call, const struct program *program)
+{
+    if (!program || !call_failed_with(call, CL_INVALID_PROGRAM_EXECUTABLE))
+        return;
+    struct finding *finding = finding_open(call, RULE_BUILD_NOT_BUILT);
+    const struct site *built_at = program->built_at;
+    finding_message(finding, "%s needs an executable, but the program %s", call->api,
+                    program->build_failed ? "failed to build"
+                    : built_at            ? "is not linked, or is still being built"
+                                          : "has not been built");
+    finding_related(finding, built_at, "the build was started here");
+    relate_object(finding, &program->object);
+    finding_close(finding);
+}
+
+/* Levenshtein's, ignoring case. */
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t row[MAX_NAME + 1], length = strnlen(b, MAX_NAME);
+    for (size_t j = 0; j <= length; j++)
+        row[j] = j;
+    for (size_t i = 0; a[i]; i++) {
+        size_t diagonal = row[0]++;
+        for (size_t j = 0; j < length; j++) {
+            size_t replaced = diagonal + (tolower((unsigned char)a[i]) != tolower((unsigned char)b[j]));
+            diagonal = row[j + 1];
+            row[j + 1] = size_min(replaced, size_min(row[j], row[j + 1]) + 1);
+        }
+    }
+    return row[length];
+}
+
+static bool is_near(const char *wanted, const char *name)
+{
+    return edit_distance(wanted, name) <= size_max(2, strlen(wanted) / 3) ||
+           (*wanted && (strcasestr(name, wanted) || strcasestr(wanted, name)));
+}
+
+/* Takes the names apart. */
+static void suggest_kernels(struct finding *finding, const char *wanted, char *names)
+{
+    struct text near = {0}, all = {0};
+    size_t near_count = 0, count = 0;
+    for (char *rest, *name = strtok_r(names, ";", &rest); name; name = strtok_r(NULL, ";", &rest)) {
+        if (is_near(wanted, name) && near_count++ < MAX_NAMES_LISTED)
+            text_printf(&near, "%s'%s'", near.length ? " or " : "", name);
+        if (count++ < MAX_NAMES_LISTED)
+            text_printf(&all, "%s%s", all.length ? ", " : ": ", name);
+    }
+    if (near_count)
+        finding_help(finding, "did you mean %s?", text_string(&near));
+    else
+        finding_note(finding, "it has %zu kernel%s%s%s", count, plural(count), text_string(&all),
+                     count > MAX_NAMES_LISTED ? ", ..." : "");
+    text_free(&near);
+    text_free(&all);
+}
+
+void explain_kernel_name(struct call *call, const struct program *program, const char *name)
+{
+    struct finding *finding =
+        call_failed_with(call, CL_INVALID_KERNEL_NAME) ? finding_open(call, RULE_BUILD_KERNEL_NAME) : NULL;
+    if (!finding)
+        return;
+    char *names = NULL;
+    finding_message(finding, "the program has no kernel '%s'", name);
+    if (program && call->context && call->context->platform->version >= 120)
+        QUERY_STRING(names, driver.clGetProgramInfo, LOAD(program->object.handle), CL_PROGRAM_KERNEL_NAMES);
+    if (names)
+        suggest_kernels(finding, name, names);
+    free(names);
+    finding_close(finding);
+}

@@ -1,0 +1,125 @@
+#include "validate/driver_error.h"
+
+#include "base/hash.h"
+#include "base/sizes.h"
+#include "base/text.h"
+#include "host/peek.h"
+#include "state/context.h"
+#include "state/kernel.h"
+#include "state/registry.h"
+#include "validate/finding.h"
+#include "validate/names.h"
+#include "validate/pointer.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MAX_STRING_SHOWN = 120, MAX_MESSAGES = 32 };
+
+_Thread_local bool driver_is_muted;
+
+static _Thread_local struct {
+    const char *names;
+    size_t count;
+    struct value values[MAX_CALL_ARGUMENTS];
+} rejected;
+
+void note_rejected_arguments(const char *names, const struct value *values, size_t count)
+{
+    rejected.names = names;
+    rejected.count = count;
+    memcpy(rejected.values, values, count * sizeof *values);
+}
+
+static void write_pointer(struct text *text, const void *pointer)
+{
+    const struct object *object = registry_find(pointer);
+    if (!pointer)
+        text_printf(text, "NULL");
+    else if (!object || !object_is_referenced(object))
+        text_printf(text, "%p", pointer);
+    else if (object->kind == OBJECT_KERNEL)
+        text_printf(text, "<kernel '%s'>", ((const struct kernel *)object)->signature->name);
+    else if (object->kind == OBJECT_DEVICE)
+        text_printf(text, "<device '%s'>", ((const struct device *)object)->name);
+    else if (object->kind == OBJECT_MEMORY || object->kind == OBJECT_SVM)
+        text_printf(text, "<%s of %zu bytes>", object_name(object), ((const struct memory *)object)->size);
+    else
+        text_printf(text, "<%s %p>", object_name(object), pointer);
+}
+
+static void write_value(struct text *text, const char *name, struct value value, size_t dimensions)
+{
+    const void *pointer = (const void *)(uintptr_t)value.bits; // NOLINT(performance-no-int-to-ptr)
+    size_t sizes[3];
+    if (value.kind == VALUE_SIGNED)
+        text_printf(text, "%" PRId64, (int64_t)value.bits);
+    else if (value.kind == VALUE_UNSIGNED && strcmp(name, "flags") == 0)
+        text_printf(text, "%s", memory_flags_name(value.bits).text);
+    else if (value.kind == VALUE_UNSIGNED)
+        text_printf(text, strstr(name, "name") || strstr(name, "type") ? "%#" PRIx64 : "%" PRIu64, value.bits);
+    else if (value.kind == VALUE_STRING && is_readable(pointer, 1))
+        text_printf(text, "\"%.*s\"", MAX_STRING_SHOWN, (const char *)pointer);
+    else if (value.kind == VALUE_SIZES && (strstr(name, "work_") || strstr(name, "origin") || strstr(name, "region")) &&
+             peek(sizes, pointer, dimensions * sizeof *sizes))
+        text_printf(text, "{%s}", extent_name(sizes, dimensions).text);
+    else
+        write_pointer(text, pointer);
+}
+
+/* Takes the next name off the list; of `command.event` only "event". */
+static struct name next_name(const char **names)
+{
+    const char *start = *names + strspn(*names, ", &"), *end = start + strcspn(start, ",");
+    *names = end;
+    for (const char *at = start; at < end; at++)
+        start = *at == '.' || *at == '>' ? at + 1 : start;
+    struct name name = {""};
+    memcpy(name.text, start, size_min((size_t)(end - start), sizeof name.text - 1));
+    return name;
+}
+
+static void write_call(struct text *text, const char *api)
+{
+    const char *names = rejected.names;
+    size_t dimensions = 3;
+    text_printf(text, "%s(", api);
+    for (size_t i = 0; i < rejected.count; i++) {
+        struct name name = next_name(&names);
+        if (strcmp(name.text, "work_dim") == 0)
+            dimensions = size_min(rejected.values[i].bits, dimensions);
+        text_printf(text, "%s%s = ", i ? ", " : "", name.text);
+        write_value(text, name.text, rejected.values[i], dimensions);
+    }
+    text_printf(text, ")");
+}
+
+void report_driver_error(struct call *call)
+{
+    if (call->context && call->context->is_lost)
+        return;
+    bool is_shortage = call->status == CL_MEM_OBJECT_ALLOCATION_FAILURE || call->status == CL_OUT_OF_HOST_MEMORY;
+    struct finding *finding = finding_open(call, is_shortage ? RULE_DRIVER_OUT_OF_MEMORY : RULE_DRIVER_ERROR);
+    if (!finding)
+        return;
+    struct text arguments = {0};
+    write_call(&arguments, call->api);
+    finding_message(finding, "%s failed with %s", call->api, error_name(call->status).text);
+    finding_note(finding, "%s", text_string(&arguments));
+    text_free(&arguments);
+    finding_close(finding);
+}
+
+void report_driver_message(const struct site *site, const char *message)
+{
+    /* Messages that differ only in an address could otherwise go on for ever. */
+    static atomic_uint printed;
+    if (driver_is_muted || !message)
+        return;
+    uint64_t variant = printed < MAX_MESSAGES ? hash_bytes(message, strlen(message), 0) : 0;
+    struct finding *finding =
+        finding_open_at(&(struct origin){"clCreateContext", site, NULL}, RULE_DRIVER_MESSAGE, variant);
+    printed += finding != NULL;
+    finding_message(finding, "the driver says: %s", message);
+    finding_close(finding);
+}

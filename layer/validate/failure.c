@@ -1,0 +1,225 @@
+#include "validate/failure.h"
+
+#include "base/text.h"
+#include "state/registry.h"
+#include "validate/fault.h"
+#include "validate/finding.h"
+
+/* The commands in flight that wait for one stamp. */
+struct dependents {
+    struct stamp cause;
+    cl_int excuse; /* to give them, or 0 */
+    size_t count;
+    struct flight first; /* a copy, without its clock */
+};
+
+/* What drivers give the commands behind one that failed, if not its own status. */
+static bool is_excused(cl_int status, cl_int excuse)
+{
+    return excuse && (status == excuse || status == -1 || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+}
+
+static void mark_failed(struct event *event, cl_int status)
+{
+    if (event) {
+        event->failure_reported = true;
+        event->failure = status;
+    }
+}
+
+static void count_dependent(struct flight *flight, void *data)
+{
+    struct dependents *dependents = data;
+    if (!moment_follows(&flight->moment, dependents->cause))
+        return;
+    /* Queues are visited in no order, so prefer a command that the one found so far comes after. */
+    bool is_earlier = !dependents->count++ || moment_follows(&dependents->first.moment, flight->moment.stamp);
+    if (is_earlier) {
+        moment_drop(&dependents->first.moment);
+        dependents->first = (struct flight){.origin = flight->origin, .moment = moment_copy(&flight->moment)};
+    }
+    if (dependents->excuse)
+        flight->excuse = dependents->excuse;
+}
+
+static void count_dependents_in(struct queue *queue, void *dependents)
+{
+    flights_visit(queue, count_dependent, dependents);
+}
+
+static struct dependents find_dependents(struct context *context, struct stamp cause, cl_int excuse)
+{
+    struct dependents dependents = {.cause = cause, .excuse = excuse};
+    if (context && cause.timeline)
+        context_visit_queues(context, SIZE_MAX, count_dependents_in, &dependents);
+    moment_drop(&dependents.first.moment);
+    return dependents;
+}
+
+static void note_others(struct finding *finding, size_t count, const char *what)
+{
+    if (count)
+        finding_note(finding, "%zu later command%s %s", count, plural(count), what);
+}
+
+/* One that waits for no other on the list. */
+static struct flight *find_root(struct flight *failed)
+{
+    struct flight *root = NULL;
+    for (struct flight *flight = failed; flight; flight = flight->next) {
+        if (!is_excused(flight->status, flight->excuse) &&
+            (!root || moment_follows(&root->moment, flight->moment.stamp)))
+            root = flight;
+    }
+    return root;
+}
+
+static void report_failures(struct context *context, struct flight *failed)
+{
+    for (struct flight *root; (root = find_root(failed));) {
+        size_t folded = find_dependents(context, root->moment.stamp, root->status).count;
+        for (struct flight *flight = failed; flight; flight = flight->next) {
+            if (flight != root && moment_follows(&flight->moment, root->moment.stamp) &&
+                is_excused(flight->status, root->status)) {
+                folded += !is_excused(flight->status, flight->excuse);
+                flight->excuse = root->status;
+            }
+        }
+        root->excuse = root->status;
+        if (root->status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && context->has_failed_command)
+            continue;
+        context->has_failed_command = true;
+        struct finding *finding = finding_open_at(&root->origin, RULE_EVENT_FAILED, 0);
+        finding_message(finding, "%s ended abnormally with %s", command_name(&root->origin).text,
+                        error_name(root->status).text);
+        note_others(finding, folded, "depended on it");
+        finding_close(finding);
+    }
+}
+
+struct collection {
+    enum thoroughness thoroughness;
+    struct flight *failed;
+};
+
+static void collect(struct queue *queue, void *data)
+{
+    struct collection *collection = data;
+    flights_collect(queue, collection->thoroughness, &collection->failed);
+    if (!object_is_referenced(&queue->object) && !flights_count(queue, NULL))
+        context_unlist_queue(queue->object.context, queue);
+}
+
+static void judge(struct context *context, struct flight *failed)
+{
+    for (struct flight *flight = failed; flight; flight = flight->next) {
+        mark_failed(flight->event, flight->status);
+        if (flight->status == STATUS_CONTEXT_LOST)
+            report_fault(context, failed, flight->status, NULL);
+    }
+    if (!context->is_lost)
+        report_failures(context, failed);
+    for (struct flight *flight = failed; flight; flight = flight->next)
+        stamp_forget(flight->moment.stamp);
+    flights_free(failed);
+}
+
+void check_flights(struct queue *queue, enum thoroughness thoroughness)
+{
+    struct context *context = queue->object.context;
+    struct collection collection = {thoroughness, NULL};
+    collect(queue, &collection);
+    if (LIKELY(!collection.failed))
+        return;
+    /* The cause may be on another queue. */
+    collection.thoroughness = COLLECT_THOROUGHLY;
+    context_visit_queues(context, SIZE_MAX, collect, &collection);
+    judge(context, collection.failed);
+}
+
+void check_context_flights(struct context *context, enum thoroughness thoroughness)
+{
+    struct collection collection = {thoroughness, NULL};
+    context_visit_queues(context, SIZE_MAX, collect, &collection);
+    judge(context, collection.failed);
+}
+
+void explain_by_failure(struct call *call)
+{
+    struct context *context = call->context;
+    if (!context || call->explained)
+        return;
+    if (is_fault(context, call->status))
+        report_fault(context, NULL, call->status, call);
+    check_context_flights(context, COLLECT_THOROUGHLY);
+    call->explained = context->is_lost ||
+                      (context->has_failed_command && call->status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+}
+
+void check_failed_event(struct event *event, cl_int status)
+{
+    struct context *context = event->object.context;
+    if (!context || event->is_user_event || event->failure_reported)
+        return;
+    if (is_fault(context, status))
+        report_fault(context, NULL, status, NULL);
+    check_context_flights(context, COLLECT_THOROUGHLY);
+    mark_failed(event, status);
+}
+
+void check_failed_wait(struct command *command, struct event *event)
+{
+    command->excuse = event->failure;
+    if (atomic_exchange(&event->failure_reported, true))
+        return;
+    struct origin origin = command_origin(command);
+    if (event->object.context)
+        event->object.context->has_failed_command = true;
+    struct finding *finding = finding_open_at(&origin, RULE_EVENT_CANCELLED, 0);
+    finding_message(finding, "%s waits for a user event that has been set to %s", command_name(&origin).text,
+                    error_name(command->excuse).text);
+    finding_related(finding, event->object.created, "the user event was created here");
+    finding_note(finding, "drivers differ: the command may be skipped, may run, or may wait for ever");
+    finding_close(finding);
+}
+
+void recheck_failed_waits(struct command *command)
+{
+    for (cl_uint i = 0; command->wait_list && i < command->wait_count; i++) {
+        struct event *event = (struct event *)registry_find(command->wait_list[i]);
+        if (event && event->object.kind == OBJECT_EVENT && event->failure)
+            check_failed_wait(command, event);
+    }
+}
+
+void check_cancellation(struct call *call, struct event *gate, cl_int status)
+{
+    struct dependents dependents = find_dependents(gate->object.context, gate->moment.stamp, status);
+    gate->failure_reported = dependents.count > 0;
+    gate->failure = status;
+    if (!dependents.count)
+        return;
+    gate->object.context->has_failed_command = true;
+    const struct origin *origin = &dependents.first.origin;
+    struct finding *finding = finding_open_at(origin, RULE_EVENT_CANCELLED, 0);
+    finding_message(finding, "%s is terminated with %s by the user event that it waits for", command_name(origin).text,
+                    error_name(status).text);
+    finding_related(finding, call_site(call), "the status is set here");
+    note_others(finding, dependents.count - 1, "depended on it");
+    finding_close(finding);
+}
+
+void check_abandonment(struct call *call, const struct event *gate)
+{
+    struct dependents dependents = find_dependents(gate->object.context, gate->moment.stamp, 0);
+    struct finding *finding = dependents.count ? finding_open(call, RULE_EVENT_ABANDONED) : NULL;
+    if (!finding)
+        return;
+    const struct origin *origin = &dependents.first.origin;
+    finding_message(finding, "a user event is released without having been set, so %s can never start",
+                    command_name(origin).text);
+    finding_related(finding, gate->object.created, "the user event was created here");
+    finding_related(finding, origin->site, "the command was enqueued here");
+    note_others(finding, dependents.count - 1, "cannot start either");
+    finding_close(finding);
+}

@@ -1,0 +1,24 @@
+/* Commands that end abnormally. Those that only failed because another did are folded into its finding. */
+#pragma once
+
+#include "validate/command.h"
+
+/* Reads the status of the commands in flight. */
+void check_flights(struct queue *queue, enum thoroughness thoroughness);
+void check_context_flights(struct context *context, enum thoroughness thoroughness);
+
+/* After a call that waits or enqueues has returned an error: is that the echo of a command's failure? */
+void explain_by_failure(struct call *call);
+
+/* An event that the application asked about has turned out to have failed. */
+void check_failed_event(struct event *event, cl_int status);
+
+/* The command waits for an event that has already failed. */
+void check_failed_wait(struct command *command, struct event *event);
+
+/* A blocking command has no flight yet when another thread fails the user event that it waits for. */
+void recheck_failed_waits(struct command *command);
+
+/* Before a user event is set to a negative status, and before its last release. */
+void check_cancellation(struct call *call, struct event *gate, cl_int status);
+void check_abandonment(struct call *call, const struct event *gate);

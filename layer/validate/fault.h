@@ -1,0 +1,10 @@
+/* A device fault that kills the whole context, after which no event can name the culprit. */
+#pragma once
+
+#include "validate/command.h"
+
+/* Whether this status, from a call with valid handles, means that. */
+bool is_fault(const struct context *context, cl_int status);
+
+/* Lists `collected` and whatever else is in flight, once for a context. `call` is what noticed it, or NULL. */
+void report_fault(struct context *context, const struct flight *collected, cl_int status, struct call *call);

@@ -1,0 +1,109 @@
+#include "validate/in_flight.h"
+
+#include "base/allocate.h"
+#include "report/options.h"
+#include "state/backing.h"
+#include "state/doubt.h"
+#include "validate/finding.h"
+#include "validate/handle.h"
+
+static struct transfer *prepare(struct command *command, enum transfer_kind kind, const struct host_access *access,
+                                struct transfer *others)
+{
+    struct transfer *transfer = allocate(1, sizeof *transfer);
+    if (!transfer)
+        return others;
+    *transfer = (struct transfer){.next = others,
+                                  .kind = kind,
+                                  .stamp = command->moment.stamp,
+                                  .origin = command_origin(command),
+                                  .generation = process_generation,
+                                  .base = access->base,
+                                  .box = access->box};
+    if (options.level != LEVEL_FULL)
+        return transfer;
+    transfer->lifetime = lifetime_of(&command->call.caller, access->base);
+    /* Behind a user event the data is often filled in later, and a device may write the memory of a buffer. */
+    if (kind == TRANSFER_FROM_HOST && !moment_is_gated(&command->moment) && !backing_covers(access->base))
+        transfer_watch_source(transfer);
+    return transfer;
+}
+
+struct transfer *prepare_transfers(struct command *command)
+{
+    bool is_full = options.level == LEVEL_FULL;
+    struct transfer *transfers = NULL;
+    if (!command->moment.stamp.timeline)
+        return NULL;
+    if (command->source.base && is_full && !command->blocking)
+        transfers = prepare(command, TRANSFER_FROM_HOST, &command->source, transfers);
+    if (command->destination.base && is_full)
+        expect_delivery(command->destination.base, &command->destination.box, command->moment.stamp);
+    if (command->destination.base && !command->blocking)
+        transfers = prepare(command, TRANSFER_TO_HOST, &command->destination, transfers);
+    return transfers;
+}
+
+void start_transfers(struct transfer *transfers)
+{
+    for (struct transfer *next; transfers; transfers = next) {
+        next = transfers->next;
+        timeline_add_transfer(transfers);
+    }
+}
+
+static void report_broken(const struct transfer *transfer, struct call *call)
+{
+    bool is_gone = transfer->fate != FATE_ALIVE_OR_UNKNOWN;
+    struct finding *finding =
+        finding_open_at(&transfer->origin, is_gone ? RULE_SYNC_HOST_MEMORY_GONE : RULE_SYNC_SOURCE_CHANGED, 0);
+    finding_message(finding, "the %s of this non-blocking %s %s before the program knew that the command was complete",
+                    transfer->kind == TRANSFER_FROM_HOST ? "source" : "destination", transfer->origin.api,
+                    !is_gone                       ? "was changed"
+                    : transfer->fate == FATE_FREED ? "was freed"
+                                                   : "went out of scope");
+    finding_related(finding, transfer->freed_at, "it was freed here");
+    if (finding && call)
+        finding_related(finding, call_site(call), "the program only learned that here, from %s", call->api);
+    finding_close(finding);
+}
+
+void check_completion(struct call *call, const struct moment *moment)
+{
+    struct transfer *broken = moment_complete(moment, call ? &call->caller : NULL);
+    for (const struct transfer *transfer = broken; transfer; transfer = transfer->next)
+        report_broken(transfer, call);
+    transfers_free(broken);
+}
+
+void check_backing(struct call *call, struct memory *root)
+{
+    struct backing *backing = root->backing;
+    const struct site *freed_at = NULL;
+    if (!backing || options.level != LEVEL_FULL)
+        return;
+    enum fate fate = lifetime_fate(&backing->lifetime, &call->caller, &freed_at);
+    if (fate == FATE_ALIVE_OR_UNKNOWN || atomic_exchange(&backing->loss_reported, true))
+        return;
+    struct finding *finding = finding_open(call, RULE_SYNC_BACKING_GONE);
+    finding_message(finding, "%s uses a CL_MEM_USE_HOST_PTR %s whose host memory has %s", call->api, memory_name(root),
+                    fate == FATE_FREED ? "been freed" : "gone out of scope");
+    finding_related(finding, root->object.created, "the %s was created here", memory_name(root));
+    finding_related(finding, freed_at, "its host memory was freed here");
+    finding_close(finding);
+}
+
+void report_unawaited_reads(void)
+{
+    struct transfer *transfers = timelines_take_transfers();
+    for (struct transfer *transfer = transfers; transfer && !in_doubt(DOUBT_ORDER); transfer = transfer->next) {
+        if (transfer->kind != TRANSFER_TO_HOST || transfer->generation != process_generation)
+            continue;
+        struct finding *finding = finding_open_at(&transfer->origin, RULE_SYNC_READ_NOT_AWAITED, 0);
+        finding_message(finding,
+                        "the program never waited for this non-blocking %s, so it cannot know that the data arrived",
+                        transfer->origin.api);
+        finding_close(finding);
+    }
+    transfers_free(transfers);
+}

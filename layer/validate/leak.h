@@ -1,0 +1,4 @@
+#pragma once
+
+/* At exit, after the application's own destructors. */
+void report_leaks(void);

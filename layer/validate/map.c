@@ -1,0 +1,200 @@
+#include "validate/map.h"
+
+#include "base/allocate.h"
+#include "report/options.h"
+#include "state/backing.h"
+#include "state/doubt.h"
+#include "state/svm.h"
+#include "state/transfer.h"
+#include "validate/finding.h"
+#include "validate/handle.h"
+#include "validate/memory_flags.h"
+
+struct attempt {
+    const struct command *command;
+    const struct access *access;
+};
+
+struct target {
+    const struct memory *memory;
+    const char *pointer;
+};
+
+/* The limits hold when a command runs, and a map behind a user event may run after it. */
+static bool is_in_the_way(const struct mapping *mapping, const void *data)
+{
+    const struct attempt *attempt = data;
+    bool writes = attempt->access->use != USE_READ;
+    bool conflicts = attempt->command->kind == COMMAND_MAP ? writes && mapping->writes : writes || mapping->writes;
+    return conflicts && boxes_overlap(&mapping->box, &attempt->access->box) &&
+           (!mapping->was_gated || stamp_is_complete(mapping->stamp) ||
+            moment_follows(&attempt->command->moment, mapping->stamp));
+}
+
+static bool is_exactly(const struct mapping *mapping, const void *data)
+{
+    const struct target *target = data;
+    return mapping->memory == target->memory && (!target->pointer || mapping->pointer == target->pointer);
+}
+
+static bool is_around(const struct mapping *mapping, const void *data)
+{
+    const struct target *target = data;
+    return (uintptr_t)target->pointer - (uintptr_t)mapping->pointer <= box_end(&mapping->host_box);
+}
+
+static COLD void report_in_the_way(struct command *command, const struct access *access, const struct mapping *mapping)
+{
+    bool is_doubtful = access->use == USE_MAYBE_WRITE && !mapping->writes;
+    enum rule rule = command->kind == COMMAND_MAP ? RULE_MAP_OVERLAP
+                     : is_doubtful                ? RULE_MAP_MAYBE_WRITTEN
+                                                  : RULE_MAP_IN_USE;
+    const char *verb = command->kind == COMMAND_MAP ? "maps for writing"
+                       : mapping->writes            ? "uses"
+                       : is_doubtful                ? "may write"
+                                                    : "writes";
+    struct origin origin = command_origin(command);
+    struct finding *finding = finding_open_for_kernel(&command->call, rule, command->kernel);
+    finding_message(finding, "%s %s %s while bytes %zu to %zu are mapped for %s", command_name(&origin).text, verb,
+                    access_name(access).text, mapping->box.offset, box_end(&mapping->box) - 1,
+                    mapping->writes ? "writing" : "reading");
+    finding_related(finding, mapping->origin.site, "they were mapped here");
+    finding_close(finding);
+}
+
+void check_mappings(struct command *command)
+{
+    FOR_EACH_ACCESS (access, command) {
+        struct memory *root = access->memory->root;
+        if (LIKELY(!LOAD(root->mappings)))
+            continue;
+        struct mapping mapping;
+        bool is_exempt = command->kind == COMMAND_UNMAP || access->is_host_side || moment_is_gated(&command->moment) ||
+                         in_doubt(DOUBT_MAPPINGS);
+        if (!is_exempt && mapping_find(root, is_in_the_way, &(struct attempt){command, access}, &mapping))
+            report_in_the_way(command, access, &mapping);
+        if (access->use != USE_READ)
+            mappings_expect_change(root, &access->box);
+    }
+}
+
+static bool writes_there(const struct mapping *mapping, const void *box)
+{
+    return mapping->writes && boxes_overlap(&mapping->box, box);
+}
+
+static void await_checksum(struct command *command, struct memory *root)
+{
+    struct transfer *transfer = allocate(1, sizeof *transfer);
+    if (!transfer)
+        return;
+    object_hold(&root->object);
+    *transfer = (struct transfer){.kind = TRANSFER_READ_MAPPING, .stamp = command->moment.stamp, .mapped = root};
+    timeline_add_transfer(transfer);
+}
+
+void record_mapping(struct command *command, const void *pointer, struct box host_box)
+{
+    if (!command->access_count || !command->moment.stamp.timeline) {
+        doubt_add(DOUBT_MAPPINGS | DOUBT_CONTENTS);
+        return;
+    }
+    const struct access *access = command->accesses;
+    struct memory *root = access->memory->root;
+    struct mapping other, mapping = {.memory = access->memory,
+                                     .pointer = pointer,
+                                     .host_box = host_box,
+                                     .box = access->box,
+                                     .writes = access->use != USE_READ,
+                                     .origin = command_origin(command),
+                                     .stamp = command->moment.stamp,
+                                     .was_gated = moment_is_gated(&command->moment)};
+    if (options.level == LEVEL_FULL)
+        expect_delivery(pointer, &host_box, command->moment.stamp);
+    /* Drivers do not count the maps of SVM. */
+    if (access->memory->object.kind == OBJECT_SVM)
+        mapping_remove(root, is_exactly, &(struct target){access->memory, pointer}, &other);
+    /* Where the host owns the memory, it may have other ways to it. */
+    mapping.wants_checksum = options.level == LEVEL_FULL && !mapping.writes && !svm_is_fine_grained(root) &&
+                             !(root->backing && LOAD(root->backing->has_aliases)) &&
+                             !mapping_find(root, writes_there, &access->box, &other);
+    if (!svm_is_fine_grained(access->memory))
+        mapping_add(root, &mapping);
+    if (mapping.wants_checksum)
+        await_checksum(command, root);
+}
+
+static COLD void report_not_mapped(struct call *call, struct memory *memory, const void *pointer)
+{
+    struct mapping near;
+    struct finding *finding = finding_open(call, RULE_MAP_NOT_MAPPED);
+    finding_message(finding, "%s is given %p, where the %s is not mapped", call->api, pointer, memory_name(memory));
+    if (pointer && mapping_find(memory->root, is_around, &(struct target){memory, pointer}, &near) &&
+        near.memory == memory) {
+        finding_related(finding, near.origin.site, "that is %td bytes into the mapping made here",
+                        (const char *)pointer - near.pointer);
+        finding_help(finding, "pass the pointer that the map returned, unchanged");
+    } else if (mapping_find(memory->root, is_exactly, &(struct target){memory, NULL}, &near)) {
+        finding_related(finding, near.origin.site, "it was mapped here, at %p", (const void *)near.pointer);
+    } else {
+        finding_note(finding, "it has no mapping: it was never mapped, or has been unmapped already");
+    }
+    relate_object(finding, &memory->object);
+    finding_close(finding);
+}
+
+static void check_unchanged(struct call *call, const struct mapping *mapping)
+{
+    uint64_t checksum = 0;
+    if (!mapping->has_checksum || in_doubt(DOUBT_CONTENTS) ||
+        !checksum_box(mapping->pointer, &mapping->host_box, &checksum) || checksum == mapping->checksum)
+        return;
+    struct finding *finding = finding_open(call, RULE_MAP_READ_ONLY_WRITTEN);
+    finding_message(finding, "the host has written to memory that was mapped with CL_MAP_READ only");
+    finding_related(finding, mapping->origin.site, "it was mapped here");
+    finding_close(finding);
+}
+
+bool command_unmaps(struct command *command, struct memory *memory, const void *pointer, struct mapping *taken)
+{
+    command->kind = COMMAND_UNMAP;
+    if (!memory || svm_is_fine_grained(memory))
+        return false;
+    if (!pointer || !mapping_remove(memory->root, is_exactly, &(struct target){memory, pointer}, taken)) {
+        if (!in_doubt(DOUBT_MAPPINGS))
+            report_not_mapped(&command->call, memory, pointer);
+        return false;
+    }
+    check_unchanged(&command->call, taken);
+    struct box box = taken->box;
+    box.offset -= memory->offset;
+    command_add_access(command, memory, box, taken->writes ? USE_WRITE : USE_READ);
+    return true;
+}
+
+void check_released_unmapped(struct call *call, struct memory *memory)
+{
+    struct mapping mapping;
+    for (bool is_first = true; mapping_remove(memory->root, is_exactly, &(struct target){memory, NULL}, &mapping);
+         is_first = false) {
+        struct finding *finding = is_first && !in_doubt(DOUBT_MAPPINGS) ? finding_open(call, RULE_MAP_RELEASED) : NULL;
+        finding_message(finding, "the %s is %s while it is mapped", memory_name(memory),
+                        memory->object.kind == OBJECT_SVM ? "freed" : "released");
+        finding_related(finding, mapping.origin.site, "it was mapped here");
+        finding_close(finding);
+    }
+}
+
+enum use command_maps(struct command *command, cl_map_flags flags)
+{
+    command->kind = COMMAND_MAP;
+    check_map_flags(&command->call, flags);
+    /* No flags at all is taken for both. */
+    return flags == CL_MAP_READ ? USE_READ : USE_WRITE;
+}
+
+void check_host_may_map(struct call *call, const struct memory *memory, cl_map_flags flags)
+{
+    if (memory)
+        check_host_access(call, memory, flags & CL_MAP_READ, flags & (CL_MAP_WRITE | CL_MAP_WRITE_INVALIDATE_REGION));
+}

@@ -1,0 +1,24 @@
+/* OpenCL's constants as text. Use the results within the expression that made them. */
+#pragma once
+
+#include <CL/cl.h>
+
+struct name {
+    char text[192];
+};
+
+/* "CL_OUT_OF_RESOURCES (-5)" */
+struct name error_name(cl_int status);
+
+/* "CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR" */
+struct name memory_flags_name(cl_mem_flags flags);
+
+/* Memory types, channel orders and channel types. */
+struct name constant_name(cl_uint constant);
+
+/* "64 x 8" */
+struct name extent_name(const size_t *extent, size_t count);
+
+/* "kernel 'scale'", or the name of the API. */
+struct origin;
+struct name command_name(const struct origin *origin);

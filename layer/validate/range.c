@@ -1,0 +1,277 @@
+#include "validate/range.h"
+
+#include "base/sizes.h"
+#include "base/text.h"
+#include "state/doubt.h"
+#include "state/svm.h"
+#include "validate/finding.h"
+#include "validate/handle.h"
+#include "validate/host_memory.h"
+#include "validate/memory_flags.h"
+#include "validate/pointer.h"
+
+struct memory *check_memory(struct call *call, const char *name, cl_mem handle, cl_mem_object_type type)
+{
+    struct memory *memory = check_handle(call, name, handle, OBJECT_MEMORY);
+    if (LIKELY(!memory || memory->type == type || (memory_is_image(memory) && type == CL_MEM_OBJECT_IMAGE2D)))
+        return memory;
+    const char *wanted = type == CL_MEM_OBJECT_BUFFER ? "a buffer" : type == CL_MEM_OBJECT_PIPE ? "a pipe" : "an image";
+    struct finding *finding = finding_open(call, RULE_HANDLE_WRONG_KIND);
+    finding_message(finding, "%s of %s is %s %s, not %s", name, call->api, article(memory_name(memory)),
+                    memory_name(memory), wanted);
+    relate_object(finding, &memory->object);
+    finding_close(finding);
+    call_refuse(call, CL_INVALID_MEM_OBJECT);
+    return NULL;
+}
+
+static void suggest_cause(struct finding *finding, const struct memory *memory, const struct box *box)
+{
+    size_t end = box_end(box), factor = memory->size ? end / memory->size : 0;
+    bool is_element_size =
+        factor >= 2 && factor <= sizeof(cl_double16) && (!(factor & (factor - 1)) || factor % 4 == 0);
+    if (box->offset > SIZE_MAX / 2)
+        finding_help(finding, "the offset looks like the negative number %td", (ptrdiff_t)box->offset);
+    else if (box->width > SIZE_MAX / 2)
+        finding_help(finding, "the size looks like the negative number %td", (ptrdiff_t)box->width);
+    else if (is_element_size && end % memory->size == 0)
+        finding_help(finding,
+                     "that is exactly %zu times its size: was a count of elements given for bytes when it was "
+                     "created, or one of bytes for elements here?",
+                     factor);
+}
+
+static COLD void report_overrun(struct call *call, const char *verb, const struct memory *memory, const struct box *box)
+{
+    struct finding *finding = finding_open(call, RULE_RANGE_OUT_OF_BOUNDS);
+    if (!finding)
+        return;
+    const char *name = memory_name(memory);
+    if (box_is_range(box))
+        finding_message(finding, "%s %s %zu bytes at offset %zu", call->api, verb, box->width, box->offset);
+    else
+        finding_message(finding, "%s %s a rectangle that ends at byte %zu", call->api, verb, box_end(box));
+    finding_message(finding, ", but the %s has %zu bytes", name, memory->size);
+    relate_object(finding, &memory->object);
+    suggest_cause(finding, memory, box);
+    finding_close(finding);
+}
+
+bool check_inside(struct call *call, const char *verb, const struct memory *memory, struct box box)
+{
+    if (LIKELY(box_end(&box) <= memory->size))
+        return true;
+    report_overrun(call, verb, memory, &box);
+    return false;
+}
+
+static void report_misaligned(struct call *call, size_t offset, cl_uint alignment)
+{
+    REPORT(call, RULE_RANGE_MISALIGNED,
+           "the sub-buffer starts at offset %zu, but the device needs a multiple of %u bytes", offset, alignment);
+}
+
+static struct access *use_range(struct command *command, struct memory *memory, struct box box, enum use use)
+{
+    const char *verb = command->kind == COMMAND_MAP ? "maps" : use == USE_READ ? "reads" : "writes";
+    if (!check_inside(&command->call, verb, memory, box))
+        return NULL;
+    command->is_empty |= box_is_empty(&box);
+    return box_is_empty(&box) ? NULL : command_add_access(command, memory, box, use);
+}
+
+struct memory *command_uses_buffer(struct command *command, const char *name, cl_mem buffer, struct box box,
+                                   enum use use)
+{
+    struct memory *memory = check_memory(&command->call, name, buffer, CL_MEM_OBJECT_BUFFER);
+    if (!memory)
+        return NULL;
+    /* What suits no device of the context was reported when it was created. */
+    if (memory->offset && command->queue && memory_is_sub_buffer(memory) &&
+        memory->root->object.kind == OBJECT_MEMORY && memory->offset % command->queue->device->limits.alignment &&
+        memory->offset % command->queue->object.context->loosest.alignment == 0)
+        report_misaligned(&command->call, memory->offset, command->queue->device->limits.alignment);
+    use_range(command, memory, box, use);
+    return memory;
+}
+
+void check_sub_buffer_region(struct call *call, const struct memory *parent, const cl_buffer_region *region)
+{
+    if (!check_inside(call, "takes", parent, box_of_range(region->origin, region->size)))
+        return;
+    if (!region->size)
+        REPORT(call, RULE_PARAM_SIZE, "the size of the sub-buffer is 0");
+    else if (call->context && region->origin % call->context->loosest.alignment)
+        report_misaligned(call, region->origin, call->context->loosest.alignment);
+}
+
+static bool check_corner_and_extent(struct call *call, const size_t *origin, const size_t *region)
+{
+    if (!check_array(call, "origin", origin, 3, sizeof *origin) ||
+        !check_array(call, "region", region, 3, sizeof *region))
+        return false;
+    if (region[0] && region[1] && region[2])
+        return true;
+    REPORT(call, RULE_PARAM_REGION, "the region of %s is %s, but an unused dimension must be 1, not 0", call->api,
+           extent_name(region, 3).text);
+    return false;
+}
+
+static bool check_pitches(struct call *call, const char *side, size_t width, size_t rows, size_t row_pitch,
+                          size_t slice_pitch)
+{
+    size_t slice = size_multiply(rows, row_pitch ? row_pitch : width);
+    if (row_pitch && row_pitch < width)
+        REPORT(call, RULE_PARAM_PITCH, "%srow_pitch is %zu, but a row has %zu bytes", side, row_pitch, width);
+    else if (slice_pitch && slice_pitch < slice)
+        REPORT(call, RULE_PARAM_PITCH, "%sslice_pitch is %zu, but a slice has %zu bytes", side, slice_pitch, slice);
+    else
+        return true;
+    return false;
+}
+
+struct box check_rectangle(struct command *command, const char *side, const struct rectangle *rectangle)
+{
+    struct call *call = &command->call;
+    const size_t *region = rectangle->region;
+    if (call->explained || !check_corner_and_extent(call, rectangle->origin, region) ||
+        !check_pitches(call, side, region[0], region[1], rectangle->row_pitch, rectangle->slice_pitch))
+        return (struct box){0};
+    size_t row_pitch = rectangle->row_pitch ? rectangle->row_pitch : region[0];
+    command->has_uneven_pitch |= rectangle->slice_pitch % row_pitch != 0;
+    return box_of_rectangle(rectangle->origin, region, rectangle->row_pitch, rectangle->slice_pitch);
+}
+
+static bool fits_image(const struct image_shape *shape, const size_t *origin, const size_t *region)
+{
+    return size_add(origin[0], region[0]) <= shape->extent[0] && size_add(origin[1], region[1]) <= shape->extent[1] &&
+           size_add(origin[2], region[2]) <= shape->extent[2];
+}
+
+struct memory *command_uses_image(struct command *command, const char *name, cl_mem image, const size_t *origin,
+                                  const size_t *region, enum use use)
+{
+    struct call *call = &command->call;
+    struct memory *memory = check_memory(call, name, image, CL_MEM_OBJECT_IMAGE2D);
+    if (call->explained || !check_corner_and_extent(call, origin, region) || !memory)
+        return memory;
+    const struct image_shape *shape = memory->image;
+    if (!shape || shape->has_mipmaps) {
+        STORE(memory->root->is_written, true);
+    } else if (fits_image(shape, origin, region)) {
+        command_add_access(command, memory, image_box(shape, origin, region), use);
+    } else {
+        struct finding *finding = finding_open(call, RULE_RANGE_IMAGE_REGION);
+        finding_message(finding, "%s names %s pixels at (%zu, %zu, %zu), but the image has %s", call->api,
+                        extent_name(region, 3).text, origin[0], origin[1], origin[2],
+                        extent_name(shape->extent, 3).text);
+        relate_object(finding, &memory->object);
+        if (region[0] == shape->extent[0] * shape->pixel_size)
+            finding_help(finding, "the width of an image region is in pixels, not bytes");
+        finding_close(finding);
+    }
+    return memory;
+}
+
+size_t packed_image_size(const struct command *command, const struct memory *image, const size_t *region)
+{
+    if (command->call.explained || !image || !image->image)
+        return 0;
+    return size_multiply(size_multiply(region[0], image->image->pixel_size), size_multiply(region[1], region[2]));
+}
+
+/* In bytes, rows and slices. On the host, the layers of a 1D array are a slice pitch apart. */
+static void extent_on_host(const struct memory *image, const size_t *region, size_t extent[3])
+{
+    bool is_array = image->type == CL_MEM_OBJECT_IMAGE1D_ARRAY;
+    extent[0] = size_multiply(region[0], image->image->pixel_size);
+    extent[1] = is_array ? 1 : region[1];
+    extent[2] = is_array ? region[1] : region[2];
+}
+
+struct box image_on_host(const struct command *command, const struct memory *image, const size_t *region,
+                         size_t row_pitch, size_t slice_pitch)
+{
+    size_t corner[3] = {0}, extent[3];
+    if (!packed_image_size(command, image, region))
+        return (struct box){0};
+    extent_on_host(image, region, extent);
+    return box_of_rectangle(corner, extent, row_pitch, slice_pitch);
+}
+
+struct box check_image_on_host(struct command *command, const struct memory *image, const size_t *region,
+                               size_t row_pitch, size_t slice_pitch)
+{
+    size_t extent[3];
+    if (!packed_image_size(command, image, region))
+        return (struct box){0};
+    extent_on_host(image, region, extent);
+    /* Drivers ignore the slice pitch of a region that has one slice. */
+    check_pitches(&command->call, "", extent[0], extent[1], row_pitch, extent[2] > 1 ? slice_pitch : 0);
+    return image_on_host(command, image, region, row_pitch, slice_pitch);
+}
+
+static void use_host_memory(struct command *command, const char *name, const void *pointer, struct box box,
+                            enum use use)
+{
+    const struct access *device = command->access_count ? command->accesses : NULL;
+    bool starts_buffer = device && device->memory->type == CL_MEM_OBJECT_BUFFER && box_is_range(&box) && !box.offset &&
+                         box_is_range(&device->box) && device->box.offset == device->memory->offset;
+    struct host_transfer transfer = {name, pointer, box_end(&box), use != USE_READ,
+                                     starts_buffer ? device->memory->size : 0};
+    struct number_type content = check_host_transfer(&command->call, &transfer);
+    if (use == USE_READ)
+        command->content = content;
+    *(use == USE_READ ? &command->source : &command->destination) = (struct host_access){pointer, box};
+}
+
+struct memory *command_uses_pointer(struct command *command, const char *name, const void *pointer, struct box box,
+                                    enum use use)
+{
+    bool is_host_side = command->access_count && command->accesses->memory->object.kind == OBJECT_MEMORY;
+    if (is_host_side)
+        check_host_access(&command->call, command->accesses->memory, use != USE_READ, use == USE_READ);
+    /* An empty vector has no data, and a driver that minds says so. */
+    command->is_empty |= box_is_empty(&box);
+    if (box_is_empty(&box) || !check_not_null(&command->call, name, pointer))
+        return NULL;
+
+    struct memory *allocation = in_doubt(DOUBT_POINTERS) ? NULL : svm_find(pointer);
+    if (!allocation) {
+        if (!command->call.explained)
+            use_host_memory(command, name, pointer, box, use);
+        return NULL;
+    }
+    box.offset = size_add(box.offset, svm_offset(allocation, pointer));
+    struct access *access = use_range(command, allocation, box, use);
+    if (access)
+        access->is_host_side = is_host_side;
+    return allocation;
+}
+
+static struct box absolute(const struct host_access *access)
+{
+    struct box box = access->box;
+    box.offset = size_add(box.offset, (uintptr_t)access->base);
+    return box;
+}
+
+void check_copy(struct command *command)
+{
+    struct call *call = &command->call;
+    struct box source = absolute(&command->source), destination = absolute(&command->destination);
+    const struct access *from = &command->accesses[0], *to = &command->accesses[1];
+    if (command->access_count == 2 && from->memory->root == to->memory->root) {
+        source = from->box;
+        destination = to->box;
+    }
+    if (!boxes_overlap(&source, &destination))
+        return;
+    struct finding *finding = finding_open(call, RULE_RANGE_OVERLAP);
+    finding_message(finding, "%s reads bytes %zu to %zu and writes bytes %zu to %zu of the same %s", call->api,
+                    source.offset, box_end(&source) - 1, destination.offset, box_end(&destination) - 1,
+                    command->access_count ? memory_name(from->memory->root) : "address space");
+    if (command->access_count)
+        relate_object(finding, &from->memory->root->object);
+    finding_close(finding);
+}

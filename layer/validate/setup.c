@@ -1,0 +1,157 @@
+#include "validate/setup.h"
+
+#include "state/context.h"
+#include "validate/finding.h"
+#include "validate/handle.h"
+#include "validate/pointer.h"
+
+#include <inttypes.h>
+
+enum {
+    MAX_PROPERTIES = 64,
+    /* Extensions give some of theirs a list for a value, so what follows cannot be read as pairs. */
+    FIRST_EXTENSION_PROPERTY = 0x2000,
+    CORE_QUEUE_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE |
+                            CL_QUEUE_ON_DEVICE_DEFAULT,
+};
+
+static cl_ulong entry(const struct property_list *list, size_t index)
+{
+    if (list->entry_size == sizeof(cl_ulong))
+        return ((const cl_ulong *)list->entries)[index];
+    return ((const uintptr_t *)list->entries)[index];
+}
+
+static size_t index_of(const struct property_list *list, cl_ulong name)
+{
+    size_t index = 0;
+    while (index < list->count && entry(list, 2 * index) != name)
+        index++;
+    return index;
+}
+
+cl_ulong property_value(const struct property_list *list, cl_ulong name, cl_ulong otherwise)
+{
+    size_t index = index_of(list, name);
+    return index < list->count ? entry(list, 2 * index + 1) : otherwise;
+}
+
+void check_properties(struct call *call, struct property_list *list)
+{
+    while (list->entries && list->count < MAX_PROPERTIES && !call->explained) {
+        size_t read = 2 * list->count;
+        if (!check_array(call, "properties", list->entries, read + 1, list->entry_size) || call->explained)
+            return;
+        cl_ulong name = entry(list, read);
+        if (!name || !is_readable(list->entries, (read + 2) * list->entry_size))
+            return;
+        if (index_of(list, name) < list->count)
+            REPORT(call, RULE_PARAM_PROPERTIES, "the property %#" PRIx64 " is given twice", (uint64_t)name);
+        list->count++;
+        if (name >= FIRST_EXTENSION_PROPERTY)
+            return;
+    }
+}
+
+void explain_properties(struct call *call, const struct property_list *list, cl_ulong first_name, cl_ulong last_name)
+{
+    for (size_t i = 0; i < list->count; i++) {
+        cl_ulong name = entry(list, 2 * i);
+        if ((name < first_name || name > last_name) &&
+            (call_failed_with(call, CL_INVALID_PROPERTY) || call_failed_with(call, CL_INVALID_VALUE)))
+            REPORT(call, RULE_PARAM_PROPERTIES, "the driver does not take the property %#" PRIx64 " in %s",
+                   (uint64_t)name, call->api);
+    }
+}
+
+void check_device_type(struct call *call, cl_device_type type)
+{
+    if (!(type & (2 * CL_DEVICE_TYPE_CUSTOM - 1)) && type <= UINT16_MAX) /* vendors have types of their own above */
+        REPORT(call, RULE_PARAM_VALUE, "device_type is %#" PRIx64 ", which has none of the CL_DEVICE_TYPE_* bits",
+               (uint64_t)type);
+}
+
+void explain_device_type(struct call *call, cl_device_type type)
+{
+    if (call_failed_with(call, CL_INVALID_DEVICE_TYPE))
+        REPORT(call, RULE_PARAM_VALUE, "device_type is %#" PRIx64 ", which is no combination of CL_DEVICE_TYPE_* bits",
+               (uint64_t)type);
+    /* Asking is how a program finds out whether there is one. */
+    call->explained |= call->status == CL_DEVICE_NOT_FOUND || call->status == CL_DEVICE_NOT_AVAILABLE;
+}
+
+void check_context_properties(struct call *call, struct property_list *list)
+{
+    check_properties(call, list);
+    uintptr_t platform = property_value(list, CL_CONTEXT_PLATFORM, 0);
+    /* Loaders take a null platform for their default one. */
+    if (platform)
+        call->platform = check_handle(call, "CL_CONTEXT_PLATFORM", (void *)platform,
+                                      OBJECT_PLATFORM); // NOLINT(performance-no-int-to-ptr)
+}
+
+void check_context_devices(struct call *call, const cl_device_id *devices, cl_uint count)
+{
+    if (!check_list(call, "devices", devices, count, sizeof(cl_device_id), LIST_REQUIRED))
+        return;
+    for (cl_uint i = 0; i < count; i++) {
+        const struct device *device = check_device(call, "an entry of devices", devices[i]);
+        if (!device || device->platform == call->platform)
+            continue;
+        REPORT(call, RULE_HANDLE_WRONG_DEVICE, "device %u, '%s', is of another platform than the context", i,
+               device->name);
+        call_refuse(call, CL_INVALID_DEVICE);
+    }
+}
+
+void check_queue_properties(struct call *call, const struct device *device, cl_command_queue_properties properties)
+{
+    bool is_on_device = properties & CL_QUEUE_ON_DEVICE,
+         is_unordered = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    if (is_on_device && !is_unordered)
+        REPORT(call, RULE_PARAM_PROPERTIES, "CL_QUEUE_ON_DEVICE needs CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
+    else if (!is_on_device && (properties & CL_QUEUE_ON_DEVICE_DEFAULT))
+        REPORT(call, RULE_PARAM_PROPERTIES, "CL_QUEUE_ON_DEVICE_DEFAULT needs CL_QUEUE_ON_DEVICE");
+    else if (!is_on_device && is_unordered && device &&
+             !(device->limits.queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+        REPORT(call, RULE_PARAM_UNSUPPORTED, "'%s' has no out-of-order queues", device->name);
+}
+
+void explain_queue_properties(struct call *call, cl_command_queue_properties properties)
+{
+    cl_command_queue_properties unknown = properties & ~(cl_command_queue_properties)CORE_QUEUE_PROPERTIES;
+    bool is_refused = call_failed_with(call, CL_INVALID_QUEUE_PROPERTIES) || call_failed_with(call, CL_INVALID_VALUE);
+    if (is_refused && unknown)
+        REPORT(call, RULE_PARAM_PROPERTIES, "the queue's properties have the unknown bits %#" PRIx64,
+               (uint64_t)unknown);
+    else if (is_refused && (properties & (CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)))
+        REPORT(call, RULE_PARAM_UNSUPPORTED, "the device does not support %s here",
+               properties & CL_QUEUE_ON_DEVICE ? "CL_QUEUE_ON_DEVICE" : "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
+}
+
+void check_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing, cl_ulong filter)
+{
+    if (call->context && !call->context->loosest.images)
+        REPORT(call, RULE_PARAM_UNSUPPORTED, "no device of the context supports images");
+    else if (normalized > CL_TRUE)
+        REPORT(call, RULE_PARAM_VALUE, "normalized_coords is %#" PRIx64 ", and not CL_TRUE or CL_FALSE",
+               (uint64_t)normalized);
+    else if (addressing < CL_ADDRESS_NONE || addressing > CL_ADDRESS_MIRRORED_REPEAT)
+        REPORT(call, RULE_PARAM_VALUE, "the addressing mode is %#" PRIx64 ", which is no CL_ADDRESS_* constant",
+               (uint64_t)addressing);
+    else if (filter != CL_FILTER_NEAREST && filter != CL_FILTER_LINEAR)
+        REPORT(call, RULE_PARAM_VALUE, "the filter mode is %#" PRIx64 ", which is no CL_FILTER_* constant",
+               (uint64_t)filter);
+}
+
+void explain_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing)
+{
+    if (!normalized && addressing >= CL_ADDRESS_REPEAT && call_failed_with(call, CL_INVALID_VALUE))
+        REPORT(call, RULE_PARAM_VALUE, "an addressing mode that repeats needs normalized coordinates");
+}
+
+void explain_unsupported(struct call *call, const char *feature)
+{
+    if (call_failed_with(call, CL_INVALID_OPERATION))
+        REPORT(call, RULE_PARAM_UNSUPPORTED, "%s needs %s, which the driver does not support here", call->api, feature);
+}
