@@ -4,7 +4,20 @@ function(focal_add_part name)
   add_library(focal_${name} OBJECT ${sources})
   set_target_properties(focal_${name} PROPERTIES C_VISIBILITY_PRESET hidden)
   target_include_directories(focal_${name} PUBLIC . ${OpenCL_INCLUDE_DIRS} ${XXHASH_INCLUDE_DIR})
+  # Call sites are found from the frame of the entry point.
+  target_compile_options(focal_${name} PRIVATE -fno-omit-frame-pointer)
   target_link_libraries(focal_${name} PUBLIC focal_settings Threads::Threads ${ARGN})
 endfunction()
 
 focal_add_part(base)
+focal_add_part(report)
+focal_add_part(host PkgConfig::LIBDW ${CMAKE_DL_LIBS})
+focal_add_part(state m)
+focal_add_part(validate)
+focal_add_part(dispatch)
+
+# Never unloaded: drivers keep its callbacks, and leaks are reported at the very end of the process.
+add_library(focal_layer MODULE)
+target_link_libraries(focal_layer PRIVATE focal_base focal_report focal_host focal_state focal_validate focal_dispatch)
+target_link_options(focal_layer PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(focal_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

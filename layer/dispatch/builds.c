@@ -1,0 +1,251 @@
+/* Building, compiling and linking, with the option that makes drivers keep the names and types of parameters. */
+#include "base/allocate.h"
+#include "base/text.h"
+#include "dispatch/areas.h"
+#include "dispatch/callback.h"
+#include "dispatch/query.h"
+#include "validate/build.h"
+#include "validate/finding.h"
+#include "validate/pointer.h"
+
+#include <string.h>
+
+/* In front, so that it cannot become the argument of an option that the application has left open. */
+#define ADDED_OPTION "-cl-kernel-arg-info"
+
+typedef void(CL_CALLBACK *build_function)(cl_program program, void *user_data);
+
+/* One call. It lasts, because drivers differ on whether they call back after an error, and how often. */
+struct build {
+    struct origin origin;
+    build_function pfn_notify;
+    void *user_data;
+    struct context *context;
+    _Atomic(struct program *) kept; /* until the driver has called back */
+    bool has_added_option;
+
+    /* A link makes its program, which the callback may see first. Under the lock. */
+    struct lock lock;
+    bool is_link, is_recorded;
+    struct unit *units;
+    size_t unit_count;
+};
+
+/* What goes to the driver. */
+struct request {
+    struct build *build, without_callback;
+    const char *options;
+    struct text extended_options;
+    build_function pfn_notify;
+    void *user_data;
+};
+
+static void record_linked(struct build *build, cl_program handle)
+{
+    lock_acquire(&build->lock);
+    struct program *program = NULL;
+    if (build->is_link && !build->is_recorded && handle)
+        program =
+            object_add(OBJECT_PROGRAM, handle, (struct object *)build->context, build->origin.api, build->origin.site);
+    if (program) {
+        program->source = PROGRAM_LINKED;
+        program->has_added_option = build->has_added_option;
+        program->may_have_uneven_groups = true;
+        program->built_at = build->origin.site;
+        program->units = build->units;
+        program->unit_count = build->unit_count;
+        build->is_recorded = true;
+    }
+    lock_release(&build->lock);
+}
+
+static void CL_CALLBACK pass_on_result(cl_program handle, void *data)
+{
+    struct build *build = data;
+    record_linked(build, handle);
+    /* PoCL calls back before it returns, while it holds the program's lock; its return value tells the same. */
+    if (!build->context->platform->is_pocl)
+        report_failed_build(&build->origin, handle, false);
+    const void *outer = enter_callback(handle);
+    build->pfn_notify(handle, build->user_data);
+    leave_callback(outer);
+    object_unkeep((struct object *)atomic_exchange(&build->kept, NULL));
+}
+
+static void prepare(struct call *call, struct request *request, bool wants_option)
+{
+    struct context *context = call->context;
+    check_user_data(call, request->pfn_notify, request->user_data);
+    if (request->options && !check_string(call, "options", request->options))
+        wants_option = false;
+    if (wants_option && context && context->platform->version >= 120) {
+        text_printf(&request->extended_options, ADDED_OPTION "%s%s", request->options ? " " : "",
+                    request->options ? request->options : "");
+        request->options = request->extended_options.truncated ? request->options : request->extended_options.bytes;
+    }
+    struct build *lasting = request->pfn_notify && context ? allocate_lasting(sizeof *lasting) : NULL;
+    request->build = lasting ? lasting : &request->without_callback;
+    *request->build =
+        (struct build){.origin = {call->api, call_site(call), NULL},
+                       .pfn_notify = request->pfn_notify,
+                       .user_data = request->user_data,
+                       .context = context,
+                       .has_added_option = request->options && request->options == request->extended_options.bytes};
+    if (lasting) {
+        request->pfn_notify = pass_on_result;
+        request->user_data = lasting;
+    }
+}
+
+/* Returns whether the program's record was started afresh. */
+static bool prepare_rebuild(struct call *call, struct request *request, struct program *program)
+{
+    const char *options = request->options;
+    bool may_build = program && check_rebuild(call, program);
+    /* PoCL keeps the information of a binary if there are no options at all. */
+    prepare(call, request,
+            may_build && (program->source == PROGRAM_FROM_TEXT || (options && program->source == PROGRAM_FROM_BINARY)));
+    if (!may_build || call->refusal)
+        return false;
+    program_restart(program, options, call_site(call));
+    program->has_added_option = request->build->has_added_option;
+    if (request->pfn_notify == pass_on_result) {
+        object_keep(&program->object);
+        request->build->kept = program;
+    }
+    return true;
+}
+
+static void conclude(struct call *call, struct request *request, cl_program handle, const struct program *program,
+                     const char *options)
+{
+    bool has_failed = call_failed_with(call, CL_BUILD_PROGRAM_FAILURE) ||
+                      call_failed_with(call, CL_COMPILE_PROGRAM_FAILURE) ||
+                      call_failed_with(call, CL_LINK_PROGRAM_FAILURE);
+    if (has_failed)
+        call->explained = report_failed_build(&request->build->origin, handle, true);
+    explain_build(call, program, options);
+    if (call->status != CL_SUCCESS)
+        object_unkeep((struct object *)atomic_exchange(&request->build->kept, NULL));
+    text_free(&request->extended_options);
+}
+
+static cl_int CL_API_CALL build_program(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
+                                        const char *options, build_function pfn_notify, void *user_data)
+{
+    struct call call = CALL(clBuildProgram);
+    struct request request = {.options = options, .pfn_notify = pfn_notify, .user_data = user_data};
+    struct program *record = CHECK(&call, program);
+    check_device_list(&call, device_list, num_devices, false);
+    prepare_rebuild(&call, &request, record);
+    FORWARD(&call, clBuildProgram, program, num_devices, device_list, request.options, request.pfn_notify,
+            request.user_data);
+    conclude(&call, &request, program, record, options);
+    return call_end(&call);
+}
+
+static cl_int CL_API_CALL compile_program(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
+                                          const char *options, cl_uint num_headers, const cl_program *headers,
+                                          const char **header_names, build_function pfn_notify, void *user_data)
+{
+    struct call call = CALL(clCompileProgram);
+    struct request request = {.options = options, .pfn_notify = pfn_notify, .user_data = user_data};
+    struct program *record = CHECK(&call, program);
+    check_device_list(&call, device_list, num_devices, false);
+    bool has_headers = check_list(&call, "input_headers", headers, num_headers, sizeof(cl_program), LIST_OPTIONAL);
+    has_headers &= check_list(&call, "header_include_names", header_names, num_headers, sizeof(char *), LIST_OPTIONAL);
+    bool is_restarted = prepare_rebuild(&call, &request, record);
+    for (cl_uint i = 0; has_headers && i < num_headers; i++) {
+        const struct program *header = check_handle(&call, "an entry of input_headers", headers[i], OBJECT_PROGRAM);
+        if (check_string(&call, "an entry of header_include_names", header_names[i]) && header && is_restarted)
+            program_add_header(record, header_names[i], header);
+    }
+    FORWARD(&call, clCompileProgram, program, num_devices, device_list, request.options, num_headers, headers,
+            header_names, request.pfn_notify, request.user_data);
+    conclude(&call, &request, program, record, options);
+    return call_end(&call);
+}
+
+/* Returns their units. */
+static struct unit *check_inputs(struct call *call, cl_uint count, const cl_program *handles, size_t *unit_count)
+{
+    if (!check_list(call, "input_programs", handles, count, sizeof(cl_program), LIST_REQUIRED))
+        return NULL;
+    struct program **inputs = allocate(count, sizeof(struct program *));
+    for (cl_uint i = 0; i < count; i++) {
+        struct program *input = check_handle(call, "an entry of input_programs", handles[i], OBJECT_PROGRAM);
+        if (inputs)
+            inputs[i] = input;
+    }
+    struct unit *units = inputs ? units_of_programs(inputs, count, unit_count) : NULL;
+    free(inputs);
+    return units;
+}
+
+static cl_program CL_API_CALL link_program(cl_context context, cl_uint num_devices, const cl_device_id *device_list,
+                                           const char *options, cl_uint num_inputs, const cl_program *inputs,
+                                           build_function pfn_notify, void *user_data, cl_int *errcode_ret)
+{
+    struct call call = CALL(clLinkProgram);
+    struct request request = {.options = options, .pfn_notify = pfn_notify, .user_data = user_data};
+    size_t unit_count = 0;
+    CHECK(&call, context);
+    check_device_list(&call, device_list, num_devices, false);
+    struct unit *units = check_inputs(&call, num_inputs, inputs, &unit_count);
+    /* PoCL wants the option here unless there are none at all. Intel's runtime fails the link for it. */
+    prepare(&call, &request, options && call.context && call.context->platform->is_pocl);
+    struct build *build = request.build;
+    build->is_link = true;
+    build->units = units;
+    build->unit_count = unit_count;
+    FORWARD_CREATE(&call, clLinkProgram, context, num_devices, device_list, request.options, num_inputs, inputs,
+                   request.pfn_notify, request.user_data);
+    record_linked(build, call.result);
+    lock_acquire(&build->lock);
+    if (!build->is_recorded)
+        units_free(units, unit_count);
+    build->is_link = false;
+    lock_release(&build->lock);
+    if (call_failed_with(&call, CL_INVALID_OPERATION))
+        REPORT(&call, RULE_BUILD_NOT_BUILT, "not every input of the link has been compiled for the same devices");
+    conclude(&call, &request, call.result, NULL, options);
+    return call_end_create(&call, OBJECT_PROGRAM, errcode_ret);
+}
+
+/* The driver's answer without the added option, or NULL. */
+static char *own_options(cl_program program, cl_device_id device)
+{
+    char *options;
+    QUERY_STRING(options, driver.clGetProgramBuildInfo, program, device, CL_PROGRAM_BUILD_OPTIONS);
+    char *added = options ? strstr(options, ADDED_OPTION) : NULL;
+    if (added) {
+        const char *rest = added + strlen(ADDED_OPTION);
+        rest += *rest == ' ';
+        memmove(added, rest, strlen(rest) + 1);
+    }
+    return options;
+}
+
+static cl_int CL_API_CALL get_program_build_info(cl_program program, cl_device_id device, QUERY_PARAMETERS)
+{
+    struct call call = CALL(clGetProgramBuildInfo);
+    struct program *record = CHECK(&call, program);
+    check_device(&call, "device", device);
+    bool is_affected = record && record->has_added_option && param_name == CL_PROGRAM_BUILD_OPTIONS && !call.refusal;
+    char *options = is_affected ? own_options(program, device) : NULL;
+    if (options)
+        answer_query(&call, options, strlen(options) + 1, QUERY_ARGUMENTS);
+    else
+        FORWARD_QUERY(&call, clGetProgramBuildInfo, CL_PROGRAM_BUILD_STATUS, CL_KERNEL_FUNCTION_NAME - 1, program,
+                      device);
+    free(options);
+    return call_end(&call);
+}
+
+void install_builds(cl_icd_dispatch *table)
+{
+    table->clBuildProgram = build_program;
+    table->clCompileProgram = compile_program;
+    table->clLinkProgram = link_program;
+    table->clGetProgramBuildInfo = get_program_build_info;
+}

@@ -1,0 +1,170 @@
+#include "dispatch/command.h"
+
+#include "base/allocate.h"
+#include "dispatch/wait.h"
+#include "report/options.h"
+#include "validate/contents.h"
+#include "validate/failure.h"
+#include "validate/finding.h"
+#include "validate/in_flight.h"
+#include "validate/map.h"
+#include "validate/pointer.h"
+#include "validate/race.h"
+
+#include <string.h>
+
+void command_begin_on(struct command *command, const struct call *call, struct queue *queue, cl_bool blocking,
+                      WAIT_PARAMETERS)
+{
+    memset(command, 0, offsetof(struct command, few_accesses));
+    command->call = *call;
+    command->queue = queue;
+    command->blocking = blocking;
+    command->wait_count = num_waits;
+    command->wait_list = waits;
+    command->invalid_wait = CL_INVALID_EVENT_WAIT_LIST;
+    command->event = command->application_event = event;
+    command->accesses = command->few_accesses;
+    command->access_capacity = LENGTH(command->few_accesses);
+}
+
+static bool events_tell_of_failure(const struct queue *queue)
+{
+    return !queue->device->platform->is_nvidia || options.sync;
+}
+
+/* Another thread may release these while the call blocks. */
+static void keep_objects(struct command *command, void (*change)(struct object *))
+{
+    FOR_EACH_ACCESS (access, command)
+        change(&access->memory->object);
+    change(&command->queue->object);
+}
+
+void command_validate(struct command *command)
+{
+    struct queue *queue = command->queue;
+    check_wait_list(command);
+    if (command->kind == COMMAND_COPY && !command->call.explained)
+        check_copy(command);
+    if (!queue || command->call.refusal)
+        return;
+
+    command->is_issued = true;
+    command->moment = queue_issue(queue, command->role, command->wait_count || command->waits, command->waits);
+    command->waits = NULL;
+    if (!command->call.explained) {
+        check_mappings(command);
+        check_races(command);
+        check_contents(command);
+        FOR_EACH_ACCESS (access, command)
+            check_backing(&command->call, access->memory->root);
+    }
+    command->transfers = prepare_transfers(command);
+    /* Host code may run, and act on what it finds, before the driver has returned. */
+    if (command->hands_over)
+        moment_forget(&command->moment);
+    if (!command->event && !command->has_no_event && events_tell_of_failure(queue))
+        command->event = &command->own_event;
+    if (command->blocking) {
+        keep_objects(command, object_keep);
+        queue_flush(queue);
+        watch_begin(&command->watch, &command->call, &command->moment);
+    }
+}
+
+static struct event *record_event(struct command *command)
+{
+    struct call *call = &command->call;
+    cl_event handle = command->application_event ? *command->application_event : NULL;
+    struct object *parent = command->queue ? &command->queue->object : (struct object *)call->context;
+    struct event *event = handle ? object_add(OBJECT_EVENT, handle, parent, call->api, call_site(call)) : NULL;
+    if (event)
+        event->moment = moment_copy(&command->moment);
+    return event;
+}
+
+static void record_flight(struct command *command, struct event *event)
+{
+    struct queue *queue = command->queue;
+    /* An event that has no record could be released behind the flight's back. */
+    bool is_watched = command->event && events_tell_of_failure(queue) && (event || !command->application_event);
+    struct flight flight = {.origin = command_origin(command),
+                            .moment = moment_copy(&command->moment),
+                            .handle = is_watched ? *command->event : NULL,
+                            .event = is_watched ? event : NULL,
+                            .excuse = command->excuse};
+    if (flight.event) {
+        object_hold(&event->object);
+        STORE(event->custody, CUSTODY_SHARED);
+    }
+    bool has_ended = options.sync && flight.handle && !command->blocking && wait_in_step(queue, &flight);
+    bool has_piled_up = false;
+    if (flight.handle || !events_tell_of_failure(queue) || moment_is_gated(&flight.moment))
+        has_piled_up = flights_add(queue, &flight);
+    else
+        moment_drop(&flight.moment);
+    if (has_ended || has_piled_up)
+        check_flights(queue, COLLECT_THOROUGHLY);
+}
+
+static void record_refusal(struct command *command)
+{
+    struct call *call = &command->call;
+    if (call_failed_with(call, CL_INVALID_VALUE) && command->is_empty)
+        REPORT(call, RULE_PARAM_SIZE, "%s is given a size of 0, which this driver does not allow", call->api);
+    if (call_failed_with(call, CL_INVALID_VALUE) && command->has_uneven_pitch)
+        REPORT(call, RULE_PARAM_PITCH, "a slice pitch given to %s is no multiple of its row pitch", call->api);
+    if (!command->is_issued)
+        return;
+    if (command->blocking && call->status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        recheck_failed_waits(command);
+    explain_by_failure(call);
+    retract_accesses(command);
+    transfers_free(command->transfers);
+    if (command->blocking)
+        end_wait_in_failure(call, &command->moment);
+}
+
+cl_int command_record(struct command *command)
+{
+    struct call *call = &command->call;
+    watch_end(&command->watch);
+    if (UNLIKELY(call->status != CL_SUCCESS)) {
+        record_refusal(command);
+    } else {
+        struct event *event = record_event(command);
+        record_contents(command);
+        start_transfers(command->transfers);
+        if (command->is_issued)
+            record_flight(command, event);
+        if (command->is_issued && command->blocking)
+            end_wait(call, &command->moment, command->queue);
+    }
+
+    cl_int status = call_end(call);
+    if (command->is_issued && command->blocking)
+        keep_objects(command, object_unkeep);
+    moment_drop(&command->moment);
+    clock_drop(command->waits);
+    if (command->accesses != command->few_accesses)
+        free(command->accesses);
+    return status;
+}
+
+void *command_record_pointer(struct command *command, cl_int *errcode_ret)
+{
+    cl_int status = command_record(command);
+    if (errcode_ret)
+        *errcode_ret = status;
+    return command->call.result;
+}
+
+bool check_memory_list(struct call *call, cl_uint count, const cl_mem *list, bool is_required)
+{
+    if (!check_list(call, "mem_objects", list, count, sizeof(cl_mem), is_required ? LIST_REQUIRED : LIST_OPTIONAL))
+        return false;
+    for (cl_uint i = 0; i < count; i++)
+        check_handle(call, "an entry of mem_objects", list[i], OBJECT_MEMORY);
+    return true;
+}

@@ -1,0 +1,59 @@
+/* cl_khr_command_buffer. The functions that record commands are left alone, because their parameters differ from one
+ * revision of the extension to the next. So a command buffer has its place in the order, but no known accesses. */
+#include "dispatch/command.h"
+#include "dispatch/extensions.h"
+#include "dispatch/references.h"
+#include "state/doubt.h"
+#include "validate/pointer.h"
+
+/* Returns the first. */
+static struct object *check_queues(struct call *call, cl_uint count, const cl_command_queue *queues,
+                                   enum list_need need)
+{
+    struct object *first = NULL;
+    bool has_queues = check_list(call, "queues", queues, count, sizeof(cl_command_queue), need);
+    for (cl_uint i = count; has_queues && i-- > 0;)
+        first = check_handle(call, "an entry of queues", queues[i], OBJECT_QUEUE);
+    if (count > 1)
+        doubt_add(DOUBT_ORDER);
+    return first;
+}
+
+static void *CL_API_CALL wrap_clCreateCommandBufferKHR(cl_uint num_queues, const cl_command_queue *queues,
+                                                       const cl_properties *properties, cl_int *errcode_ret)
+{
+    struct call call = CALL(clCreateCommandBufferKHR);
+    struct object *queue = check_queues(&call, num_queues, queues, LIST_REQUIRED);
+    FORWARD_CREATE_EXTENSION(&call, clCreateCommandBufferKHR, num_queues, queues, properties);
+    call_add_object(&call, OBJECT_COMMAND_BUFFER, queue);
+    return call_end_create(&call, OBJECT_COMMAND_BUFFER, errcode_ret);
+}
+
+RETAIN(wrap_clRetainCommandBufferKHR, clRetainCommandBufferKHR, void *, OBJECT_COMMAND_BUFFER, FORWARD_EXTENSION)
+RELEASE(wrap_clReleaseCommandBufferKHR, clReleaseCommandBufferKHR, void *, OBJECT_COMMAND_BUFFER, FORWARD_EXTENSION)
+
+static cl_int CL_API_CALL wrap_clEnqueueCommandBufferKHR(cl_uint num_queues, cl_command_queue *queues,
+                                                         void *command_buffer, WAIT_PARAMETERS)
+{
+    struct call call = CALL(clEnqueueCommandBufferKHR);
+    struct object *record = check_handle(&call, "command_buffer", command_buffer, OBJECT_COMMAND_BUFFER);
+    struct object *queue = check_queues(&call, num_queues, queues, LIST_OPTIONAL);
+    if (!num_queues && record && record->parent && record->parent->kind == OBJECT_QUEUE)
+        queue = record->parent;
+    doubt_add(DOUBT_CONTENTS | (queue ? 0 : DOUBT_ORDER));
+
+    struct command command;
+    command_begin_on(&command, &call, (struct queue *)queue, CL_FALSE, WAIT_ARGUMENTS);
+    command_validate(&command);
+    FORWARD_EXTENSION(&command.call, clEnqueueCommandBufferKHR, num_queues, queues, command_buffer, num_waits, waits,
+                      command.event);
+    return command_record(&command);
+}
+
+void wrap_command_buffers(void)
+{
+    WRAP(clCreateCommandBufferKHR);
+    WRAP(clRetainCommandBufferKHR);
+    WRAP(clReleaseCommandBufferKHR);
+    WRAP(clEnqueueCommandBufferKHR);
+}

@@ -1,0 +1,150 @@
+#include "base/allocate.h"
+#include "dispatch/areas.h"
+#include "dispatch/callback.h"
+#include "dispatch/query.h"
+#include "validate/failure.h"
+#include "validate/finding.h"
+#include "validate/in_flight.h"
+#include "validate/pointer.h"
+#include "validate/race.h"
+
+typedef void(CL_CALLBACK *event_function)(cl_event event, cl_int status, void *user_data);
+
+static cl_event CL_API_CALL create_user_event(cl_context context, cl_int *errcode_ret)
+{
+    struct call call = CALL(clCreateUserEvent);
+    CHECK(&call, context);
+    FORWARD_CREATE(&call, clCreateUserEvent, context);
+    struct event *event = call_add_object(&call, OBJECT_EVENT, NULL);
+    if (event)
+        event_make_gate(event);
+    return call_end_create(&call, OBJECT_EVENT, errcode_ret);
+}
+
+static bool check_settable(struct call *call, struct event *event, cl_int status)
+{
+    struct finding *finding = NULL;
+    if (!event->is_user_event) {
+        finding = finding_open(call, RULE_HANDLE_WRONG_KIND);
+        finding_message(finding, "event of %s is the event of a command, not a user event", call->api);
+        call_refuse(call, CL_INVALID_EVENT);
+    } else if (status > CL_COMPLETE) {
+        finding = finding_open(call, RULE_PARAM_VALUE);
+        finding_message(finding, "execution_status is %d, but must be CL_COMPLETE or negative", status);
+    } else if (atomic_exchange(&event->is_set, true)) {
+        finding = finding_open(call, RULE_EVENT_SET_TWICE);
+        finding_message(finding, "the status of this user event has been set before");
+    }
+    relate_object(finding, &event->object);
+    finding_close(finding);
+    return !call->explained;
+}
+
+/* All is recorded first, because the driver may run callbacks at once, and those may release the event. */
+static cl_int CL_API_CALL set_user_event_status(cl_event event, cl_int execution_status)
+{
+    struct call call = CALL(clSetUserEventStatus);
+    struct event *gate = CHECK(&call, event);
+    if (gate && check_settable(&call, gate, execution_status)) {
+        if (execution_status < 0)
+            check_cancellation(&call, gate, execution_status);
+        check_races_behind(gate->moment.stamp, execution_status < 0);
+        stamp_forget(gate->moment.stamp);
+    }
+    FORWARD(&call, clSetUserEventStatus, event, execution_status);
+    return call_end(&call);
+}
+
+/* The application has seen this status. `call` is NULL in a callback. */
+static void learn_status(struct call *call, struct event *event, cl_int status)
+{
+    struct moment moment = event->moment;
+    if (status < 0) {
+        /* Drivers hold locks in a callback, so there the failure is left for the next synchronisation. */
+        if (!callback_subject)
+            check_failed_event(event, status);
+        moment_forget(&moment);
+    } else if (status <= CL_RUNNING && moment.stamp.timeline) {
+        moment.stamp.tick -= status == CL_RUNNING; /* so what it waited for is complete */
+        check_completion(call, &moment);
+    }
+}
+
+struct event_listener {
+    event_function function;
+    void *user_data;
+    struct event *event; /* kept */
+};
+
+static void CL_CALLBACK pass_on_status(cl_event handle, cl_int status, void *data)
+{
+    struct event_listener listener = *(struct event_listener *)data;
+    free(data);
+    const void *outer = enter_callback(handle);
+    learn_status(NULL, listener.event, status);
+    listener.function(handle, status, listener.user_data);
+    leave_callback(outer);
+    object_unkeep(&listener.event->object);
+}
+
+static cl_int CL_API_CALL set_event_callback(cl_event event, cl_int callback_type, event_function pfn_notify,
+                                             void *user_data)
+{
+    struct call call = CALL(clSetEventCallback);
+    struct event_listener wanted = {pfn_notify, user_data, CHECK(&call, event)};
+    check_not_null(&call, "pfn_notify", (void *)pfn_notify);
+    if (callback_type < CL_COMPLETE || callback_type > CL_SUBMITTED)
+        REPORT(&call, RULE_PARAM_VALUE, "the callback's type is %d, and not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE",
+               callback_type);
+    struct event_listener *listener = wanted.event && pfn_notify ? duplicate(&wanted, sizeof wanted) : NULL;
+    if (listener) {
+        object_keep(&wanted.event->object);
+        pfn_notify = pass_on_status;
+        user_data = listener;
+    }
+    if (FORWARD(&call, clSetEventCallback, event, callback_type, pfn_notify, user_data) != CL_SUCCESS && listener) {
+        object_unkeep(&wanted.event->object);
+        free(listener);
+    }
+    return call_end(&call);
+}
+
+static cl_int CL_API_CALL get_event_info(cl_event event, QUERY_PARAMETERS)
+{
+    struct call call = CALL(clGetEventInfo);
+    struct event *record = CHECK(&call, event);
+    FORWARD_QUERY(&call, clGetEventInfo, CL_EVENT_COMMAND_QUEUE, CL_EVENT_CONTEXT, event);
+    if (call.status != CL_SUCCESS) {
+        explain_by_failure(&call);
+    } else if (record && param_value && param_name == CL_EVENT_COMMAND_EXECUTION_STATUS && !call.explained) {
+        cl_int status = *(const cl_int *)param_value;
+        learn_status(&call, record, status);
+        if (status > CL_COMPLETE)
+            check_poll(&call, record);
+    }
+    return call_end(&call);
+}
+
+static cl_int CL_API_CALL get_event_profiling_info(cl_event event, QUERY_PARAMETERS)
+{
+    struct call call = CALL(clGetEventProfilingInfo);
+    struct event *record = CHECK(&call, event);
+    if (record)
+        check_profiling(&call, record);
+    FORWARD_QUERY(&call, clGetEventProfilingInfo, CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_COMPLETE, event);
+    if (call.status != CL_SUCCESS)
+        explain_by_failure(&call);
+    else if (record && param_name >= CL_PROFILING_COMMAND_END)
+        learn_status(&call, record, CL_COMPLETE);
+    call.explained |= record && record->failure && call.status == CL_PROFILING_INFO_NOT_AVAILABLE;
+    return call_end(&call);
+}
+
+void install_events(cl_icd_dispatch *table)
+{
+    table->clCreateUserEvent = create_user_event;
+    table->clSetUserEventStatus = set_user_event_status;
+    table->clSetEventCallback = set_event_callback;
+    table->clGetEventInfo = get_event_info;
+    table->clGetEventProfilingInfo = get_event_profiling_info;
+}

@@ -1,0 +1,96 @@
+/* The four functions that loaders call, and nothing else is exported. */
+#include "base/macros.h"
+#include "base/sizes.h"
+#include "dispatch/areas.h"
+#include "dispatch/lifecycle.h"
+#include "state/driver.h"
+
+#include <errno.h>
+#include <string.h>
+
+#define EXPORT __attribute__((visibility("default"))) CL_API_ENTRY
+
+/* From cl_layer.h, which declares only half of these functions in older releases. */
+enum { LAYER_API_VERSION = 0x4240, LAYER_NAME = 0x4241, LAYER_API_VERSION_100 = 100 };
+
+typedef void (*entry)(void);
+enum { ENTRY_COUNT = sizeof(cl_icd_dispatch) / sizeof(entry) };
+
+union table {
+    cl_icd_dispatch functions;
+    entry entries[ENTRY_COUNT];
+};
+
+static void (*const areas[])(cl_icd_dispatch *) = {
+    install_buffers,         install_buffer_commands, install_builds,     install_contexts,
+    install_devices,         install_events,          install_extensions, install_images,
+    install_image_commands,  install_kernels,         install_launches,   install_plain_entries,
+    install_programs,        install_queries,         install_queues,     install_references,
+    install_samplers,        install_sharing,         install_svm,        install_svm_commands,
+    install_synchronisation,
+};
+
+EXPORT cl_int CL_API_CALL clGetLayerInfo(cl_uint param_name, size_t param_value_size, void *param_value,
+                                         size_t *param_value_size_ret)
+{
+    static const cl_uint version = LAYER_API_VERSION_100;
+    static const char name[] = "Focal " FOCAL_VERSION;
+    size_t size = param_name == LAYER_NAME ? sizeof name : sizeof version;
+    if ((param_name != LAYER_NAME && param_name != LAYER_API_VERSION) || (param_value && param_value_size < size))
+        return CL_INVALID_VALUE;
+    if (param_value)
+        memcpy(param_value, param_name == LAYER_NAME ? (const void *)name : &version, size);
+    if (param_value_size_ret)
+        *param_value_size_ret = size;
+    return CL_SUCCESS;
+}
+
+static cl_int initialise(cl_uint num_entries, const cl_icd_dispatch *target_dispatch, cl_uint *num_entries_ret,
+                         const cl_icd_dispatch **layer_dispatch_ret)
+{
+    static union table published;
+    if (!target_dispatch || !num_entries_ret || !layer_dispatch_ret)
+        return CL_INVALID_VALUE;
+    union table own = {0}, below = {0};
+    size_t count = size_min(num_entries, ENTRY_COUNT);
+    memcpy(&below, target_dispatch, count * sizeof(entry));
+    for (size_t i = 0; i < LENGTH(areas); i++)
+        areas[i](&own.functions);
+
+    for (size_t i = 0; i < ENTRY_COUNT; i++) {
+        /* Listed twice, the layer would call itself. */
+        if (own.entries[i] && own.entries[i] == below.entries[i])
+            return CL_INVALID_OPERATION;
+        own.entries[i] = own.entries[i] && below.entries[i] ? own.entries[i] : below.entries[i];
+    }
+    int saved_errno = errno;
+    driver = below.functions;
+    published = own;
+    lifecycle_start();
+    errno = saved_errno;
+    *num_entries_ret = (cl_uint)count;
+    *layer_dispatch_ret = &published.functions;
+    return CL_SUCCESS;
+}
+
+EXPORT cl_int CL_API_CALL clInitLayer(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                                      cl_uint *num_entries_ret, const cl_icd_dispatch **layer_dispatch_ret)
+{
+    return initialise(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+/* No properties are defined. */
+EXPORT cl_int CL_API_CALL clInitLayerWithProperties(cl_uint num_entries, const cl_icd_dispatch *target_dispatch,
+                                                    cl_uint *num_entries_ret,
+                                                    const cl_icd_dispatch **layer_dispatch_ret,
+                                                    const cl_properties *properties)
+{
+    (void)properties;
+    return initialise(num_entries, target_dispatch, num_entries_ret, layer_dispatch_ret);
+}
+
+EXPORT cl_int CL_API_CALL clDeinitLayer(void)
+{
+    lifecycle_leave_driver();
+    return CL_SUCCESS;
+}

@@ -1,0 +1,72 @@
+#include "dispatch/lifecycle.h"
+
+#include "base/intern.h"
+#include "report/report.h"
+#include "state/driver.h"
+#include "state/registry.h"
+#include "validate/failure.h"
+#include "validate/in_flight.h"
+#include "validate/leak.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+static atomic_bool has_started, has_left_driver;
+static const char *module_below;
+
+static const char *find_module_below(void)
+{
+    Dl_info info;
+    return dladdr((void *)driver.clGetEventInfo, &info) && info.dli_fname ? intern(info.dli_fname) : NULL;
+}
+
+void lifecycle_start(void)
+{
+    if (!atomic_exchange(&has_started, true))
+        report_start();
+    module_below = find_module_below();
+    has_left_driver = false;
+}
+
+static void take_last_look(void)
+{
+    /* ocl-icd can be closed without a word to its layers. */
+    if (has_left_driver || find_module_below() != module_below)
+        return;
+    size_t count = 0;
+    struct object **contexts = registry_collect(OBJECT_CONTEXT, &count);
+    for (size_t i = 0; i < count; i++) {
+        check_context_flights((struct context *)contexts[i], COLLECT_FOR_GOOD);
+        object_unkeep(contexts[i]);
+    }
+    free(contexts);
+}
+
+void lifecycle_watch_exit(void)
+{
+    static atomic_bool is_watching;
+    if (!LOAD(is_watching) && !atomic_exchange(&is_watching, true))
+        atexit(take_last_look);
+}
+
+void lifecycle_leave_driver(void)
+{
+    take_last_look();
+    has_left_driver = true;
+}
+
+static void finish(int status, void *unused)
+{
+    (void)status, (void)unused;
+    report_unawaited_reads();
+    report_leaks();
+    report_finish();
+}
+
+/* The destructors of the application's libraries may come after this one, and still release objects. An exit handler
+ * that is registered now runs after all of them. */
+__attribute__((destructor)) static void schedule_finish(void)
+{
+    if (has_started && on_exit(finish, NULL) != 0)
+        finish(0, NULL);
+}
