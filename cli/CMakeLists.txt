@@ -1,9 +1,3 @@
-if(NOT TARGET focal_report)
-  file(GLOB report_sources CONFIGURE_DEPENDS ../layer/report/*.c)
-  add_library(focal_report OBJECT ${report_sources})
-  target_link_libraries(focal_report PUBLIC focal_base)
-endif()
-
 # Relative, so that an installation can be moved.
 file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 
@@ -15,8 +9,10 @@ target_include_directories(focal_command PUBLIC .)
 target_compile_definitions(focal_command PRIVATE
   LIBRARY_FOLDER_FROM_COMMAND="${library_folder}"
   LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
-target_link_libraries(focal_command PUBLIC focal_base focal_report PkgConfig::JANSSON ${CMAKE_DL_LIBS})
+target_link_libraries(focal_command PUBLIC focal_base focal_report focal_host focal_state
+  PkgConfig::JANSSON ${CMAKE_DL_LIBS})
 
 add_executable(focal main.c)
 target_link_libraries(focal PRIVATE focal_command)
 set_target_properties(focal PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_dependencies(focal focal_layer focal_heap)

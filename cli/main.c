@@ -8,7 +8,8 @@
 #include <unistd.h>
 
 static const struct command *const commands[] = {
-    &run_command, &report_command, &doctor_command, &devices_command, &rules_command, &explain_command, &plant_command,
+    &run_command,     &report_command, &doctor_command,  &devices_command,
+    &kernels_command, &rules_command,  &explain_command, &plant_command,
 };
 
 static void print_overview(FILE *stream)

@@ -11,20 +11,20 @@ enum { SIZE = 64 };
 static bool copy_onto_itself(cl_device_id device)
 {
     char data[SIZE] = "";
-    cl_context context = cl.clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    cl_context context = driver.clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     if (!context)
         return false;
-    cl_command_queue queue = cl.clCreateCommandQueue(context, device, 0, NULL);
-    cl_mem buffer = cl.clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof data, data, NULL);
+    cl_command_queue queue = driver.clCreateCommandQueue(context, device, 0, NULL);
+    cl_mem buffer = driver.clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof data, data, NULL);
     if (queue && buffer) {
-        cl.clEnqueueCopyBuffer(queue, buffer, buffer, 0, 1, SIZE / 2, 0, NULL, NULL);
-        cl.clFinish(queue);
+        driver.clEnqueueCopyBuffer(queue, buffer, buffer, 0, 1, SIZE / 2, 0, NULL, NULL);
+        driver.clFinish(queue);
     }
     if (buffer)
-        cl.clReleaseMemObject(buffer);
+        driver.clReleaseMemObject(buffer);
     if (queue)
-        cl.clReleaseCommandQueue(queue);
-    cl.clReleaseContext(context);
+        driver.clReleaseCommandQueue(queue);
+    driver.clReleaseContext(context);
     return queue && buffer;
 }
 

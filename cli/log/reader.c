@@ -9,7 +9,7 @@ enum { MAX_LINE_LENGTH = 64 << 20, MAX_COMPLAINTS = 10 };
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-/* With its newline, if it has one. Unlike getline(), gives up on an endless line. */
+/* With a newline, if it has any kind of line end. Unlike getline(), gives up on an endless line. */
 static bool read_line(struct text *line, FILE *stream)
 {
     char block[4096];
@@ -18,6 +18,12 @@ static bool read_line(struct text *line, FILE *stream)
     line->length = 0;
     while (byte != '\n' && line->length <= MAX_LINE_LENGTH && !line->truncated &&
            (byte = getc_unlocked(stream)) != EOF) {
+        if (byte == '\r') {
+            byte = getc_unlocked(stream);
+            if (byte != '\n')
+                ungetc(byte, stream);
+            byte = '\n';
+        }
         block[length++] = (char)byte;
         if (length == sizeof block) {
             text_append(line, block, length);

@@ -3,6 +3,7 @@
 #include "message.h"
 #include "report/descriptor.h"
 #include "report/supervisor.h"
+#include "system/drivers.h"
 #include "system/loader.h"
 #include "system/scratch.h"
 
@@ -60,6 +61,19 @@ void environment_preload(const char *library, const char *scratch)
     free(path);
 }
 
+/* The program must get the platforms that it would have had, in the same order. Left alone, ocl-icd would sort them,
+ * and ignore the list of drivers that containers often give. */
+static void keep_platforms(const char *scratch)
+{
+    setenv("OCL_ICD_PLATFORM_SORT", "none", false);
+    if (!getenv(DRIVER_LIST_VARIABLE))
+        return;
+    struct driver_list drivers = drivers_registered();
+    drivers_remove_duplicates(&drivers);
+    drivers_select(drivers.entries, drivers.count, scratch);
+    drivers_free(&drivers);
+}
+
 /* Preloading wins over a program's own search path; the links serve those that open the loader by its other name. */
 void environment_use_loader(const char *loader, const char *scratch)
 {
@@ -68,6 +82,7 @@ void environment_use_loader(const char *loader, const char *scratch)
     prepend("LD_LIBRARY_PATH", scratch);
     environment_preload(strpbrk(loader, ": ") ? link : loader, scratch);
     free(link);
+    keep_platforms(scratch);
 }
 
 void environment_add_options(const char *options)

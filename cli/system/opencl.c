@@ -8,20 +8,36 @@
 #include <dlfcn.h>
 #include <string.h>
 
-struct _cl_icd_dispatch cl;
+#define ENTRY(name) #name, offsetof(cl_icd_dispatch, name)
 
-#define ENTRY(name)                                    \
-    {                                                  \
-#name, offsetof(struct _cl_icd_dispatch, name) \
-    }
-
+/* What the command calls, itself or through the layer's code for signatures. */
 static const struct {
     const char *name;
     size_t offset;
 } entries[] = {
-    ENTRY(clGetPlatformIDs), ENTRY(clGetPlatformInfo),  ENTRY(clGetDeviceIDs),       ENTRY(clGetDeviceInfo),
-    ENTRY(clCreateContext),  ENTRY(clReleaseContext),   ENTRY(clCreateCommandQueue), ENTRY(clReleaseCommandQueue),
-    ENTRY(clCreateBuffer),   ENTRY(clReleaseMemObject), ENTRY(clEnqueueCopyBuffer),  ENTRY(clFinish),
+    {ENTRY(clGetPlatformIDs)},
+    {ENTRY(clGetPlatformInfo)},
+    {ENTRY(clGetDeviceIDs)},
+    {ENTRY(clGetDeviceInfo)},
+    {ENTRY(clCreateContext)},
+    {ENTRY(clGetContextInfo)},
+    {ENTRY(clReleaseContext)},
+    {ENTRY(clCreateCommandQueue)},
+    {ENTRY(clReleaseCommandQueue)},
+    {ENTRY(clCreateBuffer)},
+    {ENTRY(clReleaseMemObject)},
+    {ENTRY(clEnqueueCopyBuffer)},
+    {ENTRY(clFinish)},
+    {ENTRY(clCreateProgramWithSource)},
+    {ENTRY(clBuildProgram)},
+    {ENTRY(clGetProgramBuildInfo)},
+    {ENTRY(clReleaseProgram)},
+    {ENTRY(clCreateKernel)},
+    {ENTRY(clCreateKernelsInProgram)},
+    {ENTRY(clGetKernelInfo)},
+    {ENTRY(clGetKernelArgInfo)},
+    {ENTRY(clGetKernelWorkGroupInfo)},
+    {ENTRY(clReleaseKernel)},
 };
 
 json_t *opencl_open(bool keep_layers)
@@ -35,17 +51,17 @@ json_t *opencl_open(bool keep_layers)
         void *function = dlsym(loader, entries[i].name);
         if (!function)
             return problem_object("the OpenCL loader lacks %s; " INSTALL_LOADER_HINT, entries[i].name);
-        memcpy((char *)&cl + entries[i].offset, (void *)&function, sizeof function);
+        memcpy((char *)&driver + entries[i].offset, (void *)&function, sizeof function);
     }
     return NULL;
 }
 
 cl_platform_id *opencl_platforms(cl_uint *count)
 {
-    if (cl.clGetPlatformIDs(0, NULL, count) != CL_SUCCESS)
+    if (driver.clGetPlatformIDs(0, NULL, count) != CL_SUCCESS)
         *count = 0;
     cl_platform_id *platforms = (cl_platform_id *)checked(allocate(*count, sizeof(cl_platform_id)));
-    if (*count && cl.clGetPlatformIDs(*count, platforms, NULL) != CL_SUCCESS)
+    if (*count && driver.clGetPlatformIDs(*count, platforms, NULL) != CL_SUCCESS)
         *count = 0;
     return platforms;
 }
@@ -53,10 +69,10 @@ cl_platform_id *opencl_platforms(cl_uint *count)
 cl_device_id *opencl_devices(cl_platform_id platform, cl_uint *count, cl_int *status)
 {
     *count = 0;
-    *status = cl.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, count);
+    *status = driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, NULL, count);
     cl_device_id *devices = (cl_device_id *)checked(allocate(*count, sizeof(cl_device_id)));
     if (*status == CL_SUCCESS && *count)
-        *status = cl.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, *count, devices, NULL);
+        *status = driver.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, *count, devices, NULL);
     if (*status != CL_SUCCESS)
         *count = 0;
     return devices;

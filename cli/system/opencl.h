@@ -1,13 +1,12 @@
 /* OpenCL for the command's own use. The loader is opened at run time, so that `focal doctor` runs without one. */
 #pragma once
 
-#include <CL/cl_icd.h>
+#include "state/driver.h"
+
 #include <jansson.h>
 #include <stdbool.h>
 
-extern struct _cl_icd_dispatch cl;
-
-/* Fills in `cl`, with no layer switched on unless `keep_layers`. Returns a problem_object(), or NULL. */
+/* Fills in `driver`, with no layer switched on unless `keep_layers`. Returns a problem_object(), or NULL. */
 json_t *opencl_open(bool keep_layers);
 
 /* To be freed. Empty if the driver gives an error. */

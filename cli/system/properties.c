@@ -101,8 +101,8 @@ static json_t *decode(enum property_type type, void *answer, size_t size)
 static cl_int query(cl_platform_id platform, cl_device_id device, cl_uint name, size_t size, void *answer,
                     size_t *stored)
 {
-    return device ? cl.clGetDeviceInfo(device, name, size, answer, stored)
-                  : cl.clGetPlatformInfo(platform, name, size, answer, stored);
+    return device ? driver.clGetDeviceInfo(device, name, size, answer, stored)
+                  : driver.clGetPlatformInfo(platform, name, size, answer, stored);
 }
 
 static json_t *describe(cl_platform_id platform, cl_device_id device)

@@ -12,7 +12,7 @@ char *scratch_create(void)
 {
     const char *parents[] = {getenv("TMPDIR"), "/tmp", "/dev/shm"};
     for (size_t i = 0; i < LENGTH(parents); i++) {
-        if (!parents[i] || *parents[i] != '/' || strpbrk(parents[i], ":; $"))
+        if (!parents[i] || *parents[i] != '/' || strpbrk(parents[i], ":; $*?[\\"))
             continue;
         char *folder = format_string("%s/focal-XXXXXX", parents[i]);
         if (mkdtemp(folder))

@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "base/hash.h"
 #include "base/lock.h"
+#include "base/thread.h"
 
 enum { BUCKET_BITS = 14, STRIPE_COUNT = 16, CACHE_LINE = 64 };
 
@@ -73,22 +74,13 @@ static COLD struct stripe *add_stripes(struct tally *tally)
     return rival;
 }
 
-static unsigned own_stripe(void)
-{
-    static atomic_uint thread_count;
-    static _Thread_local unsigned thread_number __attribute__((tls_model("initial-exec")));
-    if (UNLIKELY(!thread_number))
-        thread_number = atomic_fetch_add(&thread_count, 1) + 1;
-    return thread_number % STRIPE_COUNT;
-}
-
 void tally_count(struct tally *tally)
 {
     struct stripe *stripes = atomic_load_explicit(&tally->counted_in->stripes, memory_order_acquire);
     if (UNLIKELY(!stripes))
         stripes = add_stripes(tally->counted_in);
     if (stripes)
-        atomic_fetch_add_explicit(&stripes[own_stripe()].count, 1, memory_order_relaxed);
+        atomic_fetch_add_explicit(&stripes[thread_number() % STRIPE_COUNT].count, 1, memory_order_relaxed);
 }
 
 uint64_t tally_total(const struct tally *tally)
