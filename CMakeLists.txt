@@ -12,22 +12,33 @@ else()
 endif()
 
 option(FOCAL_BUILD_TESTS "Build the tests" ${FOCAL_IS_TOP_LEVEL})
+option(FOCAL_INSTALL "Add the rules that install Focal" ${FOCAL_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/FocalAddTest.cmake)
 
 add_subdirectory(layer)
+add_subdirectory(preload)
+add_subdirectory(cli)
 
-set(optional_folders preload cli)
-if(FOCAL_IS_TOP_LEVEL)
-  list(APPEND optional_folders examples bench)
+# The names that find_package(Focal) gives, for projects that build Focal as a part of their own.
+add_executable(Focal::focal ALIAS focal)
+add_library(Focal::layer ALIAS focal_layer)
+
+if(FOCAL_INSTALL)
+  include(cmake/Install.cmake)
 endif()
-foreach(folder IN LISTS optional_folders)
-  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+
+if(FOCAL_IS_TOP_LEVEL)
+  add_subdirectory(examples)
+  add_subdirectory(bench)
+  include(packaging/Packages.cmake)
+  add_custom_target(update_rules
+    COMMAND focal rules --markdown > ${PROJECT_SOURCE_DIR}/docs/rules.md
+    COMMENT "Writing docs/rules.md")
+endif()
 
 if(FOCAL_BUILD_TESTS)
   enable_testing()
