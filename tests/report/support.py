@@ -1,6 +1,7 @@
 """What the tests of the output, the command and the installation share."""
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -9,6 +10,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["FOCAL_BUILD"])
 FOCAL = BUILD / "focal"
+PROGRAM = BUILD / "tests/cli/cli_program"
 REPORTER = BUILD / "tests/report/reporter"
 
 
@@ -48,6 +50,14 @@ class Case(unittest.TestCase):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         return path
+
+    def system_loader(self):
+        return Path(re.search(r"libOpenCL\S* => (\S+)", self.call("ldd", PROGRAM).stdout)[1])
+
+    def old_loader(self):
+        """Puts a loader that knows nothing of layers, like the CUDA toolkit's, in old/. Returns what selects it."""
+        content = self.system_loader().read_bytes().replace(b"OPENCL_LAYERS", b"OPENCL_UNUSED")
+        return {"LD_LIBRARY_PATH": self.write("old/libOpenCL.so.1", content).parent}
 
     def records(self, name="log"):
         return [json.loads(line) for line in (self.folder / name).read_bytes().splitlines()]

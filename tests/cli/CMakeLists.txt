@@ -1,0 +1,22 @@
+include(../report/PythonTest.cmake)
+
+add_library(cli_crashing_driver MODULE crashing_driver.c)
+add_library(cli_other_layer MODULE other_layer.c)
+foreach(library cli_crashing_driver cli_other_layer)
+  target_include_directories(${library} PRIVATE ${OpenCL_INCLUDE_DIRS})
+  target_link_libraries(${library} PRIVATE focal_settings)
+endforeach()
+
+foreach(program cli_program cli_program_stripped cli_program_with_rpath)
+  add_executable(${program} program.c)
+  target_compile_options(${program} PRIVATE -g -O0)
+  target_link_libraries(${program} PRIVATE focal_settings OpenCL::OpenCL)
+endforeach()
+target_link_options(cli_program_stripped PRIVATE -s)
+target_link_options(cli_program_with_rpath PRIVATE LINKER:--disable-new-dtags,-rpath,old)
+
+foreach(topic run report machine kernels mpi)
+  focal_add_python_test(cli_${topic} test_${topic})
+endforeach()
+focal_add_python_test(cli_manual test_manual.Manual)
+focal_add_python_test(rule_reference test_manual.Reference)

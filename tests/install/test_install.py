@@ -1,0 +1,85 @@
+"""Each way of getting Focal catches a fault in a separate project, and fails its CTest run."""
+import os
+import re
+import shutil
+import unittest
+from pathlib import Path
+
+from support import BUILD, PROGRAM, SOURCE, Case
+
+
+class InstallCase(Case):
+    def check_consumer(self, definition):
+        project = shutil.copytree(SOURCE / "tests/install/consumer", self.folder / "a project")
+        shutil.copy(SOURCE / "tests/cli/program.c", project)
+        self.call("cmake", "-S", project, "-B", "build", "-DCMAKE_BUILD_TYPE=Debug", definition)
+        self.call("cmake", "--build", "build", "--target", "program", "--parallel", str(os.cpu_count()))
+        text = self.call("ctest", "--output-on-failure", cwd=self.folder / "build", status=8).stdout
+        verdicts = dict(re.findall(r"Test +#\d+: (\w+) [. *]+(\w+)", text))
+        self.assertEqual(verdicts, {"correct": "Passed", "faulty": "Failed", "leaky": "Failed", "suppressed": "Passed",
+                                    "disabled": "Passed"}, text)
+        self.assertRegex(text, r"program\.c:\d+: error: .*\[range/overlap\]")
+
+
+class Tree(InstallCase):
+    def setUp(self):
+        super().setUp()
+        self.call("cmake", "--install", BUILD, "--prefix", self.folder / "first")
+        self.prefix = (self.folder / "first").rename(self.folder / "moved here")
+        self.libraries = next(self.prefix.rglob("libfocal_layer.so")).parent
+
+    def test_find_package(self):
+        self.check_consumer(f"-DCMAKE_PREFIX_PATH={self.prefix}")
+
+    def test_bare_name(self):
+        variables = {"LD_LIBRARY_PATH": self.libraries, "OPENCL_LAYERS": "libfocal_layer.so"}
+        self.assertIn("[range/overlap]", self.call(PROGRAM, "error", env=variables).stderr)
+
+    def test_command_through_a_link(self):
+        (self.folder / "focal").symlink_to(self.prefix / "bin/focal")
+        self.assertIn(f"layer: {self.libraries}/libfocal_layer.so", self.call("./focal", "doctor").stdout)
+
+    def test_has_manuals_and_switches_nothing_on(self):
+        self.assertTrue((self.prefix / "share/man/man1/focal.1").is_file())
+        self.assertEqual(list(self.prefix.rglob("*.lay")), [self.prefix / "share/focal/layers/focal.lay"])
+
+    def test_lay_file(self):
+        """LAY_LOADER may name a libOpenCL.so.1 to use instead of the system's."""
+        loader = os.environ.get("LAY_LOADER", self.system_loader())
+        if b"OPENCL_LAYER_PATH" not in Path(loader).read_bytes():
+            self.skipTest("the loader reads no .lay files; set LAY_LOADER to ocl-icd 2.3.2 or later")
+        variables = {"LD_PRELOAD": loader, "LD_LIBRARY_PATH": self.libraries}
+        self.assertNotIn("range/overlap", self.call(PROGRAM, "error", env=variables).stderr)
+        variables["OPENCL_LAYER_PATH"] = self.prefix / "share/focal/layers"
+        self.assertIn("[range/overlap]", self.call(PROGRAM, "error", env=variables).stderr)
+        text = self.call(self.prefix / "bin/focal", "run", PROGRAM, "error", env=variables, status=1).stderr
+        self.assertTrue(text.endswith("focal: 1 error\n"), text)
+
+
+class Packages(InstallCase):
+    def pack(self, generator, pattern):
+        self.call("cpack", "-G", generator, "--config", BUILD / "CPackConfig.cmake", "-B", self.folder)
+        return next(self.folder.glob(pattern))
+
+    @unittest.skipUnless(shutil.which("dpkg-shlibdeps"), "there are no Debian tools")
+    def test_deb(self):
+        package = self.pack("DEB", "focal_*.deb")
+        self.assertRegex(self.call("dpkg-deb", "--field", package, "Depends").stdout, "libdw1.*libjansson")
+        self.call("dpkg-deb", "--extract", package, "root")
+        self.check_consumer(f"-DCMAKE_PREFIX_PATH={self.folder}/root/usr")
+
+    def test_tarball(self):
+        self.call("tar", "xf", self.pack("TGZ", "focal-*.tar.gz"))
+        self.call(next(self.folder.glob("focal-*/bin/focal")), "run", PROGRAM, "error", status=1)
+
+
+class FetchContent(InstallCase):
+    def test_from_a_git_url(self):
+        repository = self.folder / "focal"
+        for name in ["cmake", "layer", "preload", "cli"]:
+            shutil.copytree(SOURCE / name, repository / name)
+        shutil.copy(SOURCE / "CMakeLists.txt", repository)
+        identity = {f"GIT_{role}_{part}": "test" for role in ["AUTHOR", "COMMITTER"] for part in ["NAME", "EMAIL"]}
+        for words in ["init", "checkout -b main", "add .", "commit --no-gpg-sign -m Focal"]:
+            self.call("git", *words.split(), cwd=repository, env=identity)
+        self.check_consumer(f"-DFOCAL_URL={repository.as_uri()}")
