@@ -48,15 +48,12 @@ static unsigned parse_device_number(const char *value)
     return (unsigned)number;
 }
 
-/* The driver gets only text, so it is told the file's name for its messages. */
 static void read_source(const char *path, struct text *source)
 {
-    struct text content = {0};
-    int error = text_file_read(&content, path, MAX_SOURCE_SIZE);
+    int error = text_file_read(source, path, MAX_SOURCE_SIZE);
     if (error)
         fail(EXIT_USAGE, "cannot read '%s': %s", path, error == EILSEQ ? "it is not text" : strerror(error));
-    text_printf(source, "#line 1 \"%s\"\n%s", strpbrk(path, "\"\\\r\n") ? "source" : path, text_string(&content));
-    text_free(&content);
+    text_printf(source, "\n"); /* drivers refuse an empty source */
 }
 
 /* Not every driver understands quotes in options, so an awkward folder is named through an open descriptor. */

@@ -136,6 +136,9 @@ void drivers_select(const struct driver_entry *entries, size_t count, const char
     for (size_t i = 0; i < count && i < files.gl_pathc; i++)
         write_driver_file(files.gl_pathv[i], entries[i].library);
     globfree(&files);
-    setenv("OCL_ICD_VENDORS", folder, true);
+    /* Older Khronos loaders put no slash between the folder and a file. */
+    char *with_slash = format_string("%s/", folder);
+    setenv("OCL_ICD_VENDORS", with_slash, true);
+    free(with_slash);
     unsetenv(DRIVER_LIST_VARIABLE);
 }

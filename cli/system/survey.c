@@ -43,6 +43,7 @@ static json_t *list_platforms_of_driver(const void *argument)
     if (!dlopen(lone->entry->library, RTLD_LAZY))
         return problem_object("it cannot be loaded: %s", dlerror());
     drivers_select(lone->entry, 1, lone->folder);
+    setenv(DRIVER_LIST_VARIABLE, lone->entry->library, true); /* the surest way into the CUDA toolkit's loader */
     return list_platforms(NULL);
 }
 

@@ -50,7 +50,7 @@ class Kernels(Case):
 
     def test_a_failed_build_prints_its_log(self):
         result = self.focal("kernels", self.write("bad.cl", "\n#error planted \x1b[2J\n"), status=1)
-        self.assertRegex(result.stderr, r"bad\.cl:2:.*planted")
+        self.assertRegex(result.stderr, r"(?s)bad\.cl.*:2:\d+:.*planted")
         self.assertNotIn("\x1b", result.stderr)
         self.assertEqual(result.stdout, "")
 
