@@ -59,7 +59,7 @@ static bool start(void)
 
 static void *track(void *block, size_t size, uintptr_t return_address)
 {
-    if (block && tracking) {
+    if (block) {
         uintptr_t serial = atomic_fetch_add_explicit(&last_serial, 1, memory_order_relaxed) + 1;
         table_add(&(struct record){
             .block = {.start = (uintptr_t)block, .size = size, .serial = serial, .allocated_by = return_address}});
@@ -80,10 +80,13 @@ static bool should_retry(const void *block, size_t size)
     return UNLIKELY(!block) && size && quarantine_drain(release);
 }
 
+/* Under a sanitizer the call is a jump, which leaves its stack traces as they were. */
 #define ALLOCATE(size, call)                       \
     do {                                           \
         if (!start())                              \
             return NULL;                           \
+        if (!tracking)                             \
+            return call;                           \
         void *block = call;                        \
         if (should_retry(block, size))             \
             block = call;                          \
@@ -117,7 +120,11 @@ EXPORTED void *valloc(size_t size)
 
 EXPORTED int posix_memalign(void **memptr, size_t alignment, size_t size)
 {
-    int error = start() ? next.posix_memalign(memptr, alignment, size) : ENOMEM;
+    if (!start())
+        return ENOMEM;
+    if (!tracking)
+        return next.posix_memalign(memptr, alignment, size);
+    int error = next.posix_memalign(memptr, alignment, size);
     if (error == ENOMEM && should_retry(NULL, size))
         error = next.posix_memalign(memptr, alignment, size);
     if (!error)
@@ -125,11 +132,11 @@ EXPORTED int posix_memalign(void **memptr, size_t alignment, size_t size)
     return error;
 }
 
-static void free_tracked(void *block, const struct caller *caller)
+__attribute__((noinline)) static void free_tracked(void *block, struct caller caller)
 {
     struct record record;
     const struct site *(*capture)(const struct caller *) = capture_site;
-    if (!table_visit((uintptr_t)block, capture ? TABLE_MARK_FREED : TABLE_REMOVE, caller->return_address, &record) ||
+    if (!table_visit((uintptr_t)block, capture ? TABLE_MARK_FREED : TABLE_REMOVE, caller.return_address, &record) ||
         !capture) {
         next.free(block);
     } else if (record.block.freed) {
@@ -137,7 +144,7 @@ static void free_tracked(void *block, const struct caller *caller)
         next.free(block);
     } else {
         if (record.watched)
-            table_set_free_site(record.block.start, capture(caller));
+            table_set_free_site(record.block.start, capture(&caller));
         void *oldest = quarantine_exchange(block, record.block.size);
         if (oldest)
             release(oldest);
@@ -149,7 +156,7 @@ EXPORTED void free(void *ptr)
     if (!ptr || !start())
         return;
     if (tracking)
-        free_tracked(ptr, &CALLER());
+        free_tracked(ptr, CALLER());
     else
         next.free(ptr);
 }
@@ -164,7 +171,7 @@ static bool should_move(const struct record *old, size_t size)
 static void *resize(void *block, size_t size, uintptr_t return_address)
 {
     struct record old;
-    bool known = tracking && block && table_visit((uintptr_t)block, TABLE_REMOVE, 0, &old);
+    bool known = block && table_visit((uintptr_t)block, TABLE_REMOVE, 0, &old);
     void *resized = next.realloc(block, size);
     if (should_retry(resized, size))
         resized = next.realloc(block, size);
@@ -181,13 +188,15 @@ EXPORTED void *realloc(void *ptr, size_t size)
 {
     if (!start())
         return NULL;
+    if (!tracking)
+        return next.realloc(ptr, size);
     struct record old;
-    bool moves = tracking && ptr && table_visit((uintptr_t)ptr, TABLE_LOOK, 0, &old) && should_move(&old, size);
+    bool moves = ptr && table_visit((uintptr_t)ptr, TABLE_LOOK, 0, &old) && should_move(&old, size);
     void *moved = moves ? track(next.malloc(size), size, RETURN_ADDRESS) : NULL;
     if (!moved)
         return resize(ptr, size, RETURN_ADDRESS);
     memcpy(moved, ptr, old.block.size);
-    free_tracked(ptr, &CALLER());
+    free_tracked(ptr, CALLER());
     return moved;
 }
 

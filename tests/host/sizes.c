@@ -142,7 +142,7 @@ SCENARIO(block_too_small, .rule = "host/overflow", .says = {"only 256 bytes", "a
     free(data);
 }
 
-SCENARIO(block_freed, .rule = "host/freed", .says = {"1024 bytes", "freed here"}, .full = true)
+SCENARIO(block_freed, .rule = "host/freed", .says = {"1024 bytes", "freed here"}, .full = true, .dangerous = true)
 {
     void *volatile data = calloc(1, BYTES);
     free(faulty ? data : NULL);

@@ -158,6 +158,8 @@ class Allocators(Programs):
         findings = self.findings(program, level="full", **environment)
         self.assertEqual(places(findings, "host/overflow"), [place("heap")], self.result.stderr)
         self.assertEqual(places(findings, "host/freed"), [place("freed")])
+        (freed,) = (finding for finding in findings if finding["rule"] == "host/freed")
+        self.assertEqual([note["location"]["function"] for note in freed["related"]], ["run", "run"])
 
     def test_through_a_shell(self):
         self.build("-g", "-DHEAP")
