@@ -3,14 +3,16 @@
 #include "base/allocate.h"
 #include "base/hash.h"
 #include "base/lock.h"
+#include "base/relaxed.h"
 #include "base/thread.h"
 
 enum { BUCKET_BITS = 14, STRIPE_COUNT = 16, CACHE_LINE = 64 };
 
 /* Threads count in different stripes, so that a finding in everybody's inner loop shares no cache line. */
 struct stripe {
-    char padding[CACHE_LINE - sizeof(uint64_t)];
-    _Atomic uint64_t count;
+    char padding[CACHE_LINE - 3 * sizeof(uint64_t)];
+    atomic_uint owner; /* the first thread to count here, which needs no locked instruction */
+    _Atomic uint64_t owner_count, others_count;
 };
 
 static _Atomic(struct tally *) buckets[1 << BUCKET_BITS];
@@ -74,13 +76,24 @@ static COLD struct stripe *add_stripes(struct tally *tally)
     return rival;
 }
 
+static void count_in_stripe(struct stripe *stripes)
+{
+    unsigned thread = thread_number();
+    struct stripe *stripe = &stripes[thread % STRIPE_COUNT];
+    unsigned owner = LOAD(stripe->owner);
+    if (LIKELY(owner == thread) || (!owner && atomic_compare_exchange_strong(&stripe->owner, &owner, thread)))
+        STORE(stripe->owner_count, LOAD(stripe->owner_count) + 1);
+    else
+        stripe->others_count++;
+}
+
 void tally_count(struct tally *tally)
 {
     struct stripe *stripes = atomic_load_explicit(&tally->counted_in->stripes, memory_order_acquire);
     if (UNLIKELY(!stripes))
         stripes = add_stripes(tally->counted_in);
     if (stripes)
-        atomic_fetch_add_explicit(&stripes[thread_number() % STRIPE_COUNT].count, 1, memory_order_relaxed);
+        count_in_stripe(stripes);
 }
 
 uint64_t tally_total(const struct tally *tally)
@@ -88,7 +101,7 @@ uint64_t tally_total(const struct tally *tally)
     const struct stripe *stripes = atomic_load(&tally->stripes);
     uint64_t total = 0;
     for (size_t i = 0; stripes && i < STRIPE_COUNT; i++)
-        total += atomic_load_explicit(&stripes[i].count, memory_order_relaxed);
+        total += LOAD(stripes[i].owner_count) + LOAD(stripes[i].others_count);
     return total;
 }
 

@@ -90,16 +90,21 @@ static COLD struct finding *open_unless_hidden(const struct origin *origin, cons
     return NULL;
 }
 
-struct finding *finding_open_at(const struct origin *origin, enum rule rule, uint64_t variant)
+/* Inlined, so that on the hot path the origin stays in registers. */
+static inline __attribute__((always_inline)) struct finding *open_unless_repeated(struct origin origin, enum rule rule,
+                                                                                  uint64_t variant)
 {
-    if (options.disable[rule])
-        return NULL;
-    struct tally_key key = {origin->site, origin->kernel, variant, rule};
+    struct tally_key key = {origin.site, origin.kernel, variant, rule};
     struct tally *tally = tally_find(&key);
     if (UNLIKELY(!tally || (options.print_repeats && !tally->suppressed)))
-        return open_unless_hidden(origin, &key);
+        return open_unless_hidden(&origin, &key);
     tally_count(tally);
     return NULL;
+}
+
+struct finding *finding_open_at(const struct origin *origin, enum rule rule, uint64_t variant)
+{
+    return options.disable[rule] ? NULL : open_unless_repeated(*origin, rule, variant);
 }
 
 struct finding *finding_open_for_kernel(struct call *call, enum rule rule, const char *kernel)
@@ -107,7 +112,7 @@ struct finding *finding_open_for_kernel(struct call *call, enum rule rule, const
     call->explained |= rules[rule].severity == SEVERITY_ERROR;
     if (options.disable[rule])
         return NULL;
-    return finding_open_at(&(struct origin){call->api, call_site(call), kernel}, rule, 0);
+    return open_unless_repeated((struct origin){call->api, call_site(call), kernel}, rule, 0);
 }
 
 struct finding *finding_open(struct call *call, enum rule rule)

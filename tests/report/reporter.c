@@ -13,7 +13,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { THREADS = 8, DESCRIPTORS = 64 };
+enum { THREADS = 24, DESCRIPTORS = 64 };
 
 struct site {
     struct location frames[2];

@@ -212,7 +212,7 @@ class Threads(Case):
     def test_one_prints_and_all_count(self):
         text = self.reporter("threads", "20000").stderr
         self.assertEqual(text.count("error: it overlaps"), 1)
-        self.assertIn("focal: 1 error; 159999 repeats not shown", text)
+        self.assertIn("focal: 1 error; 479999 repeats not shown", text)
 
 
 class Flood(Case):
