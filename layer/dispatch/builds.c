@@ -26,7 +26,8 @@ struct build {
 
     /* A link makes its program, which the callback may see first. Under the lock. */
     struct lock lock;
-    bool is_link, is_recorded;
+    bool is_link;
+    struct program *linked; /* held until the call returns */
     struct unit *units;
     size_t unit_count;
 };
@@ -38,13 +39,14 @@ struct request {
     struct text extended_options;
     build_function pfn_notify;
     void *user_data;
+    char *salvaged_log;
 };
 
 static void record_linked(struct build *build, cl_program handle)
 {
     lock_acquire(&build->lock);
     struct program *program = NULL;
-    if (build->is_link && !build->is_recorded && handle)
+    if (build->is_link && !build->linked && handle)
         program =
             object_add(OBJECT_PROGRAM, handle, (struct object *)build->context, build->origin.api, build->origin.site);
     if (program) {
@@ -54,18 +56,35 @@ static void record_linked(struct build *build, cl_program handle)
         program->built_at = build->origin.site;
         program->units = build->units;
         program->unit_count = build->unit_count;
-        build->is_recorded = true;
+        build->linked = program;
+        object_hold(&program->object);
     }
     lock_release(&build->lock);
+}
+
+static struct program *find_program(cl_program handle)
+{
+    struct object *object = registry_find(handle);
+    return object && object->kind == OBJECT_PROGRAM && object_exists(object) ? (struct program *)object : NULL;
+}
+
+static void report_if_failed(const struct build *build, cl_program handle)
+{
+    struct program *program = find_program(handle);
+    if (!program || !has_build_failed(build->context, handle))
+        return;
+    char *log = read_build_log(build->context, handle);
+    report_failed_build(&build->origin, program, log);
+    free(log);
 }
 
 static void CL_CALLBACK pass_on_result(cl_program handle, void *data)
 {
     struct build *build = data;
     record_linked(build, handle);
-    /* PoCL calls back before it returns, while it holds the program's lock; its return value tells the same. */
+    /* PoCL calls back before it returns, and its return value tells more. */
     if (!build->context->platform->is_pocl)
-        report_failed_build(&build->origin, handle, false);
+        report_if_failed(build, handle);
     const void *outer = enter_callback(handle);
     build->pfn_notify(handle, build->user_data);
     leave_callback(outer);
@@ -108,7 +127,9 @@ static bool prepare_rebuild(struct call *call, struct request *request, struct p
     if (!may_build || call->refusal)
         return false;
     program_restart(program, options, call_site(call));
-    program->has_added_option = request->build->has_added_option;
+    /* It is never cleared: the driver may refuse this build, and other devices keep their options. */
+    if (request->build->has_added_option)
+        program->has_added_option = true;
     if (request->pfn_notify == pass_on_result) {
         object_keep(&program->object);
         request->build->kept = program;
@@ -116,15 +137,30 @@ static bool prepare_rebuild(struct call *call, struct request *request, struct p
     return true;
 }
 
-static void conclude(struct call *call, struct request *request, cl_program handle, const struct program *program,
-                     const char *options)
+static bool is_build_failure(cl_int status)
 {
-    bool has_failed = call_failed_with(call, CL_BUILD_PROGRAM_FAILURE) ||
-                      call_failed_with(call, CL_COMPILE_PROGRAM_FAILURE) ||
-                      call_failed_with(call, CL_LINK_PROGRAM_FAILURE);
-    if (has_failed)
-        call->explained = report_failed_build(&request->build->origin, handle, true);
-    explain_build(call, program, options);
+    return status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE ||
+           status == CL_LINK_PROGRAM_FAILURE;
+}
+
+static void explain(struct call *call, const struct request *request, cl_program handle, const char *options)
+{
+    struct program *program = find_program(handle);
+    char *log = handle && call->context ? read_build_log(call->context, handle) : NULL;
+    if (is_build_failure(call->status)) {
+        report_failed_build(&request->build->origin, program, log ? log : request->salvaged_log);
+        call->explained = true;
+    }
+    call->explained |= program && program->build_failed; /* in the callback */
+    explain_build(call, program, options, log);
+    free(log);
+}
+
+static void conclude(struct call *call, struct request *request, cl_program handle, const char *options)
+{
+    if (call->status != CL_SUCCESS && !call->refusal)
+        explain(call, request, handle, options);
+    free(request->salvaged_log);
     if (call->status != CL_SUCCESS)
         object_unkeep((struct object *)atomic_exchange(&request->build->kept, NULL));
     text_free(&request->extended_options);
@@ -140,7 +176,7 @@ static cl_int CL_API_CALL build_program(cl_program program, cl_uint num_devices,
     prepare_rebuild(&call, &request, record);
     FORWARD(&call, clBuildProgram, program, num_devices, device_list, request.options, request.pfn_notify,
             request.user_data);
-    conclude(&call, &request, program, record, options);
+    conclude(&call, &request, program, options);
     return call_end(&call);
 }
 
@@ -162,7 +198,7 @@ static cl_int CL_API_CALL compile_program(cl_program program, cl_uint num_device
     }
     FORWARD(&call, clCompileProgram, program, num_devices, device_list, request.options, num_headers, headers,
             header_names, request.pfn_notify, request.user_data);
-    conclude(&call, &request, program, record, options);
+    conclude(&call, &request, program, options);
     return call_end(&call);
 }
 
@@ -180,6 +216,30 @@ static struct unit *check_inputs(struct call *call, cl_uint count, const cl_prog
     struct unit *units = inputs ? units_of_programs(inputs, count, unit_count) : NULL;
     free(inputs);
     return units;
+}
+
+/* PoCL destroys the program of a failed link, which only a callback gets to see. */
+static void end_link(struct call *call, struct build *build)
+{
+    record_linked(build, call->result);
+    lock_acquire(&build->lock);
+    build->is_link = false;
+    lock_release(&build->lock);
+    struct object *linked = (struct object *)build->linked;
+    if (!linked) {
+        units_free(build->units, build->unit_count);
+    } else if (!call->result && object_release(linked)) {
+        STORE(linked->released, build->origin.site);
+        object_unkeep(linked);
+    }
+    object_unhold(linked);
+}
+
+static _Thread_local char *salvaged_log;
+
+static void CL_CALLBACK salvage_log(cl_program handle, void *context)
+{
+    salvaged_log = handle ? read_build_log(context, handle) : NULL;
 }
 
 static cl_program CL_API_CALL link_program(cl_context context, cl_uint num_devices, const cl_device_id *device_list,
@@ -200,15 +260,19 @@ static cl_program CL_API_CALL link_program(cl_context context, cl_uint num_devic
     build->unit_count = unit_count;
     FORWARD_CREATE(&call, clLinkProgram, context, num_devices, device_list, request.options, num_inputs, inputs,
                    request.pfn_notify, request.user_data);
-    record_linked(build, call.result);
-    lock_acquire(&build->lock);
-    if (!build->is_recorded)
-        units_free(units, unit_count);
-    build->is_link = false;
-    lock_release(&build->lock);
+    end_link(&call, build);
+    if (call.status == CL_LINK_PROGRAM_FAILURE && !call.result && call.context && call.context->platform->is_pocl) {
+        /* So the link is made to fail once more, for its log. */
+        salvaged_log = NULL;
+        cl_program again = driver.clLinkProgram(context, num_devices, device_list, request.options, num_inputs, inputs,
+                                                salvage_log, call.context, NULL);
+        if (again)
+            driver.clReleaseProgram(again);
+        request.salvaged_log = salvaged_log;
+    }
     if (call_failed_with(&call, CL_INVALID_OPERATION))
         REPORT(&call, RULE_BUILD_NOT_BUILT, "not every input of the link has been compiled for the same devices");
-    conclude(&call, &request, call.result, NULL, options);
+    conclude(&call, &request, call.result, options);
     return call_end_create(&call, OBJECT_PROGRAM, errcode_ret);
 }
 

@@ -2,8 +2,10 @@
  * revision of the extension to the next. So a command buffer has its place in the order, but no known accesses. */
 #include "dispatch/command.h"
 #include "dispatch/extensions.h"
+#include "dispatch/query.h"
 #include "dispatch/references.h"
 #include "state/doubt.h"
+#include "validate/finding.h"
 #include "validate/pointer.h"
 
 /* Returns the first. */
@@ -32,6 +34,24 @@ static void *CL_API_CALL wrap_clCreateCommandBufferKHR(cl_uint num_queues, const
 RETAIN(wrap_clRetainCommandBufferKHR, clRetainCommandBufferKHR, void *, OBJECT_COMMAND_BUFFER, FORWARD_EXTENSION)
 RELEASE(wrap_clReleaseCommandBufferKHR, clReleaseCommandBufferKHR, void *, OBJECT_COMMAND_BUFFER, FORWARD_EXTENSION)
 
+static cl_int CL_API_CALL wrap_clGetCommandBufferInfoKHR(void *command_buffer, QUERY_PARAMETERS)
+{
+    struct call call = CALL(clGetCommandBufferInfoKHR);
+    check_handle(&call, "command_buffer", command_buffer, OBJECT_COMMAND_BUFFER);
+    FORWARD_EXTENSION_QUERY(&call, clGetCommandBufferInfoKHR, command_buffer);
+    return call_end(&call);
+}
+
+static cl_int CL_API_CALL wrap_clFinalizeCommandBufferKHR(void *command_buffer)
+{
+    struct call call = CALL(clFinalizeCommandBufferKHR);
+    check_handle(&call, "command_buffer", command_buffer, OBJECT_COMMAND_BUFFER);
+    FORWARD_EXTENSION(&call, clFinalizeCommandBufferKHR, command_buffer);
+    if (call_failed_with(&call, CL_INVALID_OPERATION))
+        REPORT(&call, RULE_PARAM_COMMAND_BUFFER, "the command buffer has been finalized before");
+    return call_end(&call);
+}
+
 static cl_int CL_API_CALL wrap_clEnqueueCommandBufferKHR(cl_uint num_queues, cl_command_queue *queues,
                                                          void *command_buffer, WAIT_PARAMETERS)
 {
@@ -47,6 +67,9 @@ static cl_int CL_API_CALL wrap_clEnqueueCommandBufferKHR(cl_uint num_queues, cl_
     command_validate(&command);
     FORWARD_EXTENSION(&command.call, clEnqueueCommandBufferKHR, num_queues, queues, command_buffer, num_waits, waits,
                       command.event);
+    if (call_failed_with(&command.call, CL_INVALID_OPERATION))
+        REPORT(&command.call, RULE_PARAM_COMMAND_BUFFER,
+               "the command buffer has not been finalized, or is still running and is not for simultaneous use");
     return command_record(&command);
 }
 
@@ -55,5 +78,7 @@ void wrap_command_buffers(void)
     WRAP(clCreateCommandBufferKHR);
     WRAP(clRetainCommandBufferKHR);
     WRAP(clReleaseCommandBufferKHR);
+    WRAP(clGetCommandBufferInfoKHR);
+    WRAP(clFinalizeCommandBufferKHR);
     WRAP(clEnqueueCommandBufferKHR);
 }

@@ -3,7 +3,6 @@
 #include "dispatch/callback.h"
 #include "dispatch/forward.h"
 #include "dispatch/lifecycle.h"
-#include "validate/finding.h"
 #include "validate/pointer.h"
 #include "validate/setup.h"
 
@@ -50,9 +49,7 @@ static cl_context end_creation(struct call *call, const struct property_list *li
         context_add(call->result, call->api, call_site(call));
         lifecycle_watch_exit();
     }
-    explain_properties(call, list, CL_CONTEXT_PLATFORM, CL_CONTEXT_INTEROP_USER_SYNC);
-    if (!call->platform && call_failed_with(call, CL_INVALID_PLATFORM))
-        REPORT(call, RULE_HANDLE_NULL, "the properties of %s name no platform, and there is no default one", call->api);
+    explain_context_properties(call, list);
     return call_end_create(call, OBJECT_CONTEXT, errcode_ret);
 }
 
@@ -63,11 +60,9 @@ static cl_context CL_API_CALL create_context(const cl_context_properties *proper
     struct call call = CALL(clCreateContext);
     struct property_list list = PROPERTY_LIST(properties);
     check_context_properties(&call, &list);
-    bool names_platform = call.platform;
     check_context_devices(&call, devices, num_devices);
     struct listener listener = prepare_listener(&call, pfn_notify, user_data);
     FORWARD_CREATE(&call, clCreateContext, properties, num_devices, devices, listener.pfn_notify, listener.user_data);
-    call.platform = names_platform ? call.platform : NULL;
     return end_creation(&call, &list, errcode_ret);
 }
 

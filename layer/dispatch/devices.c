@@ -4,7 +4,6 @@
 #include "dispatch/forward.h"
 #include "validate/finding.h"
 #include "validate/host_memory.h"
-#include "validate/names.h"
 #include "validate/pointer.h"
 #include "validate/setup.h"
 
@@ -35,6 +34,8 @@ static cl_int CL_API_CALL get_platform_ids(cl_uint num_entries, cl_platform_id *
     FORWARD(&call, clGetPlatformIDs, num_entries, platforms, results.count_ret);
     for (size_t i = result_count(&call, "platforms", platforms, &results); i-- > 0;)
         platform_learn(platforms[i]);
+    if (call.status != CL_SUCCESS && platforms)
+        note_failed_creation(&call, OBJECT_PLATFORM);
     call.explained |= call.status == CL_PLATFORM_NOT_FOUND_KHR;
     return call_end(&call);
 }
@@ -55,38 +56,38 @@ static cl_int CL_API_CALL get_device_ids(cl_platform_id platform, cl_device_type
     explain_device_type(&call, device_type);
     if (!platform && call_failed_with(&call, CL_INVALID_PLATFORM))
         REPORT(&call, RULE_HANDLE_NULL, "platform of %s is NULL, and this loader has no default one", call.api);
-    if (call.status == CL_DEVICE_NOT_FOUND && devices)
+    if (call.status != CL_SUCCESS && devices)
         note_failed_creation(&call, OBJECT_DEVICE);
     return call_end(&call);
 }
 
-static cl_int end_partition(struct call *call, struct device *whole, cl_device_id *parts, const struct results *results)
+static cl_int end_partition(struct call *call, struct device *whole, const cl_device_partition_property *properties,
+                            cl_device_id *parts, const struct results *results)
 {
     for (size_t i = result_count(call, "out_devices", parts, results); whole && i-- > 0;)
         device_add_part(parts[i], whole, call->api, call_site(call));
-    bool is_refused = call_failed_with(call, CL_INVALID_VALUE) || call_failed_with(call, CL_DEVICE_PARTITION_FAILED) ||
-                      call_failed_with(call, CL_INVALID_DEVICE_PARTITION_COUNT);
-    if (whole && is_refused)
-        REPORT(call, RULE_PARAM_PARTITION, "'%s' cannot be partitioned as the properties ask%s: %s", whole->name,
-               parts ? ", or into that few parts" : "", error_name(call->status).text);
+    if (whole)
+        explain_partition(call, whole, properties, results->capacity);
+    if (call->status != CL_SUCCESS && parts)
+        note_failed_creation(call, OBJECT_DEVICE);
     return call_end(call);
 }
 
-#define PARTITION(name, function, property)                                                                 \
+#define PARTITION(name, function, property, core_properties)                                                \
     static cl_int CL_API_CALL name(cl_device_id in_device, const property *properties, cl_uint num_devices, \
                                    cl_device_id *out_devices, cl_uint *num_devices_ret)                     \
     {                                                                                                       \
         struct call call = CALL(function);                                                                  \
         struct results results;                                                                             \
-        struct device *whole = check_device(&call, "in_device", in_device);                                 \
+        struct device *whole = CHECK(&call, in_device);                                                     \
         check_array(&call, "properties", properties, 1, sizeof *properties);                                \
         prepare_results(&results, out_devices, num_devices, num_devices_ret);                               \
         FORWARD(&call, function, in_device, properties, num_devices, out_devices, results.count_ret);       \
-        return end_partition(&call, whole, out_devices, &results);                                          \
+        return end_partition(&call, whole, core_properties, out_devices, &results);                         \
     }
 
-PARTITION(create_sub_devices, clCreateSubDevices, cl_device_partition_property)
-PARTITION(create_sub_devices_ext, clCreateSubDevicesEXT, cl_device_partition_property_ext)
+PARTITION(create_sub_devices, clCreateSubDevices, cl_device_partition_property, properties)
+PARTITION(create_sub_devices_ext, clCreateSubDevicesEXT, cl_device_partition_property_ext, NULL)
 
 void install_devices(cl_icd_dispatch *table)
 {

@@ -31,7 +31,6 @@ static const struct {
     {"clGet*", 0},
     {"clIcd*", 0},
     {"clCommand*KHR", 0},
-    {"clFinalizeCommandBufferKHR", 0},
     {"clUpdateMutableCommandsKHR", 0},
     {"clSetContentSizeBufferPoCL", 0},
     {"clSetKernel*", DOUBT_ARGUMENTS | DOUBT_POINTERS},
@@ -71,13 +70,12 @@ static bool add_target(struct wrapping *wrapping, struct platform *platform, any
     return !platform;
 }
 
-/* Loaders hand out their own entry points for the extensions in the dispatch table, and those come through the layer.
- */
+/* For the extensions in the dispatch table, loaders hand out their own entry points, which come through the layer. */
 static bool is_in_loader(void *address)
 {
     Dl_info info;
     const char *name = dladdr(address, &info) && info.dli_fname ? strrchr(info.dli_fname, '/') : NULL;
-    return name && strncmp(name, "/libOpenCL.so", strlen("/libOpenCL.so")) == 0;
+    return name && strncmp(name, "/libOpenCL", strlen("/libOpenCL")) == 0;
 }
 
 static void *hand_out(struct platform *platform, const char *name, void *address)
@@ -109,7 +107,8 @@ static void *CL_API_CALL get_address(const char *func_name)
 static void *CL_API_CALL get_address_for_platform(cl_platform_id platform, const char *func_name)
 {
     struct call call = CALL(clGetExtensionFunctionAddressForPlatform);
-    call.platform = platform ? CHECK(&call, platform) : NULL;
+    if (platform)
+        CHECK(&call, platform);
     check_string(&call, "func_name", func_name);
     void *address = NULL;
     if (call_may_proceed(&call, SINCE(clGetExtensionFunctionAddressForPlatform)))

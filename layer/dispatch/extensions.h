@@ -24,6 +24,10 @@
     X(clEnqueueReleaseVA_APIMediaSurfacesINTEL) \
     X(clEnqueueSignalSemaphoresKHR)             \
     X(clEnqueueWaitSemaphoresKHR)               \
+    X(clFinalizeCommandBufferKHR)               \
+    X(clGetCommandBufferInfoKHR)                \
+    X(clGetMemAllocInfoINTEL)                   \
+    X(clGetSemaphoreInfoKHR)                    \
     X(clHostMemAllocINTEL)                      \
     X(clImportMemoryARM)                        \
     X(clMemBlockingFreeINTEL)                   \

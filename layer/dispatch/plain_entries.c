@@ -7,8 +7,7 @@
 
 /* The function, its parameters, its arguments, the optional feature that it belongs to, and the checks. */
 #define PLAIN_ENTRIES(X)                                                                                              \
-    X(clUnloadPlatformCompiler, (cl_platform_id platform), (platform), "a compiler",                                  \
-      call.platform = CHECK(&call, platform))                                                                         \
+    X(clUnloadPlatformCompiler, (cl_platform_id platform), (platform), "a compiler", CHECK(&call, platform))          \
     X(clGetHostTimer, (cl_device_id device, cl_ulong * host), (device, host), "timers",                               \
       check_device(&call, "device", device), check_array(&call, "host_timestamp", host, 1, sizeof *host))             \
     X(clGetDeviceAndHostTimer, (cl_device_id device, cl_ulong * own, cl_ulong * host), (device, own, host), "timers", \
@@ -16,12 +15,7 @@
       check_array(&call, "host_timestamp", host, 1, sizeof *host))                                                    \
     X(clSetDefaultDeviceCommandQueue, (cl_context context, cl_device_id device, cl_command_queue command_queue),      \
       (context, device, command_queue), "replaceable default queues", CHECK(&call, context),                          \
-      check_device(&call, "device", device), CHECK(&call, command_queue))                                             \
-    X(clSetProgramSpecializationConstant, (cl_program program, cl_uint id, size_t size, const void *value),           \
-      (program, id, size, value), "an intermediate language", CHECK(&call, program),                                  \
-      check_array(&call, "spec_value", value, size, 1))                                                               \
-    X(clGetGLObjectInfo, (cl_mem memobj, cl_gl_object_type * type, cl_GLuint * name), (memobj, type, name),           \
-      "sharing with OpenGL", CHECK(&call, memobj))
+      check_device(&call, "device", device), CHECK(&call, command_queue))
 
 #define DEFINE(function, parameters, arguments, feature, ...) \
     static cl_int CL_API_CALL plain_##function parameters     \

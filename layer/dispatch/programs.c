@@ -43,7 +43,7 @@ static cl_program CL_API_CALL create_with_binary(cl_context context, cl_uint num
     FORWARD_CREATE(&call, clCreateProgramWithBinary, context, num_devices, device_list, lengths, binaries,
                    binary_status);
     record_program(&call, PROGRAM_FROM_BINARY);
-    explain_build(&call, NULL, NULL);
+    explain_build(&call, NULL, NULL, NULL);
     return call_end_create(&call, OBJECT_PROGRAM, errcode_ret);
 }
 
@@ -85,11 +85,30 @@ static cl_program end_il(struct call *call, size_t length, cl_int *errcode_ret)
 CREATE_WITH_IL(create_with_il, clCreateProgramWithIL, FORWARD_CREATE)
 CREATE_WITH_IL(wrap_clCreateProgramWithILKHR, clCreateProgramWithILKHR, FORWARD_CREATE_EXTENSION)
 
+static cl_int CL_API_CALL set_specialization_constant(cl_program program, cl_uint spec_id, size_t spec_size,
+                                                      const void *spec_value)
+{
+    struct call call = CALL(clSetProgramSpecializationConstant);
+    const struct program *record = CHECK(&call, program);
+    check_array(&call, "spec_value", spec_value, spec_size, 1);
+    if (record && record->source != PROGRAM_FROM_IL)
+        REPORT(&call, RULE_BUILD_NO_SOURCE, "%s needs a program from clCreateProgramWithIL, but this one came from %s",
+               call.api, record->object.api);
+    FORWARD(&call, clSetProgramSpecializationConstant, program, spec_id, spec_size, spec_value);
+    explain_unsupported(&call, "an intermediate language");
+    if (call_failed_with(&call, CL_INVALID_SPEC_ID))
+        REPORT(&call, RULE_PARAM_VALUE, "the program has no specialization constant %u", spec_id);
+    else if (call_failed_with(&call, CL_INVALID_VALUE))
+        REPORT(&call, RULE_PARAM_SIZE, "specialization constant %u does not have %zu bytes", spec_id, spec_size);
+    return call_end(&call);
+}
+
 void install_programs(cl_icd_dispatch *table)
 {
     table->clCreateProgramWithSource = create_with_source;
     table->clCreateProgramWithBinary = create_with_binary;
     table->clCreateProgramWithBuiltInKernels = create_with_built_in_kernels;
     table->clCreateProgramWithIL = create_with_il;
+    table->clSetProgramSpecializationConstant = set_specialization_constant;
     WRAP(clCreateProgramWithILKHR);
 }

@@ -40,6 +40,7 @@ static cl_command_queue CL_API_CALL create_queue(cl_context context, cl_device_i
 
 static cl_command_queue_properties check_property_list(struct call *call, struct property_list *list)
 {
+    list->has_only_pairs = true;
     check_properties(call, list);
     cl_command_queue_properties bits = property_value(list, CL_QUEUE_PROPERTIES, 0);
     if (property_value(list, CL_QUEUE_SIZE, 0) && !(bits & CL_QUEUE_ON_DEVICE))

@@ -1,6 +1,7 @@
 /* cl_khr_semaphore */
 #include "dispatch/command.h"
 #include "dispatch/extensions.h"
+#include "dispatch/query.h"
 #include "dispatch/references.h"
 #include "state/doubt.h"
 #include "validate/pointer.h"
@@ -18,6 +19,14 @@ static void *CL_API_CALL wrap_clCreateSemaphoreWithPropertiesKHR(cl_context cont
 
 RETAIN(wrap_clRetainSemaphoreKHR, clRetainSemaphoreKHR, void *, OBJECT_SEMAPHORE, FORWARD_EXTENSION)
 RELEASE(wrap_clReleaseSemaphoreKHR, clReleaseSemaphoreKHR, void *, OBJECT_SEMAPHORE, FORWARD_EXTENSION)
+
+static cl_int CL_API_CALL wrap_clGetSemaphoreInfoKHR(void *sema_object, QUERY_PARAMETERS)
+{
+    struct call call = CALL(clGetSemaphoreInfoKHR);
+    check_handle(&call, "sema_object", sema_object, OBJECT_SEMAPHORE);
+    FORWARD_EXTENSION_QUERY(&call, clGetSemaphoreInfoKHR, sema_object);
+    return call_end(&call);
+}
 
 static void visit_semaphores(struct command *command, cl_uint count, void *const *handles,
                              void (*visit)(struct command *, struct semaphore *))
@@ -93,6 +102,7 @@ void wrap_semaphores(void)
     WRAP(clCreateSemaphoreWithPropertiesKHR);
     WRAP(clRetainSemaphoreKHR);
     WRAP(clReleaseSemaphoreKHR);
+    WRAP(clGetSemaphoreInfoKHR);
     WRAP(clEnqueueWaitSemaphoresKHR);
     WRAP(clEnqueueSignalSemaphoresKHR);
 }

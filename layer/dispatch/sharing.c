@@ -14,6 +14,12 @@ static void explain_sharing(struct call *call)
     else if (call_failed_with(call, CL_INVALID_GL_OBJECT) || call_failed_with(call, CL_INVALID_EGL_OBJECT_KHR))
         REPORT(call, RULE_PARAM_SHARING,
                "%s is given an object that is not the other API's, or is not of the right kind", call->api);
+    else if (call_failed_with(call, CL_INVALID_MIP_LEVEL))
+        REPORT(call, RULE_PARAM_SHARING, "the texture does not have that mipmap level, or the driver cannot share it");
+    else if (call_failed_with(call, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR))
+        REPORT(call, RULE_PARAM_IMAGE_FORMAT, "the format of the object given to %s has no match in OpenCL", call->api);
+    else if (call_failed_with(call, CL_EGL_RESOURCE_NOT_ACQUIRED_KHR))
+        REPORT(call, RULE_PARAM_SHARING, "%s is given an object that has not been acquired", call->api);
     explain_unsupported(call, "sharing with that API");
 }
 
@@ -86,6 +92,16 @@ ACQUIRE_AND_RELEASE(EGLObjectsKHR, FORWARD)
 ACQUIRE_AND_RELEASE(ExternalMemObjectsKHR, FORWARD_EXTENSION)
 ACQUIRE_AND_RELEASE(VA_APIMediaSurfacesINTEL, FORWARD_EXTENSION)
 
+static cl_int CL_API_CALL wrap_clGetGLObjectInfo(cl_mem memobj, cl_gl_object_type *gl_object_type,
+                                                 cl_GLuint *gl_object_name)
+{
+    struct call call = CALL(clGetGLObjectInfo);
+    CHECK(&call, memobj);
+    FORWARD(&call, clGetGLObjectInfo, memobj, gl_object_type, gl_object_name);
+    explain_sharing(&call);
+    return call_end(&call);
+}
+
 /* An error is the answer that the OpenGL context has no device on that platform. */
 static cl_int CL_API_CALL get_gl_context_info(const cl_context_properties *properties, cl_gl_context_info param_name,
                                               size_t param_value_size, void *param_value, size_t *param_value_size_ret)
@@ -113,6 +129,7 @@ void install_sharing(cl_icd_dispatch *table)
     INSTALL(clEnqueueReleaseGLObjects);
     INSTALL(clEnqueueAcquireEGLObjectsKHR);
     INSTALL(clEnqueueReleaseEGLObjectsKHR);
+    INSTALL(clGetGLObjectInfo);
     table->clGetGLContextInfoKHR = get_gl_context_info;
     WRAP(clImportMemoryARM);
     WRAP(clCreateFromVA_APIMediaSurfaceINTEL);

@@ -2,6 +2,7 @@
 #include "dispatch/areas.h"
 #include "dispatch/command.h"
 #include "dispatch/extensions.h"
+#include "dispatch/query.h"
 #include "validate/map.h"
 #include "validate/memory_flags.h"
 #include "validate/pointer.h"
@@ -120,6 +121,15 @@ static cl_int CL_API_CALL wrap_clEnqueueMemsetINTEL(cl_command_queue queue, void
 ENQUEUE_HINT(clEnqueueMemAdviseINTEL, cl_uint)
 ENQUEUE_HINT(clEnqueueMigrateMemINTEL, cl_mem_migration_flags)
 
+/* Any pointer may be asked about. */
+static cl_int CL_API_CALL wrap_clGetMemAllocInfoINTEL(cl_context context, const void *ptr, QUERY_PARAMETERS)
+{
+    struct call call = CALL(clGetMemAllocInfoINTEL);
+    CHECK(&call, context);
+    FORWARD_EXTENSION_QUERY(&call, clGetMemAllocInfoINTEL, context, ptr);
+    return call_end(&call);
+}
+
 void install_svm_commands(cl_icd_dispatch *table)
 {
     table->clEnqueueSVMMemcpy = enqueue_svm_memcpy;
@@ -127,6 +137,7 @@ void install_svm_commands(cl_icd_dispatch *table)
     table->clEnqueueSVMMap = enqueue_svm_map;
     table->clEnqueueSVMUnmap = enqueue_svm_unmap;
     table->clEnqueueSVMMigrateMem = enqueue_svm_migrate;
+    WRAP(clGetMemAllocInfoINTEL);
     WRAP(clEnqueueMemcpyINTEL);
     WRAP(clEnqueueMemFillINTEL);
     WRAP(clEnqueueMemsetINTEL);

@@ -88,6 +88,7 @@ static const struct {
     LIMIT(CL_DEVICE_IMAGE3D_MAX_DEPTH, image3d[2], 100),
     LIMIT(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, image_buffer, 120),
     LIMIT(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, image_array, 120),
+    LIMIT(CL_DEVICE_IMAGE_PITCH_ALIGNMENT, pitch_alignment, 120),
     LIMIT(CL_DEVICE_SVM_CAPABILITIES, svm, 200),
     LIMIT(SYSTEM_USM_CAPABILITIES, system_usm, 200),
     LIMIT(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, uneven_groups, 300),
@@ -97,7 +98,7 @@ static void query_limits(struct limits *limits, cl_device_id handle, opencl_vers
 {
     memset(limits, UCHAR_MAX, sizeof *limits);
     limits->alignment = CHAR_BIT;
-    limits->system_usm = 0;
+    limits->system_usm = limits->pitch_alignment = 0;
     limits->uneven_groups = version >= 200;
     for (size_t i = 0; i < LENGTH(limit_queries); i++) {
         if (version >= limit_queries[i].since)
@@ -105,6 +106,17 @@ static void query_limits(struct limits *limits, cl_device_id handle, opencl_vers
                                    (char *)limits + limit_queries[i].offset, NULL);
     }
     limits->alignment = limits->alignment >= CHAR_BIT ? limits->alignment / CHAR_BIT : 1;
+}
+
+static void query_extensions(struct limits *limits, cl_device_id handle)
+{
+    char *extensions;
+    QUERY_STRING(extensions, driver.clGetDeviceInfo, handle, CL_DEVICE_EXTENSIONS);
+    limits->mipmaps = !extensions || strstr(extensions, "cl_khr_mipmap_image");
+    /* With this one, each format has an alignment of its own. */
+    if (!extensions || strstr(extensions, "cl_ext_image_requirements_info"))
+        limits->pitch_alignment = 0;
+    free(extensions);
 }
 
 static void describe(struct device *device, cl_device_id handle)
@@ -119,6 +131,7 @@ static void describe(struct device *device, cl_device_id handle)
     device->version = parse_version(version);
     free(name);
     query_limits(&device->limits, handle, device->version);
+    query_extensions(&device->limits, handle);
 }
 
 struct device *device_learn(cl_device_id handle)

@@ -1,10 +1,10 @@
 #include "validate/build.h"
 
 #include "base/allocate.h"
+#include "base/hash.h"
 #include "base/sizes.h"
 #include "base/text.h"
 #include "state/driver.h"
-#include "state/registry.h"
 #include "validate/finding.h"
 #include "validate/handle.h"
 #include "validate/pointer.h"
@@ -12,7 +12,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MAX_NAME = 128, MAX_NAMES_LISTED = 12 };
+enum { MAX_NAME = 128, MAX_NAMES_LISTED = 12, MAX_REASON = 160, MAX_DISTINCT_FAILURES = 16 };
 
 bool check_sources(struct call *call, cl_uint count, const char **strings, const size_t *lengths)
 {
@@ -48,61 +48,94 @@ bool check_rebuild(struct call *call, const struct program *program)
     return !kernels;
 }
 
-static bool has_failed_on(cl_program handle, const struct device *device)
+bool has_build_failed(const struct context *context, cl_program handle)
 {
-    cl_build_status status = CL_BUILD_NONE;
-    return QUERY(status, driver.clGetProgramBuildInfo, handle, LOAD(device->object.handle), CL_PROGRAM_BUILD_STATUS) &&
-           status == CL_BUILD_ERROR;
+    for (size_t i = 0; i < context->device_count; i++) {
+        cl_device_id device = LOAD(context->devices[i]->object.handle);
+        cl_build_status status = CL_BUILD_NONE;
+        if (QUERY(status, driver.clGetProgramBuildInfo, handle, device, CL_PROGRAM_BUILD_STATUS) &&
+            status == CL_BUILD_ERROR)
+            return true;
+    }
+    return false;
 }
 
-static void add_log(struct finding *finding, cl_program handle, const struct device *device, char **previous)
+char *read_build_log(const struct context *context, cl_program handle)
 {
-    char *log;
-    QUERY_STRING(log, driver.clGetProgramBuildInfo, handle, LOAD(device->object.handle), CL_PROGRAM_BUILD_LOG);
-    size_t length = log ? strlen(log) : 0;
-    while (length && isspace((unsigned char)log[length - 1]))
-        log[--length] = '\0';
-    if (length && !(*previous && strcmp(*previous, log) == 0))
-        finding_note(finding, "the build log for '%s':\n%s", device->name, log);
-    free(*previous);
-    *previous = log;
+    struct text all = {0};
+    for (size_t i = 0; i < context->device_count; i++) {
+        const struct device *device = context->devices[i];
+        char *log;
+        QUERY_STRING(log, driver.clGetProgramBuildInfo, handle, LOAD(device->object.handle), CL_PROGRAM_BUILD_LOG);
+        size_t length = log ? strlen(log) : 0;
+        while (length && isspace((unsigned char)log[length - 1]))
+            log[--length] = '\0';
+        if (length && !strstr(text_string(&all), log))
+            text_printf(&all, "%sthe build log for '%s':\n%s", all.length ? "\n" : "", device->name, log);
+        free(log);
+    }
+    return all.bytes;
 }
 
-bool report_failed_build(const struct origin *origin, cl_program handle, bool has_surely_failed)
+/* The words of the first error, up to the end of their line. They follow its place, which may name a temporary file:
+ * clang writes "FILE:1:2: error: WORDS", and PoCL "error: FILE:1:2: WORDS". */
+static const char *first_error(const char *log)
 {
-    struct program *program = (struct program *)registry_find(handle);
-    const struct context *context = program && program->object.kind == OBJECT_PROGRAM ? program->object.context : NULL;
-    size_t device_count = context ? context->device_count : 0;
-    bool has_failed = has_surely_failed;
-    for (size_t i = 0; !has_failed && i < device_count; i++)
-        has_failed = has_failed_on(handle, context->devices[i]);
+    const char *words = log ? strstr(log, "error: ") : NULL;
+    if (!words)
+        return "";
+    words += strlen("error: ");
+    const char *place = strstr(words, ": ");
+    bool has_place = place && place < strchrnul(words, '\n') && isdigit((unsigned char)place[-1]);
+    return has_place ? place + strlen(": ") : words;
+}
+
+void report_failed_build(const struct origin *origin, struct program *program, const char *log)
+{
     /* A driver may both call back and return the error. */
-    if (!has_failed || (context && atomic_exchange(&program->build_failed, true)))
-        return has_failed;
-
-    struct finding *finding = finding_open_at(origin, RULE_BUILD_FAILED, 0);
-    char *log = NULL;
-    finding_message(finding, "%s failed", origin->api);
-    for (size_t i = 0; finding && i < device_count; i++)
-        add_log(finding, handle, context->devices[i], &log);
-    if (!handle)
-        finding_note(finding, "the driver returned no program, so there is no log");
-    free(log);
+    if (program && atomic_exchange(&program->build_failed, true))
+        return;
+    /* One helper builds all of an application's programs, so another error is no repeat. A tuner's never end. */
+    static atomic_uint printed;
+    const char *error = first_error(log);
+    size_t length = size_min(strcspn(error, "\n"), MAX_REASON);
+    uint64_t variant = printed < MAX_DISTINCT_FAILURES ? hash_bytes(error, length, 0) : 0;
+    struct finding *finding = finding_open_at(origin, RULE_BUILD_FAILED, variant);
+    printed += finding != NULL;
+    finding_message(finding, "%s failed%s%.*s", origin->api, length ? ": " : "", (int)length, error);
+    finding_note(finding, "%s", log ? log : "the driver has no build log");
     finding_close(finding);
-    return true;
 }
 
-void explain_build(struct call *call, const struct program *program, const char *options)
+static void report_options(struct call *call, const char *options, const char *log)
 {
-    if (call_failed_with(call, CL_INVALID_BUILD_OPTIONS) || call_failed_with(call, CL_INVALID_COMPILER_OPTIONS) ||
-        call_failed_with(call, CL_INVALID_LINKER_OPTIONS))
-        REPORT(call, RULE_BUILD_OPTIONS, "the driver does not take the options \"%s\"", options ? options : "");
-    else if (call_failed_with(call, CL_INVALID_BINARY))
+    struct finding *finding = finding_open(call, RULE_BUILD_OPTIONS);
+    finding_message(finding, "the driver does not take the options \"%s\"", options ? options : "");
+    if (log)
+        finding_note(finding, "%s", log);
+    finding_close(finding);
+}
+
+void explain_build(struct call *call, const struct program *program, const char *options, const char *log)
+{
+    cl_int status = call->explained ? CL_SUCCESS : call->status;
+    if (status == CL_INVALID_BUILD_OPTIONS || status == CL_INVALID_COMPILER_OPTIONS ||
+        status == CL_INVALID_LINKER_OPTIONS)
+        report_options(call, options, log);
+    else if (status == CL_INVALID_BINARY)
         REPORT(call, RULE_BUILD_BINARY, "%s is given a binary that is damaged, or is for another device or driver",
                call->api);
-    else if (program && program->source >= PROGRAM_FROM_BINARY && call_failed_with(call, CL_INVALID_OPERATION))
+    else if (status == CL_COMPILER_NOT_AVAILABLE || status == CL_LINKER_NOT_AVAILABLE)
+        REPORT(call, RULE_PARAM_UNSUPPORTED, "%s needs a %s, and the device has none", call->api,
+               status == CL_LINKER_NOT_AVAILABLE ? "linker" : "compiler");
+    else if (program && program->source == PROGRAM_FROM_BINARY && status == CL_INVALID_DEVICE)
+        REPORT(call, RULE_HANDLE_WRONG_DEVICE, "device_list names a device for which the program was given no binary");
+    else if (program && program->source >= PROGRAM_FROM_BINARY && status == CL_INVALID_OPERATION)
         REPORT(call, RULE_BUILD_NO_SOURCE, "%s cannot work on a program that came from %s", call->api,
                program->object.api);
+    else if (program && status == CL_INVALID_OPERATION)
+        REPORT(call, RULE_BUILD_HAS_KERNELS,
+               "the program is built again, but its last build or a command with one of its kernels has not ended");
 }
 
 void explain_missing_executable(struct call *call, const struct program *program)

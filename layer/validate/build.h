@@ -12,10 +12,15 @@ void check_binaries(struct call *call, cl_uint count, const size_t *lengths, con
 /* Returns whether the program may be built again. */
 bool check_rebuild(struct call *call, const struct program *program);
 
-/* Prints the log of each device on which the build has failed. `handle` may be NULL. Returns false if none has. */
-bool report_failed_build(const struct origin *origin, cl_program handle, bool has_surely_failed);
+bool has_build_failed(const struct context *context, cl_program handle);
+
+/* The logs of all the devices as a new string, or NULL if there are none. */
+char *read_build_log(const struct context *context, cl_program handle);
+
+/* Says nothing if this build of the program, which may be NULL, has had its finding. */
+void report_failed_build(const struct origin *origin, struct program *program, const char *log);
 
 /* After the driver's answer. */
-void explain_build(struct call *call, const struct program *program, const char *options);
+void explain_build(struct call *call, const struct program *program, const char *options, const char *log);
 void explain_missing_executable(struct call *call, const struct program *program);
 void explain_kernel_name(struct call *call, const struct program *program, const char *name);

@@ -14,7 +14,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_STRING_SHOWN = 120, MAX_MESSAGES = 32 };
+enum { MAX_STRING_SHOWN = 120, MAX_PROPERTIES_SHOWN = 8, MAX_MESSAGES = 32 };
 
 _Thread_local bool driver_is_muted;
 
@@ -48,9 +48,36 @@ static void write_pointer(struct text *text, const void *pointer)
         text_printf(text, "<%s %p>", object_name(object), pointer);
 }
 
+static void write_properties(struct text *text, const cl_properties *list)
+{
+    cl_properties pair[2];
+    text_printf(text, "{");
+    for (size_t i = 0; i < MAX_PROPERTIES_SHOWN && peek(pair, list + 2 * i, sizeof pair) && pair[0]; i++)
+        text_printf(text, "%s%#" PRIx64 ": %#" PRIx64, i ? ", " : "", (uint64_t)pair[0], (uint64_t)pair[1]);
+    text_printf(text, "}");
+}
+
+/* Returns false if the parameter is none of the structures of OpenCL. */
+static bool write_structure(struct text *text, const char *name, const void *pointer)
+{
+    cl_image_format format;
+    cl_image_desc shape;
+    if (strcmp(name, "image_format") == 0 && peek(&format, pointer, sizeof format))
+        text_printf(text, "{%s, %s}", constant_name(format.image_channel_order).text,
+                    constant_name(format.image_channel_data_type).text);
+    else if (strcmp(name, "image_desc") == 0 && peek(&shape, pointer, sizeof shape))
+        text_printf(text, "{%s, %zu x %zu x %zu}", constant_name(shape.image_type).text, shape.image_width,
+                    shape.image_height, shape.image_depth);
+    else if (strcmp(name, "properties") == 0 && pointer && sizeof(cl_context_properties) == sizeof(cl_properties))
+        write_properties(text, pointer);
+    else
+        return false;
+    return true;
+}
+
 static void write_value(struct text *text, const char *name, struct value value, size_t dimensions)
 {
-    const void *pointer = (const void *)(uintptr_t)value.bits; // NOLINT(performance-no-int-to-ptr)
+    const void *pointer = as_pointer(value.bits);
     size_t sizes[3];
     if (value.kind == VALUE_SIGNED)
         text_printf(text, "%" PRId64, (int64_t)value.bits);
@@ -63,7 +90,7 @@ static void write_value(struct text *text, const char *name, struct value value,
     else if (value.kind == VALUE_SIZES && (strstr(name, "work_") || strstr(name, "origin") || strstr(name, "region")) &&
              peek(sizes, pointer, dimensions * sizeof *sizes))
         text_printf(text, "{%s}", extent_name(sizes, dimensions).text);
-    else
+    else if (!write_structure(text, name, pointer))
         write_pointer(text, pointer);
 }
 

@@ -52,27 +52,37 @@ static struct finding *open_about(const struct usage *usage, enum rule rule)
     return finding;
 }
 
+static void relate_failed_creation(struct finding *finding, enum object_kind kind)
+{
+    lock_acquire(&failures_lock);
+    struct failure failure = last_failures[kind];
+    lock_release(&failures_lock);
+    if (!failure.origin.api)
+        return;
+    finding_related(finding, failure.origin.site, "%s failed here with %s, and returned no %s", failure.origin.api,
+                    error_name(failure.status).text, kinds[kind].name);
+    finding_help(finding, "check the error code of %s", failure.origin.api);
+}
+
 static void report_null(const struct usage *usage)
 {
     struct finding *finding = open_about(usage, RULE_HANDLE_NULL);
     if (!finding)
         return;
-    lock_acquire(&failures_lock);
-    struct failure failure = last_failures[usage->kind];
-    lock_release(&failures_lock);
     finding_message(finding, " is NULL");
-    if (failure.origin.api) {
-        finding_related(finding, failure.origin.site, "%s failed here with %s, and returned no %s", failure.origin.api,
-                        error_name(failure.status).text, kinds[usage->kind].name);
-        finding_help(finding, "check the error code of %s", failure.origin.api);
-    }
+    relate_failed_creation(finding, usage->kind);
     finding_close(finding);
 }
 
 static void report_garbage(const struct usage *usage)
 {
     struct finding *finding = open_about(usage, RULE_HANDLE_INVALID);
+    if (!finding)
+        return;
     finding_message(finding, " is %p, which is no %s that OpenCL has created", usage->handle, kinds[usage->kind].name);
+    /* These come back through a pointer, which a failed call leaves as it was. */
+    if (usage->kind <= OBJECT_DEVICE || usage->kind == OBJECT_EVENT)
+        relate_failed_creation(finding, usage->kind);
     finding_close(finding);
 }
 
@@ -100,7 +110,7 @@ static bool is_stranger(const struct usage *usage, const struct object *record)
         return false;
     /* The objects of extensions need not start with a dispatch table. */
     if (usage->kind > OBJECT_EVENT)
-        return is_readable(usage->handle, 1);
+        return in_doubt(DOUBT_OBJECTS) && is_readable(usage->handle, 1);
     return registry_resembles_object(usage->handle);
 }
 
@@ -114,11 +124,10 @@ static struct object *adopt(const struct usage *usage)
 }
 
 /* Returns false if the call must not go down. */
-static bool check_context(const struct usage *usage, const struct object *object)
+static bool check_context(const struct usage *usage, struct object *object)
 {
     struct context *expected = usage->call->context;
-    if (!expected)
-        usage->call->context = object->context;
+    call_belongs_with(usage->call, object, usage->kind);
     if (!expected || !object->context || object->context == expected)
         return true;
     report_object(usage, RULE_HANDLE_WRONG_CONTEXT, object, " of another context");
@@ -166,15 +175,13 @@ struct object *check_released_handle(struct call *call, const void *handle, enum
     struct object *object = registry_find(handle);
     if (UNLIKELY(!is_plainly_usable(call, object, kind)))
         return check(&(struct usage){call, "the handle", handle, kind}, 0, true);
-    call->context = object->context;
+    call_belongs_with(call, object, kind);
     return object;
 }
 
 struct device *check_device(struct call *call, const char *name, cl_device_id handle)
 {
     struct device *device = check_handle(call, name, handle, OBJECT_DEVICE);
-    if (device && !call->platform)
-        call->platform = device->platform;
     if (!device || !call->context || context_has_device(call->context, device))
         return device;
     struct finding *finding = open_about(&(struct usage){call, name, handle, OBJECT_DEVICE}, RULE_HANDLE_WRONG_DEVICE);

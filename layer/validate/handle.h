@@ -2,6 +2,7 @@
  * reported and makes the call be refused, and for an object that the layer did not see created. */
 #pragma once
 
+#include "state/device.h"
 #include "state/registry.h"
 #include "validate/call.h"
 
@@ -15,13 +16,22 @@ static inline bool is_plainly_usable(const struct call *call, const struct objec
            (!call->context || object->context == call->context);
 }
 
+/* The first object of a call decides its context and its platform. */
+static inline void call_belongs_with(struct call *call, struct object *object, enum object_kind kind)
+{
+    if (!call->context)
+        call->context = object->context;
+    if (kind <= OBJECT_DEVICE && !call->platform)
+        call->platform = kind == OBJECT_DEVICE ? ((struct device *)object)->platform : (struct platform *)object;
+}
+
 static inline void *check_handle_or(struct call *call, const char *name, const void *handle, enum object_kind kind,
                                     cl_int invalid)
 {
     struct object *object = registry_find(handle);
     if (UNLIKELY(!is_plainly_usable(call, object, kind)))
         return check_unusual_handle(call, name, handle, kind, invalid);
-    call->context = object->context;
+    call_belongs_with(call, object, kind);
     return object;
 }
 
@@ -52,7 +62,7 @@ struct object *check_released_handle(struct call *call, const void *handle, enum
 struct device *check_device(struct call *call, const char *name, cl_device_id handle);
 void check_device_list(struct call *call, const cl_device_id *list, cl_uint count, bool is_required);
 
-/* For a finding about a null handle later on. */
+/* For a finding about a null or uninitialised handle later on. */
 void note_failed_creation(struct call *call, enum object_kind kind);
 
 /* Adds where the object was created and, if it was, released. */

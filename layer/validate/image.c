@@ -154,6 +154,30 @@ static size_t check_layout(struct call *call, const cl_image_desc *shape, const 
     return 0;
 }
 
+static void check_pitch_alignment(struct call *call, const cl_image_desc *shape, size_t pixel_size)
+{
+    size_t pitch = shape->image_row_pitch ? shape->image_row_pitch / pixel_size : shape->image_width;
+    for (size_t i = 0; i < call->context->device_count && !call->explained; i++) {
+        cl_uint alignment = call->context->devices[i]->limits.pitch_alignment;
+        if (alignment && pitch % alignment)
+            REPORT(call, RULE_PARAM_PITCH,
+                   "the image's rows are %zu pixels apart in its buffer, but CL_DEVICE_IMAGE_PITCH_ALIGNMENT is %u",
+                   pitch, alignment);
+    }
+}
+
+static void check_levels_and_samples(struct call *call, const cl_image_desc *shape)
+{
+    bool has_mipmaps = false;
+    for (size_t i = 0; i < call->context->device_count; i++)
+        has_mipmaps |= call->context->devices[i]->limits.mipmaps != CL_FALSE;
+    if (shape->num_samples)
+        REPORT(call, RULE_PARAM_IMAGE_SHAPE, "num_samples is %u, but must be 0", shape->num_samples);
+    else if (shape->num_mip_levels && !has_mipmaps)
+        REPORT(call, RULE_PARAM_IMAGE_SHAPE, "num_mip_levels is %u, but must be 0 without cl_khr_mipmap_image",
+               shape->num_mip_levels);
+}
+
 static void check_storage(struct call *call, const struct image_request *request, const struct memory *whole,
                           size_t size)
 {
@@ -173,6 +197,9 @@ struct memory *check_image_request(struct call *call, const struct image_request
     const cl_image_desc *shape = request->shape;
     check_memory_flags(call, request->flags);
     check_host_pointer(call, request->flags, request->host_ptr);
+    /* Imported memory may bring its own format and shape. */
+    if (request->has_properties && !request->format && !shape)
+        return NULL;
     if (!check_array(call, "image_format", request->format, 1, sizeof *request->format) ||
         !check_array(call, "image_desc", shape, 1, sizeof *shape))
         return NULL;
@@ -193,10 +220,13 @@ struct memory *check_image_request(struct call *call, const struct image_request
         REPORT(call, RULE_PARAM_UNSUPPORTED, "no device of the context supports images");
         return whole;
     }
+    check_levels_and_samples(call, shape);
     struct dimensions dimensions = dimensions_of(shape, &call->context->loosest);
     if (check_dimensions(call, &dimensions) && pixel_size) {
         bool has_data = request->host_ptr || is_view || request->has_properties;
         size_t size = check_layout(call, shape, dimensions.extent, pixel_size, has_data);
+        if (size && whole && shape->image_type == CL_MEM_OBJECT_IMAGE2D)
+            check_pitch_alignment(call, shape, pixel_size);
         if (size)
             check_storage(call, request, whole, size);
     }
@@ -206,14 +236,18 @@ struct memory *check_image_request(struct call *call, const struct image_request
 void explain_image_request(struct call *call, const struct image_request *request)
 {
     explain_memory_flags(call, request->flags);
-    if (call_failed_with(call, CL_IMAGE_FORMAT_NOT_SUPPORTED))
+    if (call->explained || !request->format || !request->shape)
+        return;
+    bool is_invalid = call->status == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
+    if (call->status == CL_IMAGE_FORMAT_NOT_SUPPORTED)
         report_format(call, request->format, "is not among those of clGetSupportedImageFormats for these flags");
-    else if (call_failed_with(call, CL_INVALID_IMAGE_FORMAT_DESCRIPTOR))
+    else if (is_invalid && request->shape->buffer)
+        report_format(call, request->format, "does not suit the layout or the alignment of image_desc->buffer");
+    else if (is_invalid)
         report_format(call, request->format, "is not one that OpenCL defines");
-    else if (call_failed_with(call, CL_INVALID_IMAGE_DESCRIPTOR) &&
-             (request->shape->num_mip_levels || request->shape->num_samples))
-        REPORT(call, RULE_PARAM_IMAGE_SHAPE, "num_mip_levels is %u and num_samples is %u, but both must be 0",
-               request->shape->num_mip_levels, request->shape->num_samples);
+    else if (call->status == CL_INVALID_OPERATION && request->shape->buffer)
+        REPORT(call, RULE_PARAM_UNSUPPORTED, "the driver cannot make %s of another memory object",
+               constant_name(request->shape->image_type).text);
 }
 
 void check_same_image_format(struct call *call, const struct memory *source, const struct memory *destination)

@@ -39,6 +39,8 @@ static bool check_range(struct command *command, const struct launch *launch, co
                           most);
         return false;
     }
+    if (launch->offset && device->platform->version < 110)
+        REPORT_LAUNCH(command, RULE_PARAM_VERSION, "a global offset, which needs OpenCL 1.1");
     bool may_be_empty = device->platform->version >= 210;
     if (!launch->global && !may_be_empty)
         REPORT_LAUNCH(command, RULE_LAUNCH_GLOBAL_SIZE, "a global size of NULL");
@@ -161,10 +163,29 @@ static void check_constant_memory(struct command *command, const struct limits *
                       "%u constant buffers, but CL_DEVICE_MAX_CONSTANT_ARGS is %u", count, limits->constant_arguments);
 }
 
+static void report_not_built(struct command *command, const struct device *device)
+{
+    REPORT(&command->call, RULE_BUILD_NOT_BUILT, "kernel '%s' has not been built for the queue's device, '%s'",
+           command->kernel, device->name);
+}
+
+/* Drivers differ on what a build for a device means for its parts, so those are left to them. */
+static COLD void check_built(struct command *command, const struct program *program, const struct device *device)
+{
+    const struct context *context = program->object.context;
+    bool is_plain = context && context == command->queue->object.context && !device->object.parent;
+    for (size_t i = 0; is_plain && i < context->device_count; i++)
+        is_plain = !context->devices[i]->object.parent;
+    if (is_plain && program->source != PROGRAM_BUILT_IN && !program_is_built_for(program, device))
+        report_not_built(command, device);
+}
+
 void check_launch(struct command *command, const struct launch *launch)
 {
     const struct device *device = command->queue->device;
     const struct kernel_limits *limits = signature_limits(launch->kernel->signature, device);
+    if (UNLIKELY(!limits))
+        check_built(command, launch->kernel->signature->program, device);
     check_local_memory(command, launch->kernel, device, limits);
     check_constant_memory(command, &device->limits);
     if (check_range(command, launch, device) && launch->local)
@@ -179,8 +200,7 @@ void explain_launch(struct command *command, const struct launch *launch)
     if (call->status == CL_INVALID_KERNEL_ARGS && command->has_rejected_argument)
         call->explained = true;
     if (call_failed_with(call, CL_INVALID_PROGRAM_EXECUTABLE))
-        REPORT(call, RULE_BUILD_NOT_BUILT, "kernel '%s' has not been built for the queue's device, '%s'",
-               command->kernel, device->name);
+        report_not_built(command, device);
     if (call_failed_with(call, CL_INVALID_GLOBAL_WORK_SIZE) && launch->dimensions <= 3)
         REPORT_LAUNCH(command, RULE_LAUNCH_GLOBAL_SIZE, "a global size of %s, which the driver does not take",
                       launch->global ? extent_name(launch->global, launch->dimensions).text : "NULL");

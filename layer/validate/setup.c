@@ -1,16 +1,20 @@
 #include "validate/setup.h"
 
+#include "host/peek.h"
 #include "state/context.h"
+#include "state/driver.h"
 #include "validate/finding.h"
 #include "validate/handle.h"
+#include "validate/names.h"
 #include "validate/pointer.h"
 
 #include <inttypes.h>
 
 enum {
     MAX_PROPERTIES = 64,
-    /* Extensions give some of theirs a list for a value, so what follows cannot be read as pairs. */
     FIRST_EXTENSION_PROPERTY = 0x2000,
+    FIRST_VENDOR_CONSTANT = 0x4000,
+    LAST_VENDOR_CONSTANT = 0x4fff,
     CORE_QUEUE_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE |
                             CL_QUEUE_ON_DEVICE_DEFAULT,
 };
@@ -38,17 +42,19 @@ cl_ulong property_value(const struct property_list *list, cl_ulong name, cl_ulon
 
 void check_properties(struct call *call, struct property_list *list)
 {
-    while (list->entries && list->count < MAX_PROPERTIES && !call->explained) {
+    while (list->entries && list->count < MAX_PROPERTIES) {
         size_t read = 2 * list->count;
-        if (!check_array(call, "properties", list->entries, read + 1, list->entry_size) || call->explained)
+        bool was_explained = call->explained;
+        if (!check_array(call, "properties", list->entries, read + 1, list->entry_size) ||
+            call->explained != was_explained)
             return;
         cl_ulong name = entry(list, read);
         if (!name || !is_readable(list->entries, (read + 2) * list->entry_size))
             return;
-        if (index_of(list, name) < list->count)
+        if (index_of(list, name) < list->count && !call->explained)
             REPORT(call, RULE_PARAM_PROPERTIES, "the property %#" PRIx64 " is given twice", (uint64_t)name);
         list->count++;
-        if (name >= FIRST_EXTENSION_PROPERTY)
+        if (name >= FIRST_EXTENSION_PROPERTY && !list->has_only_pairs)
             return;
     }
 }
@@ -82,12 +88,23 @@ void explain_device_type(struct call *call, cl_device_type type)
 
 void check_context_properties(struct call *call, struct property_list *list)
 {
+    list->has_only_pairs = true;
     check_properties(call, list);
-    uintptr_t platform = property_value(list, CL_CONTEXT_PLATFORM, 0);
+    const void *platform = as_pointer(property_value(list, CL_CONTEXT_PLATFORM, 0));
     /* Loaders take a null platform for their default one. */
     if (platform)
-        call->platform = check_handle(call, "CL_CONTEXT_PLATFORM", (void *)platform,
-                                      OBJECT_PLATFORM); // NOLINT(performance-no-int-to-ptr)
+        check_handle(call, "CL_CONTEXT_PLATFORM", platform, OBJECT_PLATFORM);
+}
+
+void explain_context_properties(struct call *call, const struct property_list *list)
+{
+    explain_properties(call, list, CL_CONTEXT_PLATFORM, CL_CONTEXT_INTEROP_USER_SYNC);
+    if (call_failed_with(call, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR) ||
+        (property_value(list, CL_GL_CONTEXT_KHR, 0) && call_failed_with(call, CL_INVALID_OPERATION)))
+        REPORT(call, RULE_PARAM_SHARING, "the devices cannot share with the OpenGL context and display given to %s",
+               call->api);
+    else if (!property_value(list, CL_CONTEXT_PLATFORM, 0) && call_failed_with(call, CL_INVALID_PLATFORM))
+        REPORT(call, RULE_HANDLE_NULL, "the properties of %s name no platform, and there is no default one", call->api);
 }
 
 void check_context_devices(struct call *call, const cl_device_id *devices, cl_uint count)
@@ -129,6 +146,11 @@ void explain_queue_properties(struct call *call, cl_command_queue_properties pro
                properties & CL_QUEUE_ON_DEVICE ? "CL_QUEUE_ON_DEVICE" : "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
 }
 
+static bool is_mode(cl_ulong mode, cl_ulong first, cl_ulong last)
+{
+    return (mode >= first && mode <= last) || (mode >= FIRST_VENDOR_CONSTANT && mode <= LAST_VENDOR_CONSTANT);
+}
+
 void check_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing, cl_ulong filter)
 {
     if (call->context && !call->context->loosest.images)
@@ -136,10 +158,10 @@ void check_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing, 
     else if (normalized > CL_TRUE)
         REPORT(call, RULE_PARAM_VALUE, "normalized_coords is %#" PRIx64 ", and not CL_TRUE or CL_FALSE",
                (uint64_t)normalized);
-    else if (addressing < CL_ADDRESS_NONE || addressing > CL_ADDRESS_MIRRORED_REPEAT)
+    else if (!is_mode(addressing, CL_ADDRESS_NONE, CL_ADDRESS_MIRRORED_REPEAT))
         REPORT(call, RULE_PARAM_VALUE, "the addressing mode is %#" PRIx64 ", which is no CL_ADDRESS_* constant",
                (uint64_t)addressing);
-    else if (filter != CL_FILTER_NEAREST && filter != CL_FILTER_LINEAR)
+    else if (!is_mode(filter, CL_FILTER_NEAREST, CL_FILTER_LINEAR))
         REPORT(call, RULE_PARAM_VALUE, "the filter mode is %#" PRIx64 ", which is no CL_FILTER_* constant",
                (uint64_t)filter);
 }
@@ -148,6 +170,37 @@ void explain_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing
 {
     if (!normalized && addressing >= CL_ADDRESS_REPEAT && call_failed_with(call, CL_INVALID_VALUE))
         REPORT(call, RULE_PARAM_VALUE, "an addressing mode that repeats needs normalized coordinates");
+}
+
+/* The compute units that a partition needs at least, or 0. */
+static size_t units_wanted(const cl_device_partition_property *properties)
+{
+    cl_device_partition_property amount = 0;
+    size_t units = 0, most = *properties == CL_DEVICE_PARTITION_BY_COUNTS ? MAX_PROPERTIES
+                                                                          : *properties == CL_DEVICE_PARTITION_EQUALLY;
+    for (size_t i = 1; i <= most && peek(&amount, properties + i, sizeof amount) && amount; i++)
+        units += (size_t)amount;
+    return units;
+}
+
+void explain_partition(struct call *call, const struct device *whole, const cl_device_partition_property *properties,
+                       cl_uint capacity)
+{
+    if (!call_failed_with(call, CL_INVALID_VALUE) && !call_failed_with(call, CL_DEVICE_PARTITION_FAILED) &&
+        !call_failed_with(call, CL_INVALID_DEVICE_PARTITION_COUNT))
+        return;
+    cl_device_id handle = LOAD(whole->object.handle);
+    cl_uint units = 0, parts = 0;
+    if (properties && QUERY(units, driver.clGetDeviceInfo, handle, CL_DEVICE_MAX_COMPUTE_UNITS) &&
+        units_wanted(properties) > units)
+        REPORT(call, RULE_PARAM_PARTITION, "the parts need %zu compute units, but '%s' has %u",
+               units_wanted(properties), whole->name, units);
+    else if (properties && driver.clCreateSubDevices(handle, properties, 0, NULL, &parts) == CL_SUCCESS &&
+             parts > capacity)
+        REPORT(call, RULE_PARAM_LIST, "the partition has %u parts, but out_devices has room for %u", parts, capacity);
+    else
+        REPORT(call, RULE_PARAM_PARTITION, "'%s' cannot be partitioned as the properties ask: %s", whole->name,
+               error_name(call->status).text);
 }
 
 void explain_unsupported(struct call *call, const char *feature)

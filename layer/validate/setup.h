@@ -8,12 +8,13 @@
 struct property_list {
     const void *entries;
     size_t entry_size;
-    size_t count; /* of pairs; set by check_properties() */
+    size_t count;        /* of pairs; set by check_properties() */
+    bool has_only_pairs; /* otherwise it is read no further than the first property of an extension */
 };
 
-#define PROPERTY_LIST(list)     \
-    {                           \
-        list, sizeof *(list), 0 \
+#define PROPERTY_LIST(list)            \
+    {                                  \
+        list, sizeof *(list), 0, false \
     }
 
 void check_properties(struct call *call, struct property_list *list);
@@ -27,6 +28,7 @@ void explain_properties(struct call *call, const struct property_list *list, cl_
 void check_device_type(struct call *call, cl_device_type type);
 void explain_device_type(struct call *call, cl_device_type type);
 void check_context_properties(struct call *call, struct property_list *list);
+void explain_context_properties(struct call *call, const struct property_list *list);
 void check_context_devices(struct call *call, const cl_device_id *devices, cl_uint count);
 
 void check_queue_properties(struct call *call, const struct device *device, cl_command_queue_properties properties);
@@ -34,6 +36,10 @@ void explain_queue_properties(struct call *call, cl_command_queue_properties pro
 
 void check_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing, cl_ulong filter);
 void explain_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing);
+
+/* `properties` is NULL for those of cl_ext_device_fission. `capacity` is that of the array for the parts. */
+void explain_partition(struct call *call, const struct device *whole, const cl_device_partition_property *properties,
+                       cl_uint capacity);
 
 /* For the optional features of OpenCL 3.0, whose functions fail with CL_INVALID_OPERATION where they are missing. */
 void explain_unsupported(struct call *call, const char *feature);
