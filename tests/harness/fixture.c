@@ -102,6 +102,22 @@ cl_mem make_image(cl_mem_flags flags, size_t width, size_t height, size_t depth)
     return own(MEMORY, image);
 }
 
+cl_mem make_image_of_type(cl_mem_object_type type, size_t side)
+{
+    cl_image_format format = {CL_RGBA, CL_FLOAT};
+    bool is_array = type == CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL_MEM_OBJECT_IMAGE2D_ARRAY;
+    bool has_rows =
+        type == CL_MEM_OBJECT_IMAGE2D || type == CL_MEM_OBJECT_IMAGE2D_ARRAY || type == CL_MEM_OBJECT_IMAGE3D;
+    cl_image_desc shape = {.image_type = type,
+                           .image_width = side,
+                           .image_height = has_rows ? side : 0,
+                           .image_depth = type == CL_MEM_OBJECT_IMAGE3D ? side : 0,
+                           .image_array_size = is_array ? side : 0};
+    if (type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        shape.buffer = make_buffer(0, side * PIXEL_SIZE);
+    return own(MEMORY, clCreateImage(context, 0, &format, &shape, NULL, NULL));
+}
+
 void *make_svm(size_t size)
 {
     cl_device_svm_capabilities capabilities = 0;
@@ -116,6 +132,11 @@ cl_program make_program(const char *source, const char *options)
     cl_program program = own(PROGRAM, clCreateProgramWithSource(context, 1, &source, NULL, NULL));
     EXPECT(clBuildProgram(program, 1, &device, options, NULL, NULL) == CL_SUCCESS);
     return program;
+}
+
+cl_kernel make_named_kernel(cl_program program, const char *name)
+{
+    return own(KERNEL, clCreateKernel(program, name, NULL));
 }
 
 cl_kernel make_kernel(const char *source)

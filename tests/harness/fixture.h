@@ -25,10 +25,15 @@ cl_mem make_sub_buffer(cl_mem parent, size_t offset, size_t size);
 /* RGBA floats, filled with zeros. A depth of 0 makes it two-dimensional. */
 cl_mem make_image(cl_mem_flags flags, size_t width, size_t height, size_t depth);
 
+/* RGBA floats, not written, with `side` pixels or layers in each dimension that the type has. */
+cl_mem make_image_of_type(cl_mem_object_type type, size_t side);
+
 /* Coarse-grained. Skips the scenario on a device without SVM. */
 void *make_svm(size_t size);
 
 cl_program make_program(const char *source, const char *options);
+
+cl_kernel make_named_kernel(cl_program program, const char *name);
 
 /* The one kernel in `source`. */
 cl_kernel make_kernel(const char *source);

@@ -44,6 +44,31 @@ void scenario_blame(int line)
     }
 }
 
+static size_t count_lines(const char *variable, const char *mark, const char *text)
+{
+    const char *path = getenv(variable);
+    FILE *log = path ? fopen(path, "r") : NULL;
+    if (!log)
+        scenario_skip("it needs the judge's files");
+    char *line = NULL;
+    size_t capacity = 0, count = 0;
+    while (getline(&line, &capacity, log) > 0)
+        count += strstr(line, mark) && strstr(line, text);
+    free(line);
+    fclose(log);
+    return count;
+}
+
+size_t scenario_findings(const char *text)
+{
+    return count_lines("SCENARIO_LOG", "\"severity\"", text);
+}
+
+size_t scenario_prints(const char *text)
+{
+    return count_lines("SCENARIO_OUTPUT", "", text);
+}
+
 void scenario_fail(const char *file, int line, const char *condition)
 {
     fprintf(stderr, "%s:%d: expected %s\n", file, line, condition);
@@ -64,6 +89,7 @@ static void exec_variant(const struct run *run, const char *program)
              scenario->options ? ":" : "", scenario->options ? scenario->options : "");
     setenv("FOCAL_OPTIONS", options, 1);
     setenv("SCENARIO_LOG", run->log, 1);
+    setenv("SCENARIO_OUTPUT", run->output, 1);
     setenv("OPENCL_LAYERS", BUILD_FOLDER "/libfocal_layer.so", 1);
     if (run->full && access(BUILD_FOLDER "/libfocal_heap.so", R_OK) == 0)
         setenv("LD_PRELOAD", BUILD_FOLDER "/libfocal_heap.so", 1);

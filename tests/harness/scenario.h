@@ -11,6 +11,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 
 struct scenario {
     const char *name;
@@ -29,6 +30,10 @@ struct scenario {
 void scenario_register(struct scenario *scenario);
 void scenario_blame(int line);
 void scenario_fail(const char *file, int line, const char *condition) __attribute__((noreturn));
+
+/* How many findings so far have this piece of text, and how many lines of the output. Only under the judge. */
+size_t scenario_findings(const char *text);
+size_t scenario_prints(const char *text);
 
 /* Ends a scenario that this driver or compiler makes impossible. */
 void scenario_skip(const char *reason) __attribute__((noreturn));
