@@ -71,6 +71,9 @@ void program_restart(struct program *program, const char *options, const struct 
         (is_modern || program->source != PROGRAM_FROM_TEXT) && !strstr(options, "-cl-uniform-work-group-size");
     program->built_at = site;
     program->build_failed = false;
+    struct includes includes = {0};
+    if (program->source == PROGRAM_FROM_TEXT && program->units)
+        includes_add(&includes, program->units->source, options);
 
     lock_acquire(&program->object.lock);
     signatures_free(atomic_exchange(&program->signatures, NULL));
@@ -78,6 +81,7 @@ void program_restart(struct program *program, const char *options, const struct 
         drop_headers(program->units);
         free((char *)program->units->options);
         program->units->options = copy_string(options);
+        program->units->includes = includes;
     }
     lock_release(&program->object.lock);
 }
@@ -85,8 +89,10 @@ void program_restart(struct program *program, const char *options, const struct 
 void program_add_header(struct program *program, const char *name, const struct program *header)
 {
     lock_acquire(&program->object.lock);
-    if (program->source == PROGRAM_FROM_TEXT && program->units && header->units)
+    if (program->source == PROGRAM_FROM_TEXT && program->units && program->units->options && header->units) {
         add_header(program->units, name, header->units->source);
+        includes_add(&program->units->includes, header->units->source, program->units->options);
+    }
     lock_release(&program->object.lock);
 }
 
@@ -94,6 +100,7 @@ static void copy_unit(struct unit *copy, const struct unit *unit)
 {
     copy->source = copy_string(unit->source);
     copy->options = copy_string(unit->options ? unit->options : "");
+    copy->includes = unit->includes;
     for (size_t i = 0; i < unit->header_count; i++)
         add_header(copy, unit->header_names[i], unit->headers[i]);
 }

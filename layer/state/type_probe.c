@@ -65,6 +65,11 @@ static struct text write_source(const struct probe *probe, size_t unit, const st
     text_printf(&source, "%s\n\n", probe->units[unit].source);
     for (size_t i = 0; i < LENGTH(extensions); i++)
         text_printf(&source, "#ifdef %s\n#pragma OPENCL EXTENSION %s : enable\n#endif\n", extensions[i], extensions[i]);
+    /* Programs choose their precision with the likes of -Dfloat=double. */
+    for (unsigned number = 0; number < BUILTIN_TYPE_COUNT; number++) {
+        if (builtin_type(number).kind == PARAMETER_VALUE)
+            text_printf(&source, "#undef %s\n", builtin_type(number).name);
+    }
     for (size_t i = 0; i < count; i++) {
         if (questions[i].unit == unit)
             write_question(&source, &questions[i], i);
@@ -161,13 +166,14 @@ static bool ask_driver(const struct probe *probe, const struct type_question *qu
     return program != NULL;
 }
 
-static bool mentions_include(const char *text)
+/* Whether compiling it again would give the same types, and no error, which some drivers print on stderr. */
+static bool can_repeat(const struct unit *unit)
 {
-    for (const char *hash = strchr(text, '#'); hash; hash = strchr(hash + 1, '#')) {
-        if (strncmp(hash + 1 + strspn(hash + 1, " \t"), "include", strlen("include")) == 0)
-            return true;
-    }
-    return strstr(text, "-include") != NULL;
+    struct includes now = {0};
+    includes_add(&now, unit->source, unit->options);
+    for (size_t i = 0; i < unit->header_count; i++)
+        includes_add(&now, unit->headers[i], unit->options);
+    return !now.is_opaque && now.hash == unit->includes.hash && !strcasestr(unit->options, "-cl-std=CLC++");
 }
 
 static uint64_t hash_string(const char *string, uint64_t seed)
@@ -175,24 +181,39 @@ static uint64_t hash_string(const char *string, uint64_t seed)
     return hash_bytes(string, strlen(string) + 1, seed);
 }
 
-/* Covers all that the answers depend on. 0 if that is not possible, because files are included. */
-static uint64_t cache_key(const struct probe *probe, const struct type_question *questions, size_t count)
+static uint64_t hash_compiler(const struct probe *probe)
 {
     static const cl_device_info identity[] = {CL_DEVICE_NAME, CL_DEVICE_VERSION, CL_DRIVER_VERSION};
-    uint64_t key = hash_string(FOCAL_VERSION, 0);
+    static const char *const added_options[] = {"POCL_EXTRA_BUILD_FLAGS", "AMD_OCL_BUILD_OPTIONS",
+                                                "AMD_OCL_BUILD_OPTIONS_APPEND", "CLOVER_EXTRA_BUILD_OPTIONS"};
+    uint64_t hash = 0;
     for (size_t i = 0; i < LENGTH(identity); i++) {
         char text[512] = "";
         probe->api->clGetDeviceInfo(probe->device, identity[i], sizeof text - 1, text, NULL);
-        key = hash_string(text, key);
+        hash = hash_string(text, hash);
     }
+    for (size_t i = 0; i < LENGTH(added_options); i++) {
+        const char *value = getenv(added_options[i]);
+        hash = hash_string(value ? value : "", hash);
+    }
+    return hash;
+}
+
+/* Covers all that the answers depend on, or is 0. */
+static uint64_t cache_key(const struct probe *probe, const struct type_question *questions, size_t count)
+{
+    uint64_t key = hash_string(FOCAL_VERSION, hash_compiler(probe));
     for (size_t i = 0; i < probe->unit_count; i++) {
         const struct unit *unit = &probe->units[i];
-        if (mentions_include(unit->source) || mentions_include(unit->options))
+        struct text source = write_source(probe, i, questions, count);
+        bool is_whole = !source.truncated && !unit->includes.has_missing;
+        key = hash_string(unit->options, hash_string(text_string(&source), key ^ unit->includes.hash));
+        text_free(&source);
+        if (!is_whole)
             return 0;
-        key = hash_string(unit->options, hash_string(unit->source, key));
+        for (size_t header = 0; header < unit->header_count; header++)
+            key = hash_string(unit->header_names[header], hash_string(unit->headers[header], key));
     }
-    for (size_t i = 0; i < count; i++)
-        key = hash_string(questions[i].name, key + questions[i].kind);
     return key;
 }
 
@@ -207,6 +228,10 @@ static struct device_type interpret(struct reply reply, enum parameter_kind kind
 
 void probe_types(const struct probe *probe, struct type_question *questions, size_t count)
 {
+    for (size_t i = 0; i < probe->unit_count; i++) {
+        if (!can_repeat(&probe->units[i]))
+            return;
+    }
     struct reply *replies = allocate(count, sizeof *replies);
     if (!replies)
         return;

@@ -6,6 +6,7 @@
  * Nothing is run. */
 #pragma once
 
+#include "state/includes.h"
 #include "state/parameter.h"
 
 #include <CL/cl_icd.h>
@@ -15,6 +16,7 @@ struct unit {
     const char *source, *options;
     size_t header_count;
     const char **header_names, **headers;
+    struct includes includes; /* at the build */
 };
 
 struct type_question {

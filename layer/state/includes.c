@@ -1,0 +1,133 @@
+#include "state/includes.h"
+
+#include "base/hash.h"
+#include "report/text_file.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+enum { MAX_FILES = 256, MAX_DEPTH = 16, MAX_FILE_SIZE = 16 << 20 };
+
+struct span {
+    const char *start;
+    size_t length;
+};
+
+struct survey {
+    struct includes *includes;
+    const char *options;
+    size_t depth, file_count;
+    uint64_t files[MAX_FILES]; /* hashes of their devices and inodes */
+};
+
+static void survey_text(struct survey *survey, const char *text, struct span folder);
+
+static const char *skip_blanks(const char *text)
+{
+    return text + strspn(text, " \t");
+}
+
+static bool is_new(struct survey *survey, const struct stat *status)
+{
+    uint64_t identity = hash_bytes(&status->st_ino, sizeof status->st_ino, status->st_dev);
+    for (size_t i = 0; i < survey->file_count; i++) {
+        if (survey->files[i] == identity)
+            return false;
+    }
+    survey->includes->is_opaque |= survey->file_count == MAX_FILES || survey->depth == MAX_DEPTH;
+    if (survey->includes->is_opaque)
+        return false;
+    survey->files[survey->file_count++] = identity;
+    return true;
+}
+
+static void survey_file(struct survey *survey, const char *path)
+{
+    struct includes *includes = survey->includes;
+    struct text text = {0};
+    includes->is_opaque |= text_file_read(&text, path, MAX_FILE_SIZE) != 0;
+    includes->hash = hash_bytes(text_string(&text), text.length, includes->hash);
+    survey->depth++;
+    survey_text(survey, text_string(&text), (struct span){path, (size_t)(strrchr(path, '/') - path)});
+    survey->depth--;
+    text_free(&text);
+}
+
+/* Returns whether the file is there. */
+static bool try_folder(struct survey *survey, struct span folder, struct span name)
+{
+    struct text path = {0};
+    struct stat status;
+    text_printf(&path, "%.*s/%.*s", name.start[0] == '/' ? 0 : (int)folder.length, folder.start, (int)name.length,
+                name.start);
+    bool exists = stat(text_string(&path), &status) == 0 && S_ISREG(status.st_mode);
+    survey->includes->is_opaque |= path.truncated;
+    survey->includes->hash = hash_bytes(&exists, sizeof exists, survey->includes->hash);
+    if (exists && is_new(survey, &status))
+        survey_file(survey, path.bytes);
+    text_free(&path);
+    return exists;
+}
+
+/* The value of an option, which may be in quotes. */
+static struct span read_value(const char *text)
+{
+    text = skip_blanks(text);
+    bool is_quoted = *text == '"';
+    return (struct span){text + is_quoted, strcspn(text + is_quoted, is_quoted ? "\"" : " \t\r\n")};
+}
+
+/* Drivers differ on the order of the search, so every candidate counts. */
+static void survey_name(struct survey *survey, struct span name, struct span folder)
+{
+    bool exists = try_folder(survey, folder, name);
+    exists |= try_folder(survey, (struct span){".", 1}, name);
+    for (const char *option = strstr(survey->options, "-I"); option; option = strstr(option + 1, "-I"))
+        exists |= try_folder(survey, read_value(option + strlen("-I")), name);
+    survey->includes->has_missing |= !exists;
+}
+
+/* Skips what the preprocessor takes for a space within a line. */
+static const char *skip_spaces(const char *text)
+{
+    for (;;) {
+        text = skip_blanks(text);
+        const char *comment_end = strncmp(text, "/*", 2) == 0 ? strstr(text + 2, "*/") : NULL;
+        if (!comment_end && strncmp(text, "\\\n", 2) != 0)
+            return text;
+        text = (comment_end ? comment_end : text) + 2;
+    }
+}
+
+static void survey_line(struct survey *survey, const char *line, struct span folder)
+{
+    line = skip_spaces(line);
+    if (*line != '#')
+        return;
+    line = skip_spaces(line + 1);
+    if (strncmp(line, "include", strlen("include")) != 0)
+        return;
+    line = skip_spaces(line + strlen("include"));
+    if (*line == '"' || *line == '<')
+        survey_name(survey, (struct span){line + 1, strcspn(line + 1, "\">\n")}, folder);
+    else
+        survey->includes->is_opaque = true;
+}
+
+static void survey_text(struct survey *survey, const char *text, struct span folder)
+{
+    survey->includes->has_missing |= strstr(text, "__has_include") != NULL;
+    for (const char *line = text; *line && !survey->includes->is_opaque; line += *line != '\0') {
+        survey_line(survey, line, folder);
+        line += strcspn(line, "\r\n");
+    }
+}
+
+void includes_add(struct includes *includes, const char *text, const char *options)
+{
+    static const struct span here = {".", 1};
+    struct survey survey = {.includes = includes, .options = options};
+    for (const char *option = strstr(options, "-include "); option; option = strstr(option + 1, "-include "))
+        survey_name(&survey, read_value(option + strlen("-include ")), here);
+    survey_text(&survey, text, here);
+}
