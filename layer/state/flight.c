@@ -104,8 +104,9 @@ bool flights_add(struct queue *queue, const struct flight *model)
 cl_int event_status(cl_event handle)
 {
     cl_int status = CL_COMPLETE;
-    bool answered = QUERY(status, driver.clGetEventInfo, handle, CL_EVENT_COMMAND_EXECUTION_STATUS);
-    return answered ? status : STATUS_CONTEXT_LOST;
+    cl_int error = driver.clGetEventInfo(handle, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    /* Running out of memory says nothing about the command. */
+    return error == CL_SUCCESS ? status : error == CL_OUT_OF_HOST_MEMORY ? CL_COMPLETE : STATUS_CONTEXT_LOST;
 }
 
 static cl_int flight_status(const struct flight *flight)

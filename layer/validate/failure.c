@@ -62,38 +62,49 @@ static void note_others(struct finding *finding, size_t count, const char *what)
         finding_note(finding, "%zu later command%s %s", count, plural(count), what);
 }
 
-/* One that waits for no other on the list. */
+/* One that is not settled yet, and waits for no other such. */
 static struct flight *find_root(struct flight *failed)
 {
     struct flight *root = NULL;
     for (struct flight *flight = failed; flight; flight = flight->next) {
-        if (!is_excused(flight->status, flight->excuse) &&
-            (!root || moment_follows(&root->moment, flight->moment.stamp)))
+        if (flight->status && (!root || moment_follows(&root->moment, flight->moment.stamp)))
             root = flight;
     }
     return root;
 }
 
+/* Settles the root, and what failed or will fail because of it. Returns how many that are. */
+static size_t fold(struct context *context, struct flight *failed, struct flight *root, cl_int cause)
+{
+    size_t folded = find_dependents(context, root->moment.stamp, cause).count;
+    root->status = CL_COMPLETE;
+    for (struct flight *flight = failed; flight; flight = flight->next) {
+        if (is_excused(flight->status, cause) && moment_follows(&flight->moment, root->moment.stamp)) {
+            flight->status = CL_COMPLETE;
+            folded++;
+        }
+    }
+    return folded;
+}
+
+static void report_failure(struct context *context, const struct origin *origin, cl_int status, size_t folded)
+{
+    if (atomic_exchange(&context->has_failed_command, true) && status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        return;
+    struct finding *finding = finding_open_at(origin, RULE_EVENT_FAILED, 0);
+    finding_message(finding, "%s ended abnormally with %s", command_name(origin).text, error_name(status).text);
+    note_others(finding, folded, "depended on it");
+    finding_close(finding);
+}
+
 static void report_failures(struct context *context, struct flight *failed)
 {
     for (struct flight *root; (root = find_root(failed));) {
-        size_t folded = find_dependents(context, root->moment.stamp, root->status).count;
-        for (struct flight *flight = failed; flight; flight = flight->next) {
-            if (flight != root && moment_follows(&flight->moment, root->moment.stamp) &&
-                is_excused(flight->status, root->status)) {
-                folded += !is_excused(flight->status, flight->excuse);
-                flight->excuse = root->status;
-            }
-        }
-        root->excuse = root->status;
-        if (root->status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && context->has_failed_command)
-            continue;
-        context->has_failed_command = true;
-        struct finding *finding = finding_open_at(&root->origin, RULE_EVENT_FAILED, 0);
-        finding_message(finding, "%s ended abnormally with %s", command_name(&root->origin).text,
-                        error_name(root->status).text);
-        note_others(finding, folded, "depended on it");
-        finding_close(finding);
+        cl_int status = root->status;
+        if (is_excused(status, root->excuse))
+            fold(context, failed, root, root->excuse);
+        else
+            report_failure(context, &root->origin, status, fold(context, failed, root, status));
     }
 }
 
@@ -149,11 +160,29 @@ void explain_by_failure(struct call *call)
     struct context *context = call->context;
     if (!context || call->explained)
         return;
-    if (is_fault(context, call->status))
+    if (is_fault(call))
         report_fault(context, NULL, call->status, call);
     check_context_flights(context, COLLECT_THOROUGHLY);
     call->explained = context->is_lost ||
                       (context->has_failed_command && call->status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+}
+
+static void find_origin(struct flight *flight, void *data)
+{
+    struct flight *wanted = data;
+    if (flight->moment.stamp.timeline == wanted->moment.stamp.timeline &&
+        flight->moment.stamp.tick == wanted->moment.stamp.tick)
+        wanted->origin = flight->origin;
+}
+
+/* On drivers whose events the layer does not watch, only the application's own query tells. */
+static void report_unwatched(struct event *event, cl_int status)
+{
+    struct context *context = event->object.context;
+    struct flight flight = {.origin = {event->object.api, event->object.created, NULL}, .moment = event->moment};
+    if (event_queue(event))
+        flights_visit(event_queue(event), find_origin, &flight);
+    report_failure(context, &flight.origin, status, 0);
 }
 
 void check_failed_event(struct event *event, cl_int status)
@@ -161,9 +190,11 @@ void check_failed_event(struct event *event, cl_int status)
     struct context *context = event->object.context;
     if (!context || event->is_user_event || event->failure_reported)
         return;
-    if (is_fault(context, status))
+    if (status == STATUS_CONTEXT_LOST)
         report_fault(context, NULL, status, NULL);
     check_context_flights(context, COLLECT_THOROUGHLY);
+    if (context->platform->is_nvidia && !context->has_failed_command && !context->is_lost)
+        report_unwatched(event, status);
     mark_failed(event, status);
 }
 

@@ -1,7 +1,10 @@
 #include "validate/fault.h"
 
 #include "base/text.h"
+#include "state/driver.h"
 #include "validate/finding.h"
+
+#include <string.h>
 
 enum { MAX_SUSPECTS = 16 };
 
@@ -36,14 +39,33 @@ static void add_suspects_in(struct queue *queue, void *suspects)
     flights_visit(queue, add_suspect, suspects);
 }
 
-bool is_fault(const struct context *context, cl_int status)
+static bool answers_queries(const struct context *context)
 {
-    if (status == STATUS_CONTEXT_LOST)
+    cl_event event = driver.clCreateUserEvent(LOAD(context->object.handle), NULL);
+    if (!event)
+        return false;
+    bool answers = event_status(event) >= CL_COMPLETE;
+    driver.clSetUserEventStatus(event, CL_COMPLETE);
+    driver.clReleaseEvent(event);
+    return answers;
+}
+
+bool is_fault(const struct call *call)
+{
+    const struct context *context = call->context;
+    bool is_launch = strcmp(call->api, "clEnqueueNDRangeKernel") == 0 || strcmp(call->api, "clEnqueueTask") == 0;
+    switch (call->status) {
+    case STATUS_CONTEXT_LOST:
         return true;
-    bool is_cancelled = status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST && context->has_failed_command;
-    return context->platform->is_nvidia && !is_cancelled &&
-           (status == CL_INVALID_COMMAND_QUEUE || status == CL_OUT_OF_RESOURCES ||
-            status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    case CL_INVALID_COMMAND_QUEUE:
+        return context->platform->is_nvidia;
+    case CL_OUT_OF_RESOURCES: /* also the answer to a kernel that needs too many registers */
+        return context->platform->is_nvidia && !(is_launch && answers_queries(context));
+    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
+        return context->platform->is_nvidia && !context->has_failed_command;
+    default:
+        return false;
+    }
 }
 
 void report_fault(struct context *context, const struct flight *collected, cl_int status, struct call *call)

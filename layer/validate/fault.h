@@ -3,8 +3,8 @@
 
 #include "validate/command.h"
 
-/* Whether this status, from a call with valid handles, means that. */
-bool is_fault(const struct context *context, cl_int status);
+/* Whether the error of this call, whose handles were valid, means that. */
+bool is_fault(const struct call *call);
 
 /* Lists `collected` and whatever else is in flight, once for a context. `call` is what noticed it, or NULL. */
 void report_fault(struct context *context, const struct flight *collected, cl_int status, struct call *call);
