@@ -43,6 +43,12 @@ static bool remove_star(char *type_name)
     return is_pointer;
 }
 
+/* PoCL renames built-in functions with macros, and so a parameter called `length` or `step` as well. */
+static const char *name_as_written(const char *name)
+{
+    return strncmp(name, "_cl_", strlen("_cl_")) == 0 ? name + strlen("_cl_") : name;
+}
+
 static void learn_parameter(struct parameter *parameter, cl_kernel kernel)
 {
     cl_uint index = parameter->index;
@@ -56,7 +62,7 @@ static void learn_parameter(struct parameter *parameter, cl_kernel kernel)
     QUERY_STRING(type_name, driver.clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
     if (type_name && *type_name) {
         bool is_pointer = remove_star(type_name);
-        parameter->name = intern(name ? name : "");
+        parameter->name = intern(name ? name_as_written(name) : "");
         parameter->type_name = intern(type_name);
         parameter->kind = classify(address, parameter, is_pointer);
     }

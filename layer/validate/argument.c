@@ -229,18 +229,21 @@ static COLD bool explain_stray_value(const struct given *given, const void *hand
 
 static COLD void report_handle_size(const struct given *given)
 {
+    const char *host_type = parameter_kinds[given->kind].host_type;
     bool holds_object = is_readable(given->value, sizeof(void *)) && live_object(read_handle(given->value));
-    struct finding *finding =
-        open_mismatch(given, holds_object || !given->size ? RULE_ARG_SIZE : RULE_ARG_ADDRESS_SPACE);
-    if (holds_object || !given->size)
-        finding_message(finding, "the size given is %zu, and not the %zu of its handle", given->size, sizeof(void *));
+    bool is_about_size = holds_object || !given->size || live_object(given->value);
+    bool is_pointer = given->kind == PARAMETER_GLOBAL || given->kind == PARAMETER_CONSTANT;
+    struct finding *finding = open_mismatch(given, is_about_size ? RULE_ARG_SIZE
+                                                   : is_pointer  ? RULE_ARG_ADDRESS_SPACE
+                                                                 : RULE_ARG_OBJECT_KIND);
+    if (is_about_size)
+        finding_message(finding, "the size given is %zu, and a %s has %zu bytes", given->size, host_type,
+                        sizeof(void *));
+    else if (given->value)
+        finding_message(finding, "it is given %zu byte%s of host data", given->size, plural(given->size));
     else
-        finding_message(finding,
-                        given->value ? "it is given %zu bytes of host data"
-                                     : "it is given NULL and a size of %zu, as local memory is",
-                        given->size);
-    finding_help(finding, "pass sizeof(%s) and the address of a %s", parameter_kinds[given->kind].host_type,
-                 parameter_kinds[given->kind].host_type);
+        finding_message(finding, "it is given NULL and a size of %zu, as local memory is", given->size);
+    finding_help(finding, "pass sizeof(%s) and the address of a %s", host_type, host_type);
     finding_close(finding);
 }
 
@@ -291,6 +294,8 @@ static struct setting check_unknown(const struct given *given)
     }
     if (!object && given->size == sizeof(void *) && in_doubt(DOUBT_OBJECTS))
         doubt_add(DOUBT_CONTENTS);
+    if (object && UNLIKELY(!is_plainly_usable(given->call, object, object->kind)))
+        object = check_unusual_handle(given->call, given->parameter->label, read_handle(given->value), object->kind, 0);
     return (struct setting){.object = object};
 }
 

@@ -64,11 +64,12 @@ static void use_memory(struct command *command, const struct parameter *paramete
         access->parameter = parameter;
 }
 
-static COLD void report_pair(struct command *command, enum rule rule, const struct access *a, const struct access *b,
-                             const char *fault)
+static COLD void report_same_image(struct command *command, const struct access *a, const struct access *b)
 {
-    struct finding *finding = finding_about_parameter(&command->call, rule, a->parameter);
-    finding_message(finding, " and argument %u '%s' %s", b->parameter->index, b->parameter->name, fault);
+    struct finding *finding = finding_about_parameter(&command->call, RULE_ARG_IMAGE_IN_AND_OUT, a->parameter);
+    finding_message(finding, " is %sand argument %u '%s' is %sbut both are given the same image",
+                    access_qualifier(a->parameter), b->parameter->index, b->parameter->name,
+                    access_qualifier(b->parameter));
     relate_object(finding, &a->memory->object);
     finding_close(finding);
 }
@@ -78,7 +79,7 @@ static void check_image_pairs(struct command *command)
     FOR_EACH_ACCESS (a, command) {
         for (const struct access *b = command->accesses; a->parameter->kind == PARAMETER_IMAGE && b < a; b++) {
             if (a->memory == b->memory && a->parameter->access != b->parameter->access)
-                report_pair(command, RULE_ARG_IMAGE_IN_AND_OUT, b, a, "are the same image, as input and as output");
+                report_same_image(command, b, a);
         }
     }
 }

@@ -25,20 +25,24 @@ struct memory *check_memory(struct call *call, const char *name, cl_mem handle, 
     return NULL;
 }
 
+/* A scalar, a vector, three of either, or a struct of words. */
+static bool is_element_size(size_t size)
+{
+    return size >= 2 && size <= sizeof(cl_double16) && (size <= 4 || size == 3 * sizeof(cl_short) || size % 4 == 0);
+}
+
 static void suggest_cause(struct finding *finding, const struct memory *memory, const struct box *box)
 {
-    size_t end = box_end(box), factor = memory->size ? end / memory->size : 0;
-    bool is_element_size =
-        factor >= 2 && factor <= sizeof(cl_double16) && (!(factor & (factor - 1)) || factor % 4 == 0);
-    if (box->offset > SIZE_MAX / 2)
-        finding_help(finding, "the offset looks like the negative number %td", (ptrdiff_t)box->offset);
-    else if (box->width > SIZE_MAX / 2)
-        finding_help(finding, "the size looks like the negative number %td", (ptrdiff_t)box->width);
-    else if (is_element_size && end % memory->size == 0)
+    size_t end = box_end(box), factor = memory->size && end % memory->size == 0 ? end / memory->size : 0;
+    if (box->offset > SIZE_MAX / 2 || box->width > SIZE_MAX / 2)
+        finding_help(finding, "the %s looks like a negative number", box->offset > SIZE_MAX / 2 ? "offset" : "size");
+    else if (is_element_size(factor))
         finding_help(finding,
-                     "that is exactly %zu times its size: was a count of elements given for bytes when it was "
-                     "created, or one of bytes for elements here?",
-                     factor);
+                     "that needs exactly %zu times the size: was the %s created with a count of elements instead of "
+                     "bytes, or is a count of bytes multiplied again here?",
+                     factor, memory_name(memory));
+    else if (box_is_range(box) && box->offset && box->width == memory->size)
+        finding_help(finding, "subtract the offset from the size");
 }
 
 static COLD void report_overrun(struct call *call, const char *verb, const struct memory *memory, const struct box *box)
@@ -47,10 +51,16 @@ static COLD void report_overrun(struct call *call, const char *verb, const struc
     if (!finding)
         return;
     const char *name = memory_name(memory);
-    if (box_is_range(box))
-        finding_message(finding, "%s %s %zu bytes at offset %zu", call->api, verb, box->width, box->offset);
-    else
-        finding_message(finding, "%s %s a rectangle that ends at byte %zu", call->api, verb, box_end(box));
+    finding_message(finding, "%s %s ", call->api, verb);
+    if (box->slices > 1)
+        finding_message(finding, "%zu slices of ", box->slices);
+    if (!box_is_range(box))
+        finding_message(finding, "%zu rows of ", box->rows);
+    finding_message(finding, "%zu byte%s at offset %zu", box->width, plural(box->width), box->offset);
+    if (box->offset > SIZE_MAX / 2 && box->offset < SIZE_MAX)
+        finding_message(finding, " (%td)", (ptrdiff_t)box->offset);
+    if (!box_is_range(box) && box_end(box) < SIZE_MAX)
+        finding_message(finding, ", which takes %zu bytes", box_end(box));
     finding_message(finding, ", but the %s has %zu bytes", name, memory->size);
     relate_object(finding, &memory->object);
     suggest_cause(finding, memory, box);
@@ -256,22 +266,35 @@ static struct box absolute(const struct host_access *access)
     return box;
 }
 
+static COLD void report_overlap(struct call *call, const struct memory *root, struct box source, struct box destination)
+{
+    struct finding *finding = finding_open(call, RULE_RANGE_OVERLAP);
+    if (!root)
+        finding_message(finding, "%s copies %zu bytes between pointers that are %zu bytes apart", call->api,
+                        source.width,
+                        size_max(source.offset, destination.offset) - size_min(source.offset, destination.offset));
+    else if (memory_is_image(root) || !box_is_range(&source) || !box_is_range(&destination))
+        finding_message(finding, "the region that %s reads overlaps the one that it writes in the same %s", call->api,
+                        memory_name(root));
+    else
+        finding_message(finding, "%s reads bytes %zu to %zu and writes bytes %zu to %zu of the same %s", call->api,
+                        source.offset, box_end(&source) - 1, destination.offset, box_end(&destination) - 1,
+                        memory_name(root));
+    if (root)
+        relate_object(finding, &root->object);
+    finding_close(finding);
+}
+
 void check_copy(struct command *command)
 {
-    struct call *call = &command->call;
+    const struct access *sides = command->accesses;
+    const struct memory *root = NULL;
     struct box source = absolute(&command->source), destination = absolute(&command->destination);
-    const struct access *from = &command->accesses[0], *to = &command->accesses[1];
-    if (command->access_count == 2 && from->memory->root == to->memory->root) {
-        source = from->box;
-        destination = to->box;
+    if (command->access_count == 2 && sides[0].memory->root == sides[1].memory->root) {
+        root = sides[0].memory->root;
+        source = sides[sides[0].use != USE_READ].box;
+        destination = sides[sides[0].use == USE_READ].box;
     }
-    if (!boxes_overlap(&source, &destination))
-        return;
-    struct finding *finding = finding_open(call, RULE_RANGE_OVERLAP);
-    finding_message(finding, "%s reads bytes %zu to %zu and writes bytes %zu to %zu of the same %s", call->api,
-                    source.offset, box_end(&source) - 1, destination.offset, box_end(&destination) - 1,
-                    command->access_count ? memory_name(from->memory->root) : "address space");
-    if (command->access_count)
-        relate_object(finding, &from->memory->root->object);
-    finding_close(finding);
+    if (UNLIKELY(boxes_overlap(&source, &destination)))
+        report_overlap(&command->call, root, source, destination);
 }
