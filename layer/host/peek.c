@@ -9,7 +9,8 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-/* For sandboxes that forbid process_vm_readv. The raw call keeps sanitizers from inspecting the address. */
+/* For sandboxes that forbid process_vm_readv, and for a device's mapped memory, which it cannot read. The raw call
+ * keeps sanitizers from inspecting the address. */
 static bool peek_through_pipe(char *copy, const char *address, size_t size)
 {
     int ends[2];
@@ -32,7 +33,7 @@ bool peek(void *copy, const void *address, size_t size)
     struct iovec to = {copy, size};
     struct iovec from = {(void *)address, size};
     ssize_t copied = process_vm_readv(getpid(), &to, 1, &from, 1, 0);
-    bool readable = copied < 0 && errno != EFAULT ? peek_through_pipe(copy, address, size) : copied == (ssize_t)size;
+    bool readable = copied == (ssize_t)size || peek_through_pipe(copy, address, size);
     errno = saved_errno;
     return readable;
 }
