@@ -28,16 +28,21 @@ static const struct {
     unsigned doubts;
 } guesses[] = {
     {"clGetSemaphoreHandle*", DOUBT_ORDER}, /* another API can then wait for it */
+    {"clGet*Pointer*", DOUBT_POINTERS},
     {"clGet*", 0},
     {"clIcd*", 0},
     {"clCommand*KHR", 0},
     {"clUpdateMutableCommandsKHR", 0},
     {"clSetContentSizeBufferPoCL", 0},
+    {"clSetProgram*", 0},
+    {"clRetain*", DOUBT_REFERENCES},
+    {"clRelease*", DOUBT_REFERENCES},
     {"clSetKernel*", DOUBT_ARGUMENTS | DOUBT_POINTERS},
     {"clCreate*", DOUBT_OBJECTS},
     {"clImport*", DOUBT_OBJECTS},
     {"cl*Alloc*", DOUBT_POINTERS},
-    {"clEnqueue*", DOUBT_EVERYTHING & ~DOUBT_ARGUMENTS},
+    {"clSVMFree*", DOUBT_POINTERS},
+    {"clEnqueue*", DOUBT_EVERYTHING & ~(DOUBT_ARGUMENTS | DOUBT_REFERENCES)},
     {"*", DOUBT_EVERYTHING},
 };
 

@@ -13,6 +13,9 @@ struct note {
     struct location location;
 };
 
+/* How much of a finding the text has. JSON always has all of it. */
+enum detail { DETAIL_FULL, DETAIL_HEADLINE, DETAIL_NONE };
+
 /* Only `rule` and `message` are never NULL. */
 struct diagnostic {
     const char *rule;
@@ -26,6 +29,7 @@ struct diagnostic {
     const struct location *stack;
     size_t depth;
     struct process process;
+    enum detail detail;
 };
 
 /* What a summary counts. */

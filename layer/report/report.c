@@ -172,7 +172,8 @@ void report_diagnostic(const struct diagnostic *diagnostic)
     summary_count_finding(complete.severity);
     /* The log comes first: a stderr that nobody reads can block for ever. */
     write_json(&complete);
-    write_text(&complete);
+    if (complete.detail != DETAIL_NONE)
+        write_text(&complete);
     text_free(&source);
 
     if (options.debug_break && complete.severity >= SEVERITY_WARNING)

@@ -145,6 +145,8 @@ void format_diagnostic(struct text *text, const struct diagnostic *diagnostic, c
 {
     const struct page page = {text, style};
     put_headline(&page, diagnostic);
+    if (diagnostic->detail != DETAIL_FULL)
+        return;
     put_call(&page, diagnostic);
     for (size_t i = 0; i < diagnostic->note_count; i++)
         put_note(&page, &diagnostic->notes[i]);

@@ -11,7 +11,7 @@ void doubt_add(unsigned doubts)
         doubted |= doubts;
 }
 
-bool in_doubt(enum doubt doubt)
+bool in_doubt(unsigned doubts)
 {
-    return (LOAD(doubted) & doubt) || memory_ran_out();
+    return (LOAD(doubted) & doubts) || memory_ran_out();
 }

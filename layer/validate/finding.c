@@ -143,6 +143,12 @@ void finding_help(struct finding *finding, const char *format, ...)
     APPEND_ARGUMENTS(&finding->help, format);
 }
 
+void finding_detail(struct finding *finding, enum detail detail)
+{
+    if (finding)
+        finding->diagnostic.detail = detail;
+}
+
 /* Takes over `message`. */
 static void add_note(struct finding *finding, const struct location *place, struct text *message)
 {

@@ -12,7 +12,7 @@
 #pragma once
 
 #include "base/macros.h"
-#include "report/rules.h"
+#include "report/diagnostic.h"
 #include "state/origin.h"
 #include "validate/call.h"
 
@@ -37,6 +37,9 @@ PRINTF_LIKE(2) void finding_note(struct finding *finding, const char *format, ..
 
 /* Replaces the rule's own fix. */
 PRINTF_LIKE(2) void finding_help(struct finding *finding, const char *format, ...);
+
+/* Shortens its text. */
+void finding_detail(struct finding *finding, enum detail detail);
 
 /* Writes the finding. Does not return from an error under halt_on_error. */
 void finding_close(struct finding *finding);

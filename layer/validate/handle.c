@@ -103,14 +103,17 @@ static void report_object(const struct usage *usage, enum rule rule, const struc
     finding_close(finding);
 }
 
-/* Whether the handle is an object that came into being without the layer seeing it. */
+/* Whether the handle is an object that was created, or retained, without the layer seeing it. */
 static bool is_stranger(const struct usage *usage, const struct object *record)
 {
-    if (record && (object_exists(record) || !in_doubt(DOUBT_OBJECTS)))
+    bool may_be_outdated =
+        record && (object_exists(record) ? !object_is_referenced(record) && in_doubt(DOUBT_REFERENCES)
+                                         : in_doubt(DOUBT_OBJECTS | DOUBT_REFERENCES));
+    if (record && !may_be_outdated)
         return false;
     /* The objects of extensions need not start with a dispatch table. */
     if (usage->kind > OBJECT_EVENT)
-        return in_doubt(DOUBT_OBJECTS) && is_readable(usage->handle, 1);
+        return (record || in_doubt(DOUBT_OBJECTS)) && is_readable(usage->handle, 1);
     return registry_resembles_object(usage->handle);
 }
 

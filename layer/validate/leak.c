@@ -11,8 +11,9 @@
 
 #include <string.h>
 
-/* Objects left one at a site are usually the program's lasting ones. They get a line each, up to this many. */
-enum { MAX_SINGLES = 8 };
+/* A few objects from one place are usually the program's lasting ones, and get one line of text. Of the places that
+ * left only one, the largest are shown and the rest counted. So what leaks in a loop stands out. */
+enum { MOST_LASTING = 7, MAX_SINGLES_SHOWN = 4 };
 
 struct leak {
     enum object_kind kind;
@@ -20,6 +21,7 @@ struct leak {
     const struct site *site;
     struct location place;
     size_t count, bytes;
+    bool is_usm;
 };
 
 struct leaks {
@@ -92,6 +94,7 @@ static void add(struct leaks *leaks, const struct object *object)
                                           .api = object->api,
                                           .site = object->created,
                                           .count = 1,
+                                          .is_usm = memory && memory->type == MEMORY_USM,
                                           .bytes = memory && memory->root == memory ? memory->size : 0};
 }
 
@@ -107,8 +110,8 @@ static void gather(struct leaks *leaks, enum object_kind kind)
     free(objects);
 }
 
-/* Returns whether it was printed. */
-static bool report(const struct leak *leak, bool is_quiet)
+/* Returns false if the rule is disabled or suppressed there. */
+static bool report(const struct leak *leak, enum detail detail)
 {
     struct finding *finding =
         finding_open_at(&(struct origin){leak->api, leak->site, NULL}, RULE_LEAK_OBJECT, leak->kind);
@@ -119,14 +122,37 @@ static bool report(const struct leak *leak, bool is_quiet)
         finding_message(finding, " (%zu bytes)", leak->bytes);
     finding_message(finding, " created here %s never %s", leak->count == 1 ? "was" : "were",
                     leak->kind == OBJECT_SVM ? "freed" : "released");
-    finding_help(finding, "call %s for each", kinds[leak->kind].release_api);
-    (void)is_quiet;
+    finding_help(finding, "call %s for each", leak->is_usm ? "clMemFreeINTEL" : kinds[leak->kind].release_api);
+    finding_detail(finding, detail);
     finding_close(finding);
     return true;
 }
 
+static void report_all(const struct leaks *leaks)
+{
+    size_t singles = 0, hidden[OBJECT_KIND_COUNT] = {0};
+    for (const struct leak *leak = leaks->items; leak < leaks->items + leaks->count; leak++) {
+        bool is_hidden = leak->count == 1 && singles >= MAX_SINGLES_SHOWN;
+        if (report(leak, is_hidden ? DETAIL_NONE : leak->count <= MOST_LASTING ? DETAIL_HEADLINE : DETAIL_FULL)) {
+            singles += leak->count == 1;
+            hidden[leak->kind] += is_hidden;
+        }
+    }
+    struct text list = {0};
+    for (size_t kind = 0; kind < OBJECT_KIND_COUNT; kind++) {
+        if (hidden[kind])
+            text_printf(&list, "%s%zu %s%s", list.length ? ", " : "", hidden[kind], kinds[kind].name,
+                        plural(hidden[kind]));
+    }
+    if (list.length)
+        report_notice("also never released: %s; json_path lists where each was created", list.bytes);
+    text_free(&list);
+}
+
 void report_leaks(void)
 {
+    if (in_doubt(DOUBT_REFERENCES))
+        return;
     struct leaks leaks = {0};
     for (enum object_kind kind = OBJECT_DEVICE; kind < OBJECT_KIND_COUNT; kind++) {
         if (kind != OBJECT_SVM || !in_doubt(DOUBT_POINTERS))
@@ -140,13 +166,6 @@ void report_leaks(void)
     merge(&leaks, by_place);
     qsort(leaks.items, leaks.count, sizeof *leaks.items, largest_first);
 
-    size_t singles = 0;
-    for (size_t i = 0; i < leaks.count; i++) {
-        const struct leak *leak = &leaks.items[i];
-        singles += report(leak, singles >= MAX_SINGLES) && leak->count == 1;
-    }
-    if (singles > MAX_SINGLES)
-        report_notice("%zu more object%s, each from a line of its own, never released; json_path lists all",
-                      singles - MAX_SINGLES, plural(singles - MAX_SINGLES));
+    report_all(&leaks);
     free(leaks.items);
 }
