@@ -210,7 +210,10 @@ const char *absolute_source_path(struct unit *unit, const char *path)
         return path ? intern(path) : NULL;
     struct text joined = {0};
     text_printf(&joined, "%s/%s", folder, path);
-    const char *absolute = intern(joined.truncated ? path : text_string(&joined));
+    /* Meson, for one, compiles "../src/a.c". Only the file system knows where that leads. */
+    char *direct = path[0] == '.' ? realpath(text_string(&joined), NULL) : NULL;
+    const char *absolute = intern(joined.truncated ? path : direct ? direct : text_string(&joined));
+    free(direct);
     text_free(&joined);
     return absolute;
 }

@@ -98,6 +98,10 @@ class DebugInformation(Programs):
                     program = self.build("-O2", version, compiler=compiler)
                     self.assertIn(place("index"), places(self.findings(program), "arg/"))
 
+    def test_source_named_from_the_build_folder(self):
+        program = self.build("-g", source=os.path.relpath(MISTAKES, self.folder.resolve()))
+        self.assertEqual({finding["location"]["file"] for finding in self.findings(program)}, {str(MISTAKES)})
+
     def test_link_time_optimisation(self):
         self.expect_variables(self.build("-g", "-O2", "-flto"))
 
