@@ -9,7 +9,10 @@ const char *member_string(const json_t *object, const char *key)
 
 uint64_t member_count(const json_t *object, const char *key)
 {
-    json_int_t value = json_integer_value(json_object_get(object, key));
+    /* Tools that rewrite JSON may turn 33 into 33.0. */
+    const json_t *member = json_object_get(object, key);
+    double real = json_real_value(member);
+    json_int_t value = real > 0 && real < 0x1p53 ? (json_int_t)real : json_integer_value(member);
     return value > 0 ? (uint64_t)value : 0;
 }
 

@@ -51,6 +51,9 @@ class Merging(Case):
         result = self.report(line("a").replace("\n", "\r"), line("b").replace("\n", "\r\n"), line("c"))
         self.assertEqual((result.stdout.count("error:"), result.stderr), (3, ""))
 
+    def test_whole_number_with_a_point(self):
+        self.assertIn("b.c:33: error:", self.report(line(location={"file": "b.c", "line": 33.0})).stdout)
+
     def test_bad_lines_are_named(self):
         result = self.report("\ufeff" + line().replace("\n", "\r\n"), "\n", "[]\n", line(severity="fatal"),
                              line(schema=2), '{"own": 1}\n', line("last", location=None, stack=[1]).strip())
