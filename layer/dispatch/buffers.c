@@ -27,7 +27,7 @@ struct memory *record_memory(struct call *call, cl_mem_object_type type, cl_mem_
     if (!call->result)
         return NULL;
     size_t offset = 0;
-    host_ptr = flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL;
+    host_ptr = (flags & CL_MEM_USE_HOST_PTR) && host_pointer_has_contents(flags) ? host_ptr : NULL;
     if (host_ptr && !whole && (whole = svm_find(host_ptr)))
         offset = svm_offset(whole, host_ptr);
     struct memory *memory =
@@ -75,7 +75,7 @@ static void check_request(struct call *call, struct buffer_request *request)
     check_memory_flags(call, request->flags);
     check_allocation_size(call, request->flags, request->size);
     check_host_pointer(call, request->flags, request->host_ptr);
-    if (call->explained || !(request->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)))
+    if (call->explained || !host_pointer_has_contents(request->flags))
         return;
     const struct memory *shared = svm_find(request->host_ptr);
     if (shared)
@@ -177,9 +177,7 @@ static cl_mem CL_API_CALL create_pipe(cl_context context, cl_mem_flags flags, cl
     struct call call = CALL(clCreatePipe);
     CHECK(&call, context);
     check_memory_flags(&call, flags);
-    if (!packet_size || !max_packets)
-        REPORT(&call, RULE_PARAM_SIZE, "the pipe is to have %u packets of %u bytes, but neither may be 0", max_packets,
-               packet_size);
+    check_pipe(&call, packet_size, max_packets, properties);
     FORWARD_CREATE(&call, clCreatePipe, context, flags, packet_size, max_packets, properties);
     record_memory(&call, CL_MEM_OBJECT_PIPE, flags, (size_t)packet_size * max_packets, NULL, NULL);
     explain_memory_flags(&call, flags);

@@ -5,11 +5,11 @@
 #include "report/options.h"
 #include "validate/contents.h"
 #include "validate/failure.h"
-#include "validate/finding.h"
 #include "validate/in_flight.h"
 #include "validate/map.h"
 #include "validate/pointer.h"
 #include "validate/race.h"
+#include "validate/rejection.h"
 
 #include <string.h>
 
@@ -111,10 +111,7 @@ static void record_flight(struct command *command, struct event *event)
 static void record_refusal(struct command *command)
 {
     struct call *call = &command->call;
-    if (call_failed_with(call, CL_INVALID_VALUE) && command->is_empty)
-        REPORT(call, RULE_PARAM_SIZE, "%s is given a size of 0, which this driver does not allow", call->api);
-    if (call_failed_with(call, CL_INVALID_VALUE) && command->has_uneven_pitch)
-        REPORT(call, RULE_PARAM_PITCH, "a slice pitch given to %s is no multiple of its row pitch", call->api);
+    explain_rejection(command);
     if (!command->is_issued)
         return;
     if (command->blocking && call->status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)

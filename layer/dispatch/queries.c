@@ -30,7 +30,6 @@ SIMPLE_QUERY(get_sampler_info, clGetSamplerInfo, cl_sampler, sampler, CL_SAMPLER
              CL_PROGRAM_REFERENCE_COUNT - 1, CHECK(&call, sampler))
 SIMPLE_QUERY(get_kernel_info, clGetKernelInfo, cl_kernel, kernel, CL_KERNEL_FUNCTION_NAME, CL_KERNEL_ATTRIBUTES,
              CHECK(&call, kernel))
-SIMPLE_QUERY(get_gl_texture_info, clGetGLTextureInfo, cl_mem, memobj, 0, 0, CHECK(&call, memobj))
 
 /* The events that the layer holds count as references to their queue and context, so it lets go of them first. */
 static cl_int CL_API_CALL get_context_info(cl_context context, QUERY_PARAMETERS)
@@ -106,6 +105,7 @@ static cl_int CL_API_CALL get_work_group_info(cl_kernel kernel, cl_device_id dev
     {                                                                                                                  \
         struct call call = CALL(function);                                                                             \
         check_kernel_and_device(&call, kernel, device);                                                                \
+        check_sub_group_query(&call, param_name, input_value_size, input_value, param_value_size, param_value);        \
         FORWARD(&call, function, kernel, device, param_name, input_value_size, input_value, param_value_size,          \
                 param_value, param_value_size_ret);                                                                    \
         call.explained |= call.status == CL_INVALID_OPERATION;                                                         \
@@ -123,7 +123,6 @@ void install_queries(cl_icd_dispatch *table)
     table->clGetPipeInfo = get_pipe_info;
     table->clGetSamplerInfo = get_sampler_info;
     table->clGetKernelInfo = get_kernel_info;
-    table->clGetGLTextureInfo = get_gl_texture_info;
     table->clGetContextInfo = get_context_info;
     table->clGetCommandQueueInfo = get_queue_info;
     table->clGetProgramInfo = get_program_info;

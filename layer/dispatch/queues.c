@@ -2,7 +2,6 @@
 #include "dispatch/extensions.h"
 #include "state/doubt.h"
 #include "state/queue.h"
-#include "validate/finding.h"
 #include "validate/setup.h"
 
 static struct device *check_creation(struct call *call, cl_context context, cl_device_id device,
@@ -42,10 +41,7 @@ static cl_command_queue_properties check_property_list(struct call *call, struct
 {
     list->has_only_pairs = true;
     check_properties(call, list);
-    cl_command_queue_properties bits = property_value(list, CL_QUEUE_PROPERTIES, 0);
-    if (property_value(list, CL_QUEUE_SIZE, 0) && !(bits & CL_QUEUE_ON_DEVICE))
-        REPORT(call, RULE_PARAM_PROPERTIES, "CL_QUEUE_SIZE needs CL_QUEUE_ON_DEVICE");
-    return bits;
+    return property_value(list, CL_QUEUE_PROPERTIES, 0);
 }
 
 #define CREATE_WITH_PROPERTIES(name, function, forward)                                                  \
@@ -56,6 +52,7 @@ static cl_command_queue_properties check_property_list(struct call *call, struct
         struct property_list list = PROPERTY_LIST(properties);                                           \
         cl_command_queue_properties bits = check_property_list(&call, &list);                            \
         struct device *record = check_creation(&call, context, device, bits);                            \
+        check_queue_size(&call, record, bits, property_value(&list, CL_QUEUE_SIZE, 0));                  \
         forward(&call, function, context, device, properties);                                           \
         explain_properties(&call, &list, CL_QUEUE_PROPERTIES, CL_QUEUE_SIZE);                            \
         return end_creation(&call, record, bits, errcode_ret);                                           \
@@ -77,6 +74,7 @@ static cl_int CL_API_CALL set_queue_property(cl_command_queue command_queue, cl_
             doubt_add(DOUBT_ORDER);
     }
     explain_queue_properties(&call, properties);
+    explain_unsupported(&call, "queues whose properties can change");
     return call_end(&call);
 }
 

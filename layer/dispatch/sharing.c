@@ -3,6 +3,7 @@
 #include "dispatch/buffers.h"
 #include "dispatch/command.h"
 #include "dispatch/extensions.h"
+#include "dispatch/query.h"
 #include "validate/finding.h"
 #include "validate/memory_flags.h"
 #include "validate/setup.h"
@@ -102,6 +103,15 @@ static cl_int CL_API_CALL wrap_clGetGLObjectInfo(cl_mem memobj, cl_gl_object_typ
     return call_end(&call);
 }
 
+static cl_int CL_API_CALL wrap_clGetGLTextureInfo(cl_mem memobj, QUERY_PARAMETERS)
+{
+    struct call call = CALL(clGetGLTextureInfo);
+    CHECK(&call, memobj);
+    FORWARD_QUERY(&call, clGetGLTextureInfo, 0, 0, memobj);
+    explain_sharing(&call);
+    return call_end(&call);
+}
+
 /* An error is the answer that the OpenGL context has no device on that platform. */
 static cl_int CL_API_CALL get_gl_context_info(const cl_context_properties *properties, cl_gl_context_info param_name,
                                               size_t param_value_size, void *param_value, size_t *param_value_size_ret)
@@ -130,6 +140,7 @@ void install_sharing(cl_icd_dispatch *table)
     INSTALL(clEnqueueAcquireEGLObjectsKHR);
     INSTALL(clEnqueueReleaseEGLObjectsKHR);
     INSTALL(clGetGLObjectInfo);
+    INSTALL(clGetGLTextureInfo);
     table->clGetGLContextInfoKHR = get_gl_context_info;
     WRAP(clImportMemoryARM);
     WRAP(clCreateFromVA_APIMediaSurfaceINTEL);

@@ -9,6 +9,7 @@ static void loosen(struct limits *loosest, const struct limits *limits)
 {
     loosest->allocation = size_max(loosest->allocation, limits->allocation);
     loosest->alignment = (cl_uint)size_min(loosest->alignment, limits->alignment);
+    loosest->pipe_packet = (cl_uint)size_max(loosest->pipe_packet, limits->pipe_packet);
     loosest->images |= limits->images;
     loosest->system_usm |= limits->system_usm;
     loosest->svm |= limits->svm;

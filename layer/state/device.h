@@ -20,8 +20,9 @@ struct limits {
     size_t group, items[3];
     size_t image2d[2], image3d[3], image_buffer, image_array;
     cl_uint dimensions, constant_arguments, address_bits;
-    cl_uint alignment;       /* of sub-buffers, in bytes */
-    cl_uint pitch_alignment; /* of an image of a buffer, in pixels; 0 if not known */
+    cl_uint pipe_packet, device_queue; /* in bytes; 0 where there are none */
+    cl_uint alignment;                 /* of sub-buffers, in bytes */
+    cl_uint pitch_alignment;           /* of an image of a buffer, in pixels; 0 if not known */
     cl_bool images, mipmaps, uneven_groups;
     cl_device_svm_capabilities svm;
     cl_bitfield system_usm; /* 0 if the driver would not tell */

@@ -198,6 +198,9 @@ static void suggest_kernels(struct finding *finding, const char *wanted, char *n
 
 void explain_kernel_name(struct call *call, const struct program *program, const char *name)
 {
+    if (call_failed_with(call, CL_INVALID_KERNEL_DEFINITION))
+        REPORT(call, RULE_BUILD_KERNEL_DEFINITION, "kernel '%s' has different parameters on the program's devices",
+               name);
     struct finding *finding =
         call_failed_with(call, CL_INVALID_KERNEL_NAME) ? finding_open(call, RULE_BUILD_KERNEL_NAME) : NULL;
     if (!finding)

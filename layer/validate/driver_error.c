@@ -53,7 +53,7 @@ static void write_properties(struct text *text, const cl_properties *list)
     cl_properties pair[2];
     text_printf(text, "{");
     for (size_t i = 0; i < MAX_PROPERTIES_SHOWN && peek(pair, list + 2 * i, sizeof pair) && pair[0]; i++)
-        text_printf(text, "%s%#" PRIx64 ": %#" PRIx64, i ? ", " : "", (uint64_t)pair[0], (uint64_t)pair[1]);
+        text_printf(text, "%s%s: %#" PRIx64, i ? ", " : "", constant_name(pair[0]).text, (uint64_t)pair[1]);
     text_printf(text, "}");
 }
 
@@ -75,6 +75,11 @@ static bool write_structure(struct text *text, const char *name, const void *poi
     return true;
 }
 
+static bool is_constant(const char *name)
+{
+    return strstr(name, "_name") || strstr(name, "_type") || strstr(name, "_mode") || strstr(name, "properties");
+}
+
 static void write_value(struct text *text, const char *name, struct value value, size_t dimensions)
 {
     const void *pointer = as_pointer(value.bits);
@@ -83,8 +88,10 @@ static void write_value(struct text *text, const char *name, struct value value,
         text_printf(text, "%" PRId64, (int64_t)value.bits);
     else if (value.kind == VALUE_UNSIGNED && strcmp(name, "flags") == 0)
         text_printf(text, "%s", memory_flags_name(value.bits).text);
+    else if (value.kind == VALUE_UNSIGNED && is_constant(name))
+        text_printf(text, "%s", constant_name(value.bits).text);
     else if (value.kind == VALUE_UNSIGNED)
-        text_printf(text, strstr(name, "name") || strstr(name, "type") ? "%#" PRIx64 : "%" PRIu64, value.bits);
+        text_printf(text, "%" PRIu64, value.bits);
     else if (value.kind == VALUE_STRING && is_readable(pointer, 1))
         text_printf(text, "\"%.*s\"", MAX_STRING_SHOWN, (const char *)pointer);
     else if (value.kind == VALUE_SIZES && (strstr(name, "work_") || strstr(name, "origin") || strstr(name, "region")) &&

@@ -1,6 +1,7 @@
 #include "validate/handle.h"
 
 #include "base/text.h"
+#include "host/peek.h"
 #include "state/context.h"
 #include "state/doubt.h"
 #include "state/origin.h"
@@ -80,8 +81,12 @@ static void report_garbage(const struct usage *usage)
     if (!finding)
         return;
     finding_message(finding, " is %p, which is no %s that OpenCL has created", usage->handle, kinds[usage->kind].name);
+    const void *pointee = NULL;
+    const struct object *meant = peek(&pointee, usage->handle, sizeof pointee) ? registry_find(pointee) : NULL;
+    if (meant && meant->kind == usage->kind && object_is_referenced(meant))
+        finding_help(finding, "that is the address of a handle: pass the handle itself");
     /* These come back through a pointer, which a failed call leaves as it was. */
-    if (usage->kind <= OBJECT_DEVICE || usage->kind == OBJECT_EVENT)
+    else if (usage->kind <= OBJECT_DEVICE || usage->kind == OBJECT_EVENT)
         relate_failed_creation(finding, usage->kind);
     finding_close(finding);
 }

@@ -181,7 +181,7 @@ static void check_levels_and_samples(struct call *call, const cl_image_desc *sha
 static void check_storage(struct call *call, const struct image_request *request, const struct memory *whole,
                           size_t size)
 {
-    if (request->host_ptr)
+    if (request->host_ptr && host_pointer_has_contents(request->flags))
         check_host_transfer(call,
                             &(struct host_transfer){.name = "host_ptr", .pointer = request->host_ptr, .size = size});
     if (!whole || whole->type != CL_MEM_OBJECT_BUFFER || size <= whole->size)

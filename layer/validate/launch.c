@@ -88,6 +88,9 @@ static void check_division(struct command *command, const struct launch *launch,
                         command->kernel, global, i, local[i]);
         finding_help(finding, "round it up to %zu, and have the kernel return for the extra work-items",
                      global - global % local[i] + local[i]);
+        if (command->queue->device->limits.uneven_groups)
+            finding_note(finding,
+                         "the device has uneven work-groups only for programs built with -cl-std=CL2.0 or later");
         finding_close(finding);
     }
 }
@@ -105,7 +108,8 @@ static void check_group(struct command *command, const struct launch *launch, co
 {
     const size_t *local = launch->local;
     size_t size = group_size(local, launch->dimensions);
-    if (!size || size > device->limits.group) {
+    /* A kernel with a reqd_work_group_size can have more on AMD's devices than they state. */
+    if (!size || size > size_max(device->limits.group, limits ? limits->group : 0)) {
         REPORT_LAUNCH(command, RULE_LAUNCH_GROUP_SIZE,
                       "work-groups of %s, but the device allows 1 to %zu work-items in a group",
                       extent_name(local, launch->dimensions).text, device->limits.group);
@@ -117,7 +121,7 @@ static void check_group(struct command *command, const struct launch *launch, co
                           "a work-group size of %zu in dimension %u, but the device allows %zu there", local[i], i,
                           device->limits.items[i]);
     }
-    if (limits && limits->required_group[0])
+    if (limits && limits->required_group[0] && !command->call.explained)
         check_required_group(command, launch, limits->required_group);
     /* NVIDIA states 256 for kernels that run well with 1,024. */
     if (!device->platform->is_nvidia)
@@ -213,7 +217,9 @@ void explain_launch(struct command *command, const struct launch *launch)
         if (blames_group)
             check_division(command, launch, launch->local);
     } else if (blames_group && limits && limits->required_group[0]) {
-        REPORT_LAUNCH(command, RULE_LAUNCH_REQUIRED_GROUP, "no work-group size, but its reqd_work_group_size is %s",
+        REPORT_LAUNCH(command, RULE_LAUNCH_REQUIRED_GROUP,
+                      "a global size of %s and no work-group size, but its reqd_work_group_size is %s",
+                      extent_name(launch->global, launch->dimensions).text,
                       extent_name(limits->required_group, 3).text);
     }
 }

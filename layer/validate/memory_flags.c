@@ -17,6 +17,9 @@ enum {
     LARGEST_TYPE = sizeof(cl_long16),
 };
 
+/* With Qualcomm's and Xilinx's flags, host_ptr points at a structure that describes the memory. */
+#define DESCRIPTOR_AS_HOST_POINTER (1U << 29 | 1U << 31)
+
 static bool has_several_bits(cl_bitfield bits)
 {
     return bits & (bits - 1);
@@ -42,6 +45,11 @@ void explain_memory_flags(struct call *call, cl_mem_flags flags)
         REPORT(call, RULE_PARAM_FLAGS, "%s does not take the flags %s", call->api, memory_flags_name(unknown).text);
 }
 
+bool host_pointer_has_contents(cl_mem_flags flags)
+{
+    return (flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)) && !(flags & DESCRIPTOR_AS_HOST_POINTER);
+}
+
 void check_host_pointer(struct call *call, cl_mem_flags flags, const void *host_ptr)
 {
     cl_mem_flags wanting = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
@@ -62,6 +70,19 @@ void check_allocation_size(struct call *call, cl_mem_flags flags, size_t size)
     else if (call->context && size > call->context->loosest.allocation && !(flags & UNRESTRICTED_SIZE_INTEL))
         REPORT(call, RULE_PARAM_SIZE, "%s asks for %zu bytes, but CL_DEVICE_MAX_MEM_ALLOC_SIZE is %" PRIu64, call->api,
                size, (uint64_t)call->context->loosest.allocation);
+}
+
+void check_pipe(struct call *call, cl_uint packet_size, cl_uint max_packets, const void *properties)
+{
+    cl_uint limit = call->context ? call->context->loosest.pipe_packet : 0;
+    if (!packet_size || !max_packets)
+        REPORT(call, RULE_PARAM_SIZE, "the pipe is to have %u packets of %u bytes, but neither may be 0", max_packets,
+               packet_size);
+    else if (limit && packet_size > limit)
+        REPORT(call, RULE_PARAM_SIZE, "pipe_packet_size is %u, but CL_DEVICE_PIPE_MAX_PACKET_SIZE is %u", packet_size,
+               limit);
+    else if (properties)
+        REPORT(call, RULE_PARAM_PROPERTIES, "the properties of a pipe must be NULL");
 }
 
 static void report_against(struct call *call, enum rule rule, const char *wish, const struct memory *memory,

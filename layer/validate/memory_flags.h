@@ -5,6 +5,7 @@
 #include "validate/call.h"
 
 void check_memory_flags(struct call *call, cl_mem_flags flags);
+bool host_pointer_has_contents(cl_mem_flags flags);
 void check_host_pointer(struct call *call, cl_mem_flags flags, const void *host_ptr);
 void check_allocation_size(struct call *call, cl_mem_flags flags, size_t size);
 
@@ -14,6 +15,7 @@ void check_view_flags(struct call *call, cl_mem_flags flags, const struct memory
 /* Against CL_MEM_HOST_*. */
 void check_host_access(struct call *call, const struct memory *memory, bool host_reads, bool host_writes);
 
+void check_pipe(struct call *call, cl_uint packet_size, cl_uint max_packets, const void *properties);
 void check_map_flags(struct call *call, cl_map_flags flags);
 void check_migration_flags(struct call *call, cl_mem_migration_flags flags);
 void check_svm_allocation(struct call *call, cl_svm_mem_flags flags, size_t size, cl_uint alignment);

@@ -121,51 +121,7 @@ static const struct constant memory_flags[] = {
 };
 
 static const struct constant constants[] = {
-    NAMED(CL_R),
-    NAMED(CL_A),
-    NAMED(CL_RG),
-    NAMED(CL_RA),
-    NAMED(CL_RGB),
-    NAMED(CL_RGBA),
-    NAMED(CL_BGRA),
-    NAMED(CL_ARGB),
-    NAMED(CL_INTENSITY),
-    NAMED(CL_LUMINANCE),
-    NAMED(CL_Rx),
-    NAMED(CL_RGx),
-    NAMED(CL_RGBx),
-    NAMED(CL_DEPTH),
-    NAMED(CL_DEPTH_STENCIL),
-    NAMED(CL_sRGB),
-    NAMED(CL_sRGBx),
-    NAMED(CL_sRGBA),
-    NAMED(CL_sBGRA),
-    NAMED(CL_ABGR),
-    NAMED(CL_SNORM_INT8),
-    NAMED(CL_SNORM_INT16),
-    NAMED(CL_UNORM_INT8),
-    NAMED(CL_UNORM_INT16),
-    NAMED(CL_UNORM_SHORT_565),
-    NAMED(CL_UNORM_SHORT_555),
-    NAMED(CL_UNORM_INT_101010),
-    NAMED(CL_SIGNED_INT8),
-    NAMED(CL_SIGNED_INT16),
-    NAMED(CL_SIGNED_INT32),
-    NAMED(CL_UNSIGNED_INT8),
-    NAMED(CL_UNSIGNED_INT16),
-    NAMED(CL_UNSIGNED_INT32),
-    NAMED(CL_HALF_FLOAT),
-    NAMED(CL_FLOAT),
-    NAMED(CL_UNORM_INT24),
-    NAMED(CL_UNORM_INT_101010_2),
-    NAMED(CL_MEM_OBJECT_BUFFER),
-    NAMED(CL_MEM_OBJECT_IMAGE2D),
-    NAMED(CL_MEM_OBJECT_IMAGE3D),
-    NAMED(CL_MEM_OBJECT_IMAGE2D_ARRAY),
-    NAMED(CL_MEM_OBJECT_IMAGE1D),
-    NAMED(CL_MEM_OBJECT_IMAGE1D_ARRAY),
-    NAMED(CL_MEM_OBJECT_IMAGE1D_BUFFER),
-    NAMED(CL_MEM_OBJECT_PIPE),
+#include "validate/constants.def"
 };
 
 static const char *look_up(const struct constant *table, size_t count, int value)
@@ -207,14 +163,14 @@ struct name memory_flags_name(cl_mem_flags flags)
     return name;
 }
 
-struct name constant_name(cl_uint constant)
+struct name constant_name(cl_ulong constant)
 {
     struct name name = {""};
-    const char *known = look_up(constants, LENGTH(constants), (int)constant);
+    const char *known = constant <= UINT16_MAX ? look_up(constants, LENGTH(constants), (int)constant) : NULL;
     if (known)
         append(&name, "%s", known);
     else
-        append(&name, "%#x", constant);
+        append(&name, "%#llx", (unsigned long long)constant);
     return name;
 }
 

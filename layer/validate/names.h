@@ -13,8 +13,8 @@ struct name error_name(cl_int status);
 /* "CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR" */
 struct name memory_flags_name(cl_mem_flags flags);
 
-/* Memory types, channel orders and channel types. */
-struct name constant_name(cl_uint constant);
+/* "CL_DEVICE_NAME", or "0x4a7b" for one that constants.def does not have. */
+struct name constant_name(cl_ulong constant);
 
 /* "64 x 8" */
 struct name extent_name(const size_t *extent, size_t count);

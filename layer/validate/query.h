@@ -18,4 +18,7 @@ void check_query(struct call *call, struct query *query);
 /* After the driver's answer. `needed` is the size that it has given for a query that it refused, or 0. */
 void explain_query(struct call *call, const struct query *query, size_t needed);
 
+void check_sub_group_query(struct call *call, cl_uint name, size_t input_size, const void *input, size_t size,
+                           const void *value);
+
 void check_profiling(struct call *call, const struct event *event);

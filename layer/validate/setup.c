@@ -12,6 +12,7 @@
 
 enum {
     MAX_PROPERTIES = 64,
+    FIRST_PROPERTY = 0x1000,
     FIRST_EXTENSION_PROPERTY = 0x2000,
     FIRST_VENDOR_CONSTANT = 0x4000,
     LAST_VENDOR_CONSTANT = 0x4fff,
@@ -51,8 +52,13 @@ void check_properties(struct call *call, struct property_list *list)
         cl_ulong name = entry(list, read);
         if (!name || !is_readable(list->entries, (read + 2) * list->entry_size))
             return;
+        if (name < FIRST_PROPERTY) {
+            REPORT(call, RULE_PARAM_PROPERTIES, "entry %zu of the properties is %#" PRIx64 ", where a name belongs",
+                   read, (uint64_t)name);
+            return;
+        }
         if (index_of(list, name) < list->count && !call->explained)
-            REPORT(call, RULE_PARAM_PROPERTIES, "the property %#" PRIx64 " is given twice", (uint64_t)name);
+            REPORT(call, RULE_PARAM_PROPERTIES, "the property %s is given twice", constant_name(name).text);
         list->count++;
         if (name >= FIRST_EXTENSION_PROPERTY && !list->has_only_pairs)
             return;
@@ -65,8 +71,8 @@ void explain_properties(struct call *call, const struct property_list *list, cl_
         cl_ulong name = entry(list, 2 * i);
         if ((name < first_name || name > last_name) &&
             (call_failed_with(call, CL_INVALID_PROPERTY) || call_failed_with(call, CL_INVALID_VALUE)))
-            REPORT(call, RULE_PARAM_PROPERTIES, "the driver does not take the property %#" PRIx64 " in %s",
-                   (uint64_t)name, call->api);
+            REPORT(call, RULE_PARAM_PROPERTIES, "the driver does not take the property %s in %s",
+                   constant_name(name).text, call->api);
     }
 }
 
@@ -90,6 +96,10 @@ void check_context_properties(struct call *call, struct property_list *list)
 {
     list->has_only_pairs = true;
     check_properties(call, list);
+    cl_ulong user_sync = property_value(list, CL_CONTEXT_INTEROP_USER_SYNC, CL_FALSE);
+    if (user_sync > CL_TRUE)
+        REPORT(call, RULE_PARAM_PROPERTIES, "CL_CONTEXT_INTEROP_USER_SYNC is %#" PRIx64 ", and not CL_TRUE or CL_FALSE",
+               (uint64_t)user_sync);
     const void *platform = as_pointer(property_value(list, CL_CONTEXT_PLATFORM, 0));
     /* Loaders take a null platform for their default one. */
     if (platform)
@@ -134,6 +144,17 @@ void check_queue_properties(struct call *call, const struct device *device, cl_c
         REPORT(call, RULE_PARAM_UNSUPPORTED, "'%s' has no out-of-order queues", device->name);
 }
 
+void check_queue_size(struct call *call, const struct device *device, cl_command_queue_properties properties,
+                      cl_ulong size)
+{
+    cl_uint limit = device ? device->limits.device_queue : 0;
+    if (size && !(properties & CL_QUEUE_ON_DEVICE))
+        REPORT(call, RULE_PARAM_PROPERTIES, "CL_QUEUE_SIZE needs CL_QUEUE_ON_DEVICE");
+    else if (limit && size > limit)
+        REPORT(call, RULE_PARAM_SIZE, "CL_QUEUE_SIZE is %" PRIu64 ", but CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE is %u",
+               (uint64_t)size, limit);
+}
+
 void explain_queue_properties(struct call *call, cl_command_queue_properties properties)
 {
     cl_command_queue_properties unknown = properties & ~(cl_command_queue_properties)CORE_QUEUE_PROPERTIES;
@@ -159,17 +180,17 @@ void check_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing, 
         REPORT(call, RULE_PARAM_VALUE, "normalized_coords is %#" PRIx64 ", and not CL_TRUE or CL_FALSE",
                (uint64_t)normalized);
     else if (!is_mode(addressing, CL_ADDRESS_NONE, CL_ADDRESS_MIRRORED_REPEAT))
-        REPORT(call, RULE_PARAM_VALUE, "the addressing mode is %#" PRIx64 ", which is no CL_ADDRESS_* constant",
-               (uint64_t)addressing);
+        REPORT(call, RULE_PARAM_VALUE, "the addressing mode is %s, which is no CL_ADDRESS_* constant",
+               constant_name(addressing).text);
     else if (!is_mode(filter, CL_FILTER_NEAREST, CL_FILTER_LINEAR))
-        REPORT(call, RULE_PARAM_VALUE, "the filter mode is %#" PRIx64 ", which is no CL_FILTER_* constant",
-               (uint64_t)filter);
+        REPORT(call, RULE_PARAM_VALUE, "the filter mode is %s, which is no CL_FILTER_* constant",
+               constant_name(filter).text);
 }
 
 void explain_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing)
 {
     if (!normalized && addressing >= CL_ADDRESS_REPEAT && call_failed_with(call, CL_INVALID_VALUE))
-        REPORT(call, RULE_PARAM_VALUE, "an addressing mode that repeats needs normalized coordinates");
+        REPORT(call, RULE_PARAM_VALUE, "%s needs normalized coordinates", constant_name(addressing).text);
 }
 
 /* The compute units that a partition needs at least, or 0. */

@@ -32,6 +32,8 @@ void explain_context_properties(struct call *call, const struct property_list *l
 void check_context_devices(struct call *call, const cl_device_id *devices, cl_uint count);
 
 void check_queue_properties(struct call *call, const struct device *device, cl_command_queue_properties properties);
+void check_queue_size(struct call *call, const struct device *device, cl_command_queue_properties properties,
+                      cl_ulong size);
 void explain_queue_properties(struct call *call, cl_command_queue_properties properties);
 
 void check_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing, cl_ulong filter);
