@@ -55,7 +55,7 @@ __attribute__((always_inline)) static inline void set_all(const struct lane *lan
 void set_arguments(const struct lane *lane, long count)
 {
     cl_float right = 1;
-    cl_int wrong = ONE_AS_INT;
+    cl_int wrong = INT_FOR_FLOAT;
     for (long i = 0; i < count; i++)
         set_all(lane, &right, &wrong);
 }
@@ -63,7 +63,7 @@ void set_arguments(const struct lane *lane, long count)
 void launch(const struct lane *lane, long count)
 {
     cl_float right = 1;
-    cl_int wrong = ONE_AS_INT;
+    cl_int wrong = INT_FOR_FLOAT;
     for (long i = 1; i <= count; i++) {
         set_all(lane, &right, &wrong);
         enqueue_kernel(lane);

@@ -10,8 +10,8 @@ extern "C" {
 
 enum { FINISH_EVERY = 100, WRITE_SIZE = 64, BUFFER_SIZE = 1024 };
 
-/* The bits of 1.0f. Given as an int they draw a finding, yet the kernel computes the same. */
-enum { ONE_AS_INT = 0x3f800000 };
+/* Given for a float it draws a finding, and unlike other small ints it is no denormal, which would slow the kernel. */
+enum { INT_FOR_FLOAT = 0 };
 
 /* What one thread works with. The kernel is step_once(global float *data, float scale, float shift). */
 struct lane {
