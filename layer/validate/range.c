@@ -10,6 +10,8 @@
 #include "validate/memory_flags.h"
 #include "validate/pointer.h"
 
+#include <string.h>
+
 struct memory *check_memory(struct call *call, const char *name, cl_mem handle, cl_mem_object_type type)
 {
     struct memory *memory = check_handle(call, name, handle, OBJECT_MEMORY);
@@ -31,18 +33,53 @@ static bool is_element_size(size_t size)
     return size >= 2 && size <= sizeof(cl_double16) && (size <= 4 || size == 3 * sizeof(cl_short) || size % 4 == 0);
 }
 
-static void suggest_cause(struct finding *finding, const struct memory *memory, const struct box *box)
+/* The negative number that a size stands for, perhaps by way of a 32-bit variable, or else 0. */
+static ptrdiff_t as_negative(size_t size)
+{
+    if (size > UINT32_MAX - UINT16_MAX && size <= UINT32_MAX)
+        return (int32_t)size;
+    return size > SIZE_MAX / 2 ? (ptrdiff_t)size : 0;
+}
+
+static void suggest_cause(struct finding *finding, const struct memory *memory, const struct box *box,
+                          bool is_rectangle)
 {
     size_t end = box_end(box), factor = memory->size && end % memory->size == 0 ? end / memory->size : 0;
-    if (box->offset > SIZE_MAX / 2 || box->width > SIZE_MAX / 2)
-        finding_help(finding, "the %s looks like a negative number", box->offset > SIZE_MAX / 2 ? "offset" : "size");
+    if (as_negative(box->offset) || as_negative(box->width))
+        finding_help(finding, "the %s looks like a negative number", as_negative(box->offset) ? "offset" : "size");
+    else if (memory_is_sub_buffer(memory) && box->offset >= memory->offset && end - memory->offset <= memory->size)
+        finding_help(finding, "offsets in a sub-buffer count from its own start, not from its parent's");
+    else if (box->offset == memory->size)
+        finding_help(finding, "it starts where the %s ends", memory_name(memory));
+    else if (memory->size == sizeof(void *) && end > 4 * sizeof(void *))
+        finding_help(finding, "was the %s created with sizeof a pointer, or of one element?", memory_name(memory));
     else if (is_element_size(factor))
         finding_help(finding,
                      "that needs exactly %zu times the size: was the %s created with a count of elements instead of "
                      "bytes, or is a count of bytes multiplied again here?",
                      factor, memory_name(memory));
-    else if (box_is_range(box) && box->offset && box->width == memory->size)
+    else if (!is_rectangle && box->offset && box->width == memory->size)
         finding_help(finding, "subtract the offset from the size");
+    if (is_rectangle)
+        finding_note(finding, "in an origin and a region only the width is in bytes: the others count rows and slices");
+}
+
+static void write_size(struct finding *finding, size_t size)
+{
+    finding_message(finding, "%zu", size);
+    if (as_negative(size))
+        finding_message(finding, " (%td)", as_negative(size));
+}
+
+/* As in "2 slices of 4 rows of 16 bytes". */
+static void write_shape(struct finding *finding, const struct box *box)
+{
+    if (box->slices > 1)
+        finding_message(finding, "%zu slices of ", box->slices);
+    if (!box_is_range(box))
+        finding_message(finding, "%zu rows of ", box->rows);
+    write_size(finding, box->width);
+    finding_message(finding, " byte%s", plural(box->width));
 }
 
 static COLD void report_overrun(struct call *call, const char *verb, const struct memory *memory, const struct box *box)
@@ -52,18 +89,14 @@ static COLD void report_overrun(struct call *call, const char *verb, const struc
         return;
     const char *name = memory_name(memory);
     finding_message(finding, "%s %s ", call->api, verb);
-    if (box->slices > 1)
-        finding_message(finding, "%zu slices of ", box->slices);
-    if (!box_is_range(box))
-        finding_message(finding, "%zu rows of ", box->rows);
-    finding_message(finding, "%zu byte%s at offset %zu", box->width, plural(box->width), box->offset);
-    if (box->offset > SIZE_MAX / 2 && box->offset < SIZE_MAX)
-        finding_message(finding, " (%td)", (ptrdiff_t)box->offset);
+    write_shape(finding, box);
+    finding_message(finding, " at offset ");
+    write_size(finding, box->offset);
     if (!box_is_range(box) && box_end(box) < SIZE_MAX)
         finding_message(finding, ", which takes %zu bytes", box_end(box));
     finding_message(finding, ", but the %s has %zu bytes", name, memory->size);
     relate_object(finding, &memory->object);
-    suggest_cause(finding, memory, box);
+    suggest_cause(finding, memory, box, strstr(call->api, "Rect") != NULL);
     finding_close(finding);
 }
 
@@ -178,6 +211,8 @@ struct memory *command_uses_image(struct command *command, const char *name, cl_
         relate_object(finding, &memory->object);
         if (region[0] == shape->extent[0] * shape->pixel_size)
             finding_help(finding, "the width of an image region is in pixels, not bytes");
+        else if (region[0] == shape->extent[1] && region[1] == shape->extent[0] && region[0] != region[1])
+            finding_help(finding, "the width and the height look swapped");
         finding_close(finding);
     }
     return memory;
@@ -266,22 +301,37 @@ static struct box absolute(const struct host_access *access)
     return box;
 }
 
-static COLD void report_overlap(struct call *call, const struct memory *root, struct box source, struct box destination)
+static void write_overlap(struct finding *finding, const struct memory *root, struct box source, struct box destination)
 {
-    struct finding *finding = finding_open(call, RULE_RANGE_OVERLAP);
-    if (!root)
-        finding_message(finding, "%s copies %zu bytes between pointers that are %zu bytes apart", call->api,
-                        source.width,
-                        size_max(source.offset, destination.offset) - size_min(source.offset, destination.offset));
-    else if (memory_is_image(root) || !box_is_range(&source) || !box_is_range(&destination))
-        finding_message(finding, "the region that %s reads overlaps the one that it writes in the same %s", call->api,
-                        memory_name(root));
-    else
-        finding_message(finding, "%s reads bytes %zu to %zu and writes bytes %zu to %zu of the same %s", call->api,
-                        source.offset, box_end(&source) - 1, destination.offset, box_end(&destination) - 1,
-                        memory_name(root));
+    if (memory_is_image(root)) {
+        finding_message(finding, "reads and writes regions that overlap");
+    } else if (box_is_range(&source) && box_is_range(&destination)) {
+        finding_message(finding, "reads bytes %zu to %zu and writes bytes %zu to %zu", source.offset,
+                        box_end(&source) - 1, destination.offset, box_end(&destination) - 1);
+    } else {
+        finding_message(finding, "copies ");
+        write_shape(finding, box_is_range(&source) ? &destination : &source);
+        finding_message(finding, " between offsets %zu and %zu, which overlap", source.offset, destination.offset);
+    }
+    finding_message(finding, " in the same %s", memory_name(root));
+    relate_object(finding, &root->object);
+}
+
+static COLD void report_overlap(struct command *command, const struct memory *root, struct box source,
+                                struct box destination)
+{
+    struct finding *finding = finding_open(&command->call, RULE_RANGE_OVERLAP);
+    finding_message(finding, "%s ", command->call.api);
     if (root)
-        relate_object(finding, &root->object);
+        write_overlap(finding, root, source, destination);
+    else
+        finding_message(finding, "copies %zu bytes between pointers that are %zu bytes apart", source.width,
+                        size_max(source.offset, destination.offset) - size_min(source.offset, destination.offset));
+    FOR_EACH_ACCESS (side, command) {
+        if (memory_is_sub_buffer(side->memory))
+            finding_related(finding, side->memory->object.created, "the %s is a sub-buffer of it, at offset %zu",
+                            side->use == USE_READ ? "source" : "destination", side->memory->offset);
+    }
     finding_close(finding);
 }
 
@@ -296,5 +346,5 @@ void check_copy(struct command *command)
         destination = sides[sides[0].use == USE_READ].box;
     }
     if (UNLIKELY(boxes_overlap(&source, &destination)))
-        report_overlap(&command->call, root, source, destination);
+        report_overlap(command, root, source, destination);
 }
