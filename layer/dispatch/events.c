@@ -99,6 +99,7 @@ static cl_int CL_API_CALL set_event_callback(cl_event event, cl_int callback_typ
     struct event_listener *listener = wanted.event && pfn_notify ? duplicate(&wanted, sizeof wanted) : NULL;
     if (listener) {
         object_keep(&wanted.event->object);
+        flights_expect_callback(event_queue(wanted.event));
         pfn_notify = pass_on_status;
         user_data = listener;
     }

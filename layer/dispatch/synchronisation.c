@@ -74,22 +74,19 @@ static cl_int CL_API_CALL wait_for_events(cl_uint num_events, const cl_event *ev
     struct moment moment = {0};
     struct queue_set set = {0};
     struct watch watch;
-    bool has_user_event = false;
     bool has_events = check_list(&call, "event_list", event_list, num_events, sizeof(cl_event), LIST_REQUIRED);
     for (cl_uint i = 0; has_events && i < num_events; i++) {
         struct event *event = check_handle(&call, "an entry of event_list", event_list[i], OBJECT_EVENT);
         if (!event)
             continue;
         clock_add_moment(&moment.after, &event->moment);
-        has_user_event |= event->is_user_event;
         if (event_queue(event))
             add_queue(&set, event_queue(event));
     }
     watch_begin(&watch, &call, &moment);
-    FORWARD(&call, clWaitForEvents, num_events, event_list);
+    if (FORWARD(&call, clWaitForEvents, num_events, event_list) == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+        explain_failed_events(&call, num_events, event_list);
     conclude_wait(&call, &watch, &moment);
-    /* A user event that the application has failed itself is no news to it. */
-    call.explained |= has_user_event && call.status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     cl_int status = call_end(&call);
     for (size_t i = 0; i < set.count; i++) {
         check_flights(set.queues[i], COLLECT_QUICKLY);

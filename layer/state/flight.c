@@ -61,11 +61,22 @@ void flights_free(struct flight *list)
     }
 }
 
+void flights_expect_callback(struct queue *queue)
+{
+    if (queue)
+        STORE(queue->flights.has_callbacks, true);
+}
+
+bool flight_is_cleared(const struct flights *flights, const struct flight *flight)
+{
+    return !flight->handle && !LOAD(flights->has_callbacks) && stamp_is_complete(flight->moment.stamp);
+}
+
 static struct flight *take_record(struct flights *flights)
 {
     struct flight *flight = flights->first;
     if (flight && !flight->handle && !flight->event &&
-        (flights->count >= MAX_WITHOUT_EVENTS || stamp_is_complete(flight->moment.stamp))) {
+        (flights->count >= MAX_WITHOUT_EVENTS || flight_is_cleared(flights, flight))) {
         flights->first = flight->next;
         flights->count--;
         moment_drop(&flight->moment);

@@ -18,6 +18,7 @@ struct flight {
 struct flights {
     struct flight *first, *last, *spare;
     size_t count, spare_count, collect_at;
+    atomic_bool has_callbacks;
 };
 
 /* The status that every event of a context has after a fault on NVIDIA. Stands for any event that cannot be asked. */
@@ -36,6 +37,12 @@ bool flights_add(struct queue *queue, const struct flight *model);
 void flights_collect(struct queue *queue, enum thoroughness thoroughness, struct flight **failed);
 
 void flights_free(struct flight *list);
+
+/* After a fault NVIDIA's callbacks report success, so from now on only a wait clears a command. Accepts NULL. */
+void flights_expect_callback(struct queue *queue);
+
+/* Whether a command that is still listed is known to have ended well. */
+bool flight_is_cleared(const struct flights *flights, const struct flight *flight);
 
 /* Calls `visit` for each, oldest first, under the queue's lock. */
 void flights_visit(struct queue *queue, void (*visit)(struct flight *flight, void *data), void *data);

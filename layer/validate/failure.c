@@ -198,6 +198,25 @@ void check_failed_event(struct event *event, cl_int status)
     mark_failed(event, status);
 }
 
+static struct event *find_event(cl_event handle)
+{
+    struct object *object = registry_find(handle);
+    return object && object->kind == OBJECT_EVENT ? (struct event *)object : NULL;
+}
+
+void explain_failed_events(struct call *call, cl_uint count, const cl_event *handles)
+{
+    for (cl_uint i = 0; i < count; i++) {
+        struct event *event = find_event(handles[i]);
+        cl_int status = event && object_is_referenced(&event->object) ? event_status(handles[i]) : CL_COMPLETE;
+        if (status >= CL_COMPLETE || status == STATUS_CONTEXT_LOST)
+            continue;
+        check_failed_event(event, status);
+        /* A user event that the application has failed itself is no news to it. */
+        call->explained |= event->is_user_event;
+    }
+}
+
 void check_failed_wait(struct command *command, struct event *event)
 {
     command->excuse = event->failure;
@@ -217,8 +236,8 @@ void check_failed_wait(struct command *command, struct event *event)
 void recheck_failed_waits(struct command *command)
 {
     for (cl_uint i = 0; command->wait_list && i < command->wait_count; i++) {
-        struct event *event = (struct event *)registry_find(command->wait_list[i]);
-        if (event && event->object.kind == OBJECT_EVENT && event->failure)
+        struct event *event = find_event(command->wait_list[i]);
+        if (event && event->failure)
             check_failed_wait(command, event);
     }
 }

@@ -13,6 +13,9 @@ void explain_by_failure(struct call *call);
 /* An event that the application asked about has turned out to have failed. */
 void check_failed_event(struct event *event, cl_int status);
 
+/* After clWaitForEvents has said that some of these have failed. */
+void explain_failed_events(struct call *call, cl_uint count, const cl_event *handles);
+
 /* The command waits for an event that has already failed. */
 void check_failed_wait(struct command *command, struct event *event);
 

@@ -15,12 +15,13 @@ struct suspects {
         size_t count;
     } list[MAX_SUSPECTS];
     size_t count, commands, launches;
+    const struct flights *source; /* of those being added, or NULL */
 };
 
 static void add_suspect(struct flight *flight, void *data)
 {
     struct suspects *suspects = data;
-    if (stamp_is_complete(flight->moment.stamp) && !flight->handle)
+    if (suspects->source && flight_is_cleared(suspects->source, flight))
         return;
     suspects->commands++;
     suspects->launches += flight->origin.kernel != NULL;
@@ -34,8 +35,10 @@ static void add_suspect(struct flight *flight, void *data)
         suspects->list[index].count++;
 }
 
-static void add_suspects_in(struct queue *queue, void *suspects)
+static void add_suspects_in(struct queue *queue, void *data)
 {
+    struct suspects *suspects = data;
+    suspects->source = &queue->flights;
     flights_visit(queue, add_suspect, suspects);
 }
 
