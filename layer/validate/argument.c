@@ -1,6 +1,7 @@
 #include "validate/argument.h"
 
 #include "base/text.h"
+#include "host/peek.h"
 #include "state/doubt.h"
 #include "state/svm.h"
 #include "validate/finding.h"
@@ -98,10 +99,15 @@ static struct object *live_object(const void *handle)
     return is_argument && object_is_referenced(object) && !object_is_inherited(object) ? object : NULL;
 }
 
+/* The object whose handle is stored at this address, if there is one. */
+static struct object *object_at(const void *address)
+{
+    return is_readable(address, sizeof(void *)) ? live_object(read_handle(address)) : NULL;
+}
+
 static struct object *object_in_value(const struct given *given)
 {
-    bool may_be_handle = given->size == sizeof(void *) && is_readable(given->value, sizeof(void *));
-    return may_be_handle ? live_object(read_handle(given->value)) : NULL;
+    return given->size == sizeof(void *) ? object_at(given->value) : NULL;
 }
 
 static bool check_readable(const struct given *given, size_t size)
@@ -149,6 +155,8 @@ static COLD void report_value_size(const struct given *given)
         finding_help(finding, "pass a cl_%s: a vector of three has the size of four", type->name);
     else if (type->name)
         finding_help(finding, "pass a cl_%s", type->name);
+    else if (given->size == sizeof(void *))
+        finding_help(finding, "pass the size and the address of the struct itself, not of a pointer to it");
     else
         finding_help(finding, "declare the host's struct with cl_* types, which are aligned as the device's are");
     finding_close(finding);
@@ -156,7 +164,7 @@ static COLD void report_value_size(const struct given *given)
 
 static struct object *check_value(const struct given *given)
 {
-    struct object *object = given->size == sizeof(void *) ? object_in_value(given) : NULL;
+    struct object *object = object_in_value(given);
     if (UNLIKELY(!given->value)) {
         struct finding *finding = open_mismatch(given, RULE_ARG_ADDRESS_SPACE);
         finding_message(finding, "it is given NULL and a size, as local memory is");
@@ -204,6 +212,33 @@ static bool suits(enum parameter_kind kind, const struct object *object)
     return memory->type == (kind == PARAMETER_PIPE ? CL_MEM_OBJECT_PIPE : CL_MEM_OBJECT_BUFFER);
 }
 
+static bool is_pointer(enum parameter_kind kind)
+{
+    return kind == PARAMETER_GLOBAL || kind == PARAMETER_CONSTANT;
+}
+
+/* Host data is in the wrong address space for a pointer, and the wrong kind of thing for the others. */
+static enum rule rule_for_host_data(const struct given *given)
+{
+    return is_pointer(given->kind) ? RULE_ARG_ADDRESS_SPACE : RULE_ARG_OBJECT_KIND;
+}
+
+static void report_no_handle(const struct given *given, const void *value)
+{
+    const char *host_type = parameter_kinds[given->kind].host_type;
+    void *inner = NULL;
+    bool is_address = peek(&inner, value, sizeof inner);
+    struct finding *finding = open_mismatch(given, rule_for_host_data(given));
+    finding_message(finding, "it is given %p, which is %s and not a %s", value,
+                    is_address ? "a host pointer" : "a number or an uninitialised handle", host_type);
+    if (live_object(inner))
+        finding_help(finding, "that pointer is already the address of a handle: leave out the &");
+    else if (!is_address || !is_pointer(given->kind))
+        finding_help(finding, "pass the address of a %s that has been created, and check the order of the arguments",
+                     host_type);
+    finding_close(finding);
+}
+
 /* For a value that is no object. Returns false if it may be one after all. */
 static COLD bool explain_stray_value(const struct given *given, const void *handle)
 {
@@ -216,11 +251,7 @@ static COLD bool explain_stray_value(const struct given *given, const void *hand
     } else if (shared) {
         report_object(given, RULE_ARG_OBJECT_KIND, &shared->object, "set it with clSetKernelArgSVMPointer");
     } else if (!registry_resembles_object(handle)) {
-        struct finding *finding = open_mismatch(given, RULE_ARG_ADDRESS_SPACE);
-        finding_message(finding, "it is given %p, which is %s and not a %s", handle,
-                        is_readable(handle, 1) ? "a host pointer" : "a number or an uninitialised handle",
-                        parameter_kinds[given->kind].host_type);
-        finding_close(finding);
+        report_no_handle(given, handle);
     } else {
         return false;
     }
@@ -230,12 +261,8 @@ static COLD bool explain_stray_value(const struct given *given, const void *hand
 static COLD void report_handle_size(const struct given *given)
 {
     const char *host_type = parameter_kinds[given->kind].host_type;
-    bool holds_object = is_readable(given->value, sizeof(void *)) && live_object(read_handle(given->value));
-    bool is_about_size = holds_object || !given->size || live_object(given->value);
-    bool is_pointer = given->kind == PARAMETER_GLOBAL || given->kind == PARAMETER_CONSTANT;
-    struct finding *finding = open_mismatch(given, is_about_size ? RULE_ARG_SIZE
-                                                   : is_pointer  ? RULE_ARG_ADDRESS_SPACE
-                                                                 : RULE_ARG_OBJECT_KIND);
+    bool is_about_size = object_at(given->value) || !given->size || live_object(given->value);
+    struct finding *finding = open_mismatch(given, is_about_size ? RULE_ARG_SIZE : rule_for_host_data(given));
     if (is_about_size)
         finding_message(finding, "the size given is %zu, and a %s has %zu bytes", given->size, host_type,
                         sizeof(void *));
@@ -249,7 +276,6 @@ static COLD void report_handle_size(const struct given *given)
 
 static struct object *check_object(const struct given *given)
 {
-    bool may_be_null = given->kind == PARAMETER_GLOBAL || given->kind == PARAMETER_CONSTANT;
     cl_int invalid = parameter_kinds[given->kind].invalid;
     if (UNLIKELY(given->size != sizeof(void *))) {
         report_handle_size(given);
@@ -258,7 +284,7 @@ static struct object *check_object(const struct given *given)
     if (given->value && !check_readable(given, sizeof(void *)))
         return NULL;
     void *handle = given->value ? read_handle(given->value) : NULL;
-    if (!handle && may_be_null)
+    if (!handle && is_pointer(given->kind))
         return NULL;
 
     struct object *object = registry_find(handle);
@@ -325,7 +351,7 @@ struct setting check_pointer_argument(struct call *call, const struct kernel *ke
 {
     const struct parameter *parameter = &kernel->signature->entries[index].parameter;
     struct given given = {call, parameter, NULL, parameter->kind, 0, NULL};
-    if (given.kind != PARAMETER_UNKNOWN && given.kind != PARAMETER_GLOBAL && given.kind != PARAMETER_CONSTANT) {
+    if (given.kind != PARAMETER_UNKNOWN && !is_pointer(given.kind)) {
         struct finding *finding = open_mismatch(&given, RULE_ARG_ADDRESS_SPACE);
         finding_message(finding, "%s only sets global and constant pointers", call->api);
         finding_help(finding, "set it with clSetKernelArg");

@@ -97,6 +97,12 @@ SCENARIO(composite_types, .rule = "arg/size", .says = {"is struct padded and has
     EXPECT(faulty || scenario_prints("") == 0);
 }
 
+SCENARIO(pointer_for_struct, .rule = "arg/size", .says = {"has 12 bytes, but is given 8", "not of a pointer to it"})
+{
+    cl_kernel kernel = make_kernel("struct point { float x, y, z; }; kernel void k(struct point p) {}");
+    BLAME(SET_SIZE(kernel, 0, faulty ? sizeof(void *) : 3 * sizeof(cl_float)));
+}
+
 static const char real_source[] = "typedef REAL real; kernel void k(real x) {}";
 
 SCENARIO(options_decide_the_type, .rule = "arg/size", .says = {"is real (double) and has 8 bytes"})

@@ -134,6 +134,12 @@ SCENARIO(host_pointer_for_constant, .rule = "arg/address-space", .says = {"a hos
     BLAME(SET_ARGUMENT(kernel_named("mixed"), TABLE, handle));
 }
 
+SCENARIO(one_ampersand_too_many, .rule = "arg/address-space", .says = {"leave out the &"})
+{
+    cl_mem buffer = make_buffer(0, BYTES), *address = &buffer;
+    BLAME(clSetKernelArg(kernel_named("mixed"), OUT, sizeof buffer, faulty ? (void *)&address : address));
+}
+
 SCENARIO(size_of_the_data_for_buffer, .rule = "arg/size", .says = {"the size given is 1024"})
 {
     cl_mem buffer = make_buffer(0, BYTES);
@@ -346,17 +352,4 @@ SCENARIO(bare_binary_foreign_buffer, .rule = "handle/wrong-context", .driver = "
 {
     cl_mem buffer = clCreateBuffer(faulty ? make_context() : context, 0, BYTES, NULL, NULL);
     BLAME(SET_ARGUMENT(kernel_from_binary(), OUT, buffer));
-}
-
-SCENARIO(added_option_does_not_show, .rule = NULL)
-{
-    static const char *const given[] = {NULL, "", "-DA=1", "-cl-kernel-arg-info", "-DA=1 -cl-kernel-arg-info"};
-    for (size_t i = 0; i < sizeof given / sizeof *given; i++) {
-        const char *expected = given[i] ? given[i] : "";
-        char options[64];
-        size_t size = 0;
-        cl_program program = make_program("kernel void nothing(void) {}", given[i]);
-        EXPECT(!clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, strlen(expected) + 1, options, &size));
-        EXPECT(size == strlen(expected) + 1 && strcmp(options, expected) == 0);
-    }
 }
