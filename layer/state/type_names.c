@@ -84,7 +84,10 @@ struct device_type type_by_name(const char *name)
 
 bool type_name_is_plain(const char *name)
 {
-    const char *word = skip(skip(skip(name, "struct "), "union "), "enum ");
+    static const char *const tags[] = {"struct ", "union ", "enum "};
+    const char *word = name;
+    for (size_t i = 0; word == name && i < LENGTH(tags); i++)
+        word = skip(name, tags[i]);
     if (!*word || isdigit((unsigned char)*word))
         return false;
     while (isalnum((unsigned char)*word) || *word == '_')
