@@ -1,0 +1,21 @@
+# The layer exports what loaders look for and nothing else, and never calls back into a loader.
+function(list_symbols result filter)
+  execute_process(COMMAND ${NM} --dynamic --portability ${filter} ${LAYER} OUTPUT_VARIABLE text RESULT_VARIABLE status)
+  if(NOT status EQUAL 0)
+    message(FATAL_ERROR "cannot list the symbols of ${LAYER}")
+  endif()
+  string(REGEX REPLACE " [^\n]*\n" ";" names "${text}")
+  set(${result} ${names} PARENT_SCOPE)
+endfunction()
+
+list_symbols(exported --defined-only)
+list(SORT exported)
+if(NOT exported STREQUAL "clDeinitLayer;clGetLayerInfo;clInitLayer;clInitLayerWithProperties")
+  message(FATAL_ERROR "the layer exports ${exported}")
+endif()
+
+list_symbols(imported --undefined-only)
+list(FILTER imported INCLUDE REGEX "^cl[A-Z]")
+if(imported)
+  message(FATAL_ERROR "the layer imports ${imported}")
+endif()
