@@ -36,7 +36,7 @@ static void append(struct clock *clock, struct stamp stamp, size_t *gates)
 {
     if (stamp_is_complete(stamp))
         return;
-    if (LOAD(stamp.timeline->is_gate) && ++*gates > MAX_GATES)
+    if (timeline_is_gate(stamp.timeline) && ++*gates > MAX_GATES)
         gate_mark_unseen(stamp);
     else
         clock->stamps[clock->count++] = stamp;
@@ -91,6 +91,12 @@ void clock_prune(struct clock **clock)
     }
     clock_drop(*clock);
     *clock = NULL;
+}
+
+void clock_limit(struct clock *clock, size_t limit)
+{
+    if (clock && clock->count > limit)
+        moment_forget(&(struct moment){.after = clock});
 }
 
 struct stamp clock_closed_gate(const struct clock *clock)

@@ -27,6 +27,9 @@ void clock_add_clock(struct clock **clock, const struct clock *other);
 /* Replaces a clock with NULL if all of it is complete. */
 void clock_prune(struct clock **clock);
 
+/* Forgets the commands in a clock that has grown past `limit` timelines, so that the next addition shrinks it. */
+void clock_limit(struct clock *clock, size_t limit);
+
 bool clock_has(const struct clock *clock, struct stamp stamp);
 
 /* A user event in the clock that nobody has set, or all zero. */

@@ -1,8 +1,10 @@
 #include "state/event.h"
 
+enum { MAX_AWAITED = 2048 }; /* timelines behind one wait list */
+
 void event_make_gate(struct event *event)
 {
-    struct timeline *gate = timeline_open(event->object.created, true);
+    struct timeline *gate = timeline_open(event->object.created, NULL);
     event->is_user_event = true;
     if (gate)
         event->moment.stamp = timeline_issue(gate);
@@ -23,6 +25,7 @@ void clock_add_moment(struct clock **clock, const struct moment *moment)
     struct stamp stamp = moment->stamp;
     clock_add_clock(clock, moment->after);
     clock_add_stamps(clock, &stamp, 1);
+    clock_limit(*clock, MAX_AWAITED);
 }
 
 void semaphore_dispose(struct object *object)

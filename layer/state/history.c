@@ -71,13 +71,21 @@ static void add_conflict(struct conflicts *conflicts, const struct touch *old, e
     slot->moment = moment_copy(&old->moment);
 }
 
-/* Returns whether `old` is still needed. Whatever would race with an access races with a later, stronger one too. */
+/* Whatever would race with an access races with a later, stronger one too, unless a user event holds that one back. */
+static bool supersedes(const struct touch *touch, const struct touch *old)
+{
+    const struct clock *after = touch->moment.after;
+    return touch->use >= old->use && box_covers(&touch->box, &old->box) &&
+           (!after || after == old->moment.after || !clock_closed_gate(after).timeline);
+}
+
+/* Returns whether `old` is still needed. */
 static bool compare(const struct touch *old, const struct touch *touch, bool remember, struct conflicts *conflicts)
 {
     if (stamp_is_complete(old->moment.stamp))
         return false;
     if (moment_follows(&touch->moment, old->moment.stamp))
-        return !remember || touch->use < old->use || !box_covers(&touch->box, &old->box);
+        return !remember || !supersedes(touch, old);
     /* Threads that share a queue may arrive out of turn. */
     bool is_ordered = old->moment.stamp.timeline == touch->moment.stamp.timeline;
     if (!is_ordered && gravity(old->use, touch->use) && boxes_overlap(&old->box, &touch->box))

@@ -15,7 +15,7 @@ struct touch {
 /* Earlier touches that conflict with a new one, and that nothing orders before it. Each owns its moment. */
 struct conflicts {
     size_t count;
-    struct touch touches[4];
+    struct touch touches[16];
 };
 
 /* Compares, and with `remember` also stores the touch, dropping what it makes redundant. */

@@ -4,10 +4,11 @@
 #include "state/clock.h"
 #include "state/memory.h"
 #include "state/origin.h"
+#include "state/outside_change.h"
 
 struct mapping {
     struct mapping *next;
-    const struct memory *memory; /* that was mapped: the root or a view of it; only to compare */
+    const struct memory *memory; /* that was mapped: the root or a view of it */
     const char *pointer;
     struct box host_box; /* from `pointer` */
     struct box box;      /* within the root */
@@ -15,10 +16,12 @@ struct mapping {
     struct origin origin;
     struct stamp stamp;
     bool was_gated;
+    unsigned repeats; /* earlier maps of the same SVM pointer; their unmaps are optional, and find an empty `box` */
 
     /* Level full, for a mapping that only reads. */
     bool wants_checksum, has_checksum;
     uint64_t checksum;
+    struct change_mark mark;
 };
 
 void mapping_add(struct memory *root, const struct mapping *model);

@@ -2,8 +2,11 @@
 
 #include "base/allocate.h"
 
-/* Of an out-of-order queue. With this many commands that nothing orders, the oldest is forgotten. */
-enum { MAX_CHAINS = 1024 };
+enum {
+    MAX_CHAINS = 1024, /* of an out-of-order queue; with this many unordered commands, the oldest is forgotten */
+    MAX_FLOOR = 256,   /* other timelines that an in-order queue waits for; each of its events may hold a copy */
+    MAX_INHERITED = 2 * MAX_CHAINS,
+};
 
 static struct timeline *add_chain(struct order *order)
 {
@@ -12,7 +15,7 @@ static struct timeline *add_chain(struct order *order)
     if (!chains)
         return NULL;
     order->chains = chains;
-    struct timeline *chain = timeline_open(order->created, false);
+    struct timeline *chain = timeline_open(order->created, order);
     if (chain)
         chains[order->chain_count++] = chain;
     return chain;
@@ -59,6 +62,7 @@ static struct moment issue_in_order(struct order *order, struct clock *waits)
     if (waits) {
         clock_add_clock(&order->floor, waits);
         clock_drop(waits);
+        clock_limit(order->floor, MAX_FLOOR);
     }
     struct timeline *chain = order->chain_count ? order->chains[0] : add_chain(order);
     return (struct moment){chain ? timeline_issue(chain) : (struct stamp){0}, clock_hold(order->floor)};
@@ -72,6 +76,7 @@ struct moment order_issue(struct order *order, enum command_role role, bool has_
         return issue_in_order(order, waits);
 
     clock_add_clock(&order->inherited, waits);
+    clock_limit(order->inherited, MAX_INHERITED);
     struct moment moment = {.after = role != ROLE_WORK && !has_wait_list ? everything(order) : waits};
     clock_add_clock(&moment.after, order->floor);
     struct timeline *chain = choose_chain(order, moment.after, has_wait_list);

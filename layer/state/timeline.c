@@ -45,7 +45,7 @@ static struct timeline *take_timeline(void)
     return timeline;
 }
 
-struct timeline *timeline_open(const struct site *created, bool is_gate)
+struct timeline *timeline_open(const struct site *created, const void *queue)
 {
     lock_acquire(&pool_lock);
     struct timeline *timeline = take_timeline();
@@ -56,7 +56,7 @@ struct timeline *timeline_open(const struct site *created, bool is_gate)
     }
     stamp_forget(timeline_last(timeline));
     STORE(timeline->created, created);
-    STORE(timeline->is_gate, is_gate);
+    STORE(timeline->queue, queue);
     return timeline;
 }
 
@@ -101,7 +101,7 @@ void stamp_complete(struct stamp stamp, const struct caller *caller, struct tran
     lock_acquire(&timeline->lock);
     while (timeline->first_transfer && timeline->first_transfer->stamp.tick <= stamp.tick) {
         struct transfer *transfer = pop_transfer(timeline);
-        struct transfer **list = broken && !transfer_examine(transfer, caller) ? broken : &settled;
+        struct transfer **list = broken && !transfer_examine(transfer, stamp, caller) ? broken : &settled;
         transfer->next = *list;
         *list = transfer;
     }

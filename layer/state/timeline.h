@@ -15,9 +15,9 @@ struct transfer;
 struct timeline {
     _Alignas(64) _Atomic uint64_t issued, flushed, completed; /* the last as far as the host knows */
     _Atomic(const struct site *) created;                     /* the queue or the user event */
+    _Atomic(const void *) queue;                              /* only to compare; NULL for a gate */
     atomic_uint thread;                                       /* that issued the last tick */
-    atomic_bool is_gate;
-    atomic_bool is_unseen; /* a gate that some clock had no room for */
+    atomic_bool is_unseen;                                    /* a gate that some clock had no room for */
 
     struct lock lock;
     struct transfer *first_transfer, *last_transfer;
@@ -37,9 +37,14 @@ static inline bool stamp_is_complete(struct stamp stamp)
     return !stamp.timeline || stamp.tick <= atomic_load_explicit(&stamp.timeline->completed, memory_order_acquire);
 }
 
+static inline bool timeline_is_gate(const struct timeline *timeline)
+{
+    return !LOAD(timeline->queue);
+}
+
 static inline bool stamp_is_closed_gate(struct stamp stamp)
 {
-    return !stamp_is_complete(stamp) && LOAD(stamp.timeline->is_gate);
+    return !stamp_is_complete(stamp) && timeline_is_gate(stamp.timeline);
 }
 
 static inline bool stamp_is_flushed(struct stamp stamp)
@@ -53,7 +58,7 @@ static inline struct stamp timeline_last(struct timeline *timeline)
 }
 
 /* NULL when memory has run out. */
-struct timeline *timeline_open(const struct site *created, bool is_gate);
+struct timeline *timeline_open(const struct site *created, const void *queue);
 void timeline_close(struct timeline *timeline);
 
 /* Only for the owner of the timeline, under its own lock. */

@@ -4,13 +4,14 @@
 #include "base/box.h"
 #include "host/lifetime.h"
 #include "state/origin.h"
-#include "state/timeline.h"
+#include "state/outside_change.h"
 
 struct memory;
 
 enum transfer_kind {
     TRANSFER_TO_HOST,
     TRANSFER_FROM_HOST,
+    TRANSFER_BACKING,      /* a command uses a CL_MEM_USE_HOST_PTR object that has been released */
     TRANSFER_READ_MAPPING, /* only there to have the mapping's checksum taken when its data has arrived */
 };
 
@@ -22,12 +23,16 @@ struct transfer {
     unsigned generation; /* of the process */
     const char *base;
     struct box box;
+
+    /* TRANSFER_READ_MAPPING. */
     struct memory *mapped; /* held */
+    unsigned thread;
 
     /* Level full. */
     struct lifetime lifetime;
     bool has_checksum;
-    uint64_t checksum, deliveries_before;
+    uint64_t checksum;
+    struct change_mark mark;
 
     /* What transfer_examine() found, if not a change. */
     enum fate fate;
@@ -37,13 +42,10 @@ struct transfer {
 /* False if the memory is not readable. */
 bool checksum_box(const char *base, const struct box *box, uint64_t *checksum);
 
-/* Notes that a command will write this host memory, so that the change is not blamed on the host. */
-void expect_delivery(const char *base, const struct box *box, struct stamp stamp);
-
 /* Takes the checksum of a source, unless a command may yet write to it. */
 void transfer_watch_source(struct transfer *transfer);
 
-/* At its end. False if the host has freed or changed the memory too early. */
-bool transfer_examine(struct transfer *transfer, const struct caller *caller);
+/* At its end, which `known` implies. False if the host has freed or changed the memory too early. */
+bool transfer_examine(struct transfer *transfer, struct stamp known, const struct caller *caller);
 
 void transfers_free(struct transfer *list);

@@ -46,7 +46,9 @@ void check_wait_list(struct command *command)
             check_handle_or(call, "an entry in the wait list", list[i], OBJECT_EVENT, command->invalid_wait);
         if (!event)
             continue;
-        clock_add_moment(&command->waits, &event->moment);
+        /* An in-order queue is after its own events anyway, and needs no clock for them. */
+        if (!command->queue || event_queue(event) != command->queue || !command->queue->order.in_order)
+            clock_add_moment(&command->waits, &event->moment);
         if (UNLIKELY(LOAD(event->failure)))
             check_failed_wait(command, event);
     }

@@ -4,6 +4,7 @@
 #include "report/options.h"
 #include "state/backing.h"
 #include "state/doubt.h"
+#include "state/history.h"
 #include "validate/finding.h"
 #include "validate/handle.h"
 
@@ -23,8 +24,9 @@ static struct transfer *prepare(struct command *command, enum transfer_kind kind
     if (options.level != LEVEL_FULL)
         return transfer;
     transfer->lifetime = lifetime_of(&command->call.caller, access->base);
-    /* Behind a user event the data is often filled in later, and a device may write the memory of a buffer. */
-    if (kind == TRANSFER_FROM_HOST && !moment_is_gated(&command->moment) && !backing_covers(access->base))
+    transfer->mark = change_mark_now();
+    /* Behind a user event the data is often filled in later. */
+    if (kind == TRANSFER_FROM_HOST && !moment_is_gated(&command->moment))
         transfer_watch_source(transfer);
     return transfer;
 }
@@ -38,7 +40,7 @@ struct transfer *prepare_transfers(struct command *command)
     if (command->source.base && is_full && !command->blocking)
         transfers = prepare(command, TRANSFER_FROM_HOST, &command->source, transfers);
     if (command->destination.base && is_full)
-        expect_delivery(command->destination.base, &command->destination.box, command->moment.stamp);
+        expect_change(CHANGE_BY_TRANSFER, command->destination.base, &command->destination.box, command->moment.stamp);
     if (command->destination.base && !command->blocking)
         transfers = prepare(command, TRANSFER_TO_HOST, &command->destination, transfers);
     return transfers;
@@ -52,19 +54,42 @@ void start_transfers(struct transfer *transfers)
     }
 }
 
-static void report_broken(const struct transfer *transfer, struct call *call)
+static const char *fate_text(enum fate fate)
+{
+    return fate == FATE_FREED ? "was freed" : fate == FATE_OUT_OF_SCOPE ? "went out of scope" : "was changed";
+}
+
+static struct finding *open_broken_backing(const struct transfer *transfer)
+{
+    struct finding *finding = finding_open_at(&transfer->origin, RULE_SYNC_BACKING_GONE, 0);
+    finding_message(finding,
+                    "%s uses a CL_MEM_USE_HOST_PTR object whose host memory %s before the program knew that the "
+                    "command was complete",
+                    command_name(&transfer->origin).text, fate_text(transfer->fate));
+    finding_help(finding, "a release does not wait: wait for the command before the memory goes, or free it in a "
+                          "callback given to clSetMemObjectDestructorCallback");
+    return finding;
+}
+
+static struct finding *open_broken_transfer(const struct transfer *transfer)
 {
     bool is_gone = transfer->fate != FATE_ALIVE_OR_UNKNOWN;
     struct finding *finding =
         finding_open_at(&transfer->origin, is_gone ? RULE_SYNC_HOST_MEMORY_GONE : RULE_SYNC_SOURCE_CHANGED, 0);
     finding_message(finding, "the %s of this non-blocking %s %s before the program knew that the command was complete",
                     transfer->kind == TRANSFER_FROM_HOST ? "source" : "destination", transfer->origin.api,
-                    !is_gone                       ? "was changed"
-                    : transfer->fate == FATE_FREED ? "was freed"
-                                                   : "went out of scope");
+                    fate_text(transfer->fate));
+    return finding;
+}
+
+static void report_broken(const struct transfer *transfer, struct call *call)
+{
+    struct finding *finding =
+        transfer->kind == TRANSFER_BACKING ? open_broken_backing(transfer) : open_broken_transfer(transfer);
     finding_related(finding, transfer->freed_at, "it was freed here");
     if (finding && call)
-        finding_related(finding, call_site(call), "the program only learned that here, from %s", call->api);
+        finding_related(finding, call_site(call), "the program only learned of its completion here, from %s",
+                        call->api);
     finding_close(finding);
 }
 
@@ -86,11 +111,28 @@ void check_backing(struct call *call, struct memory *root)
     if (fate == FATE_ALIVE_OR_UNKNOWN || atomic_exchange(&backing->loss_reported, true))
         return;
     struct finding *finding = finding_open(call, RULE_SYNC_BACKING_GONE);
-    finding_message(finding, "%s uses a CL_MEM_USE_HOST_PTR %s whose host memory has %s", call->api, memory_name(root),
-                    fate == FATE_FREED ? "been freed" : "gone out of scope");
+    finding_message(finding, "%s is given a CL_MEM_USE_HOST_PTR %s whose host memory %s while it was alive", call->api,
+                    memory_name(root), fate_text(fate));
     finding_related(finding, root->object.created, "the %s was created here", memory_name(root));
     finding_related(finding, freed_at, "its host memory was freed here");
     finding_close(finding);
+}
+
+void check_released_backing(struct call *call, struct memory *memory)
+{
+    struct memory *root = memory->root;
+    struct touch pending;
+    if (!root->backing || options.level != LEVEL_FULL)
+        return;
+    check_backing(call, root);
+    /* Commands keep the object alive. A destructor callback tells the program when that is over. */
+    if (root->backing->loss_reported || root->has_destructor || !history_find_pending(root, NULL, &pending))
+        return;
+    struct transfer transfer = {.kind = TRANSFER_BACKING,
+                                .stamp = pending.moment.stamp,
+                                .origin = pending.origin,
+                                .lifetime = root->backing->lifetime};
+    start_transfers(duplicate(&transfer, sizeof transfer));
 }
 
 void report_unawaited_reads(void)

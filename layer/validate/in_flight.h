@@ -13,6 +13,7 @@ void check_completion(struct call *call, const struct moment *moment);
 
 /* Level full: the host memory of a CL_MEM_USE_HOST_PTR object that is in use, or is being released. */
 void check_backing(struct call *call, struct memory *root);
+void check_released_backing(struct call *call, struct memory *memory);
 
 /* At exit. */
 void report_unawaited_reads(void);

@@ -1,6 +1,8 @@
 #include "validate/map.h"
 
 #include "base/allocate.h"
+#include "base/thread.h"
+#include "host/binding.h"
 #include "report/options.h"
 #include "state/backing.h"
 #include "state/doubt.h"
@@ -8,6 +10,7 @@
 #include "state/transfer.h"
 #include "validate/finding.h"
 #include "validate/handle.h"
+#include "validate/in_flight.h"
 #include "validate/memory_flags.h"
 
 struct attempt {
@@ -40,11 +43,21 @@ static bool is_exactly(const struct mapping *mapping, const void *data)
 static bool is_around(const struct mapping *mapping, const void *data)
 {
     const struct target *target = data;
-    return (uintptr_t)target->pointer - (uintptr_t)mapping->pointer <= box_end(&mapping->host_box);
+    return mapping->memory == target->memory &&
+           (uintptr_t)target->pointer - (uintptr_t)mapping->pointer <= box_end(&mapping->host_box);
+}
+
+/* opencl.hpp's SVM allocator maps all that it allocates, behind the program's back, and frees it as it is. Without
+ * debug information, any map of SVM for writing may be one of those. */
+static COLD bool may_be_allocators(const struct memory *memory, const struct mapping *mapping)
+{
+    return memory->object.kind == OBJECT_SVM && mapping->writes && site_may_be_in_binding(mapping->origin.site);
 }
 
 static COLD void report_in_the_way(struct command *command, const struct access *access, const struct mapping *mapping)
 {
+    if (command->kind == COMMAND_MAP && may_be_allocators(access->memory, mapping))
+        return;
     bool is_doubtful = access->use == USE_MAYBE_WRITE && !mapping->writes;
     enum rule rule = command->kind == COMMAND_MAP ? RULE_MAP_OVERLAP
                      : is_doubtful                ? RULE_MAP_MAYBE_WRITTEN
@@ -89,7 +102,8 @@ static void await_checksum(struct command *command, struct memory *root)
     if (!transfer)
         return;
     object_hold(&root->object);
-    *transfer = (struct transfer){.kind = TRANSFER_READ_MAPPING, .stamp = command->moment.stamp, .mapped = root};
+    *transfer = (struct transfer){
+        .kind = TRANSFER_READ_MAPPING, .stamp = command->moment.stamp, .mapped = root, .thread = thread_number()};
     timeline_add_transfer(transfer);
 }
 
@@ -109,11 +123,14 @@ void record_mapping(struct command *command, const void *pointer, struct box hos
                                      .origin = command_origin(command),
                                      .stamp = command->moment.stamp,
                                      .was_gated = moment_is_gated(&command->moment)};
-    if (options.level == LEVEL_FULL)
-        expect_delivery(pointer, &host_box, command->moment.stamp);
-    /* Drivers do not count the maps of SVM. */
-    if (access->memory->object.kind == OBJECT_SVM)
-        mapping_remove(root, is_exactly, &(struct target){access->memory, pointer}, &other);
+    if (options.level == LEVEL_FULL) {
+        expect_change(CHANGE_BY_MAP, pointer, &host_box, command->moment.stamp);
+        mapping.mark = change_mark_now();
+    }
+    /* Drivers do not count the maps of SVM, so one unmap may end them all. */
+    if (access->memory->object.kind == OBJECT_SVM &&
+        mapping_remove(root, is_exactly, &(struct target){access->memory, pointer}, &other))
+        mapping.repeats = other.repeats + 1;
     /* Where the host owns the memory, it may have other ways to it. */
     mapping.wants_checksum = options.level == LEVEL_FULL && !mapping.writes && !svm_is_fine_grained(root) &&
                              !(root->backing && LOAD(root->backing->has_aliases)) &&
@@ -129,8 +146,7 @@ static COLD void report_not_mapped(struct call *call, struct memory *memory, con
     struct mapping near;
     struct finding *finding = finding_open(call, RULE_MAP_NOT_MAPPED);
     finding_message(finding, "%s is given %p, where the %s is not mapped", call->api, pointer, memory_name(memory));
-    if (pointer && mapping_find(memory->root, is_around, &(struct target){memory, pointer}, &near) &&
-        near.memory == memory) {
+    if (mapping_find(memory->root, is_around, &(struct target){memory, pointer}, &near)) {
         finding_related(finding, near.origin.site, "that is %td bytes into the mapping made here",
                         (const char *)pointer - near.pointer);
         finding_help(finding, "pass the pointer that the map returned, unchanged");
@@ -146,13 +162,23 @@ static COLD void report_not_mapped(struct call *call, struct memory *memory, con
 static void check_unchanged(struct call *call, const struct mapping *mapping)
 {
     uint64_t checksum = 0;
+    /* Pinned memory that is mapped for reading is commonly made the destination of reads. */
     if (!mapping->has_checksum || in_doubt(DOUBT_CONTENTS) ||
+        may_have_changed(CHANGE_BY_TRANSFER, mapping->pointer, &mapping->host_box, mapping->mark) ||
         !checksum_box(mapping->pointer, &mapping->host_box, &checksum) || checksum == mapping->checksum)
         return;
     struct finding *finding = finding_open(call, RULE_MAP_READ_ONLY_WRITTEN);
     finding_message(finding, "the host has written to memory that was mapped with CL_MAP_READ only");
     finding_related(finding, mapping->origin.site, "it was mapped here");
     finding_close(finding);
+}
+
+/* With no bytes, a mapping is in nobody's way. */
+static void await_optional_unmap(const struct mapping *ended, unsigned repeats)
+{
+    struct mapping rest = {
+        .memory = ended->memory, .pointer = ended->pointer, .origin = ended->origin, .repeats = repeats};
+    mapping_add(ended->memory->root, &rest);
 }
 
 bool command_unmaps(struct command *command, struct memory *memory, const void *pointer, struct mapping *taken)
@@ -163,9 +189,17 @@ bool command_unmaps(struct command *command, struct memory *memory, const void *
     if (!pointer || !mapping_remove(memory->root, is_exactly, &(struct target){memory, pointer}, taken)) {
         if (!in_doubt(DOUBT_MAPPINGS))
             report_not_mapped(&command->call, memory, pointer);
+        /* The mapping that was meant is not held against the program again. */
+        if (mapping_remove(memory->root, is_around, &(struct target){memory, pointer}, taken))
+            await_optional_unmap(taken, taken->repeats);
         return false;
     }
+    if (taken->repeats)
+        await_optional_unmap(taken, taken->repeats - 1);
     check_unchanged(&command->call, taken);
+    /* The host memory of a CL_MEM_USE_HOST_PTR object stays the program's. */
+    if (options.level == LEVEL_FULL && !memory->root->backing)
+        expect_change(CHANGE_BY_UNMAP, pointer, &taken->host_box, (struct stamp){0});
     struct box box = taken->box;
     box.offset -= memory->offset;
     command_add_access(command, memory, box, taken->writes ? USE_WRITE : USE_READ);
@@ -175,9 +209,13 @@ bool command_unmaps(struct command *command, struct memory *memory, const void *
 void check_released_unmapped(struct call *call, struct memory *memory)
 {
     struct mapping mapping;
-    for (bool is_first = true; mapping_remove(memory->root, is_exactly, &(struct target){memory, NULL}, &mapping);
-         is_first = false) {
-        struct finding *finding = is_first && !in_doubt(DOUBT_MAPPINGS) ? finding_open(call, RULE_MAP_RELEASED) : NULL;
+    check_released_backing(call, memory);
+    bool is_silent = in_doubt(DOUBT_MAPPINGS);
+    while (mapping_remove(memory->root, is_exactly, &(struct target){memory, NULL}, &mapping)) {
+        if (is_silent || box_is_empty(&mapping.box) || may_be_allocators(memory, &mapping))
+            continue;
+        is_silent = true;
+        struct finding *finding = finding_open(call, RULE_MAP_RELEASED);
         finding_message(finding, "the %s is %s while it is mapped", memory_name(memory),
                         memory->object.kind == OBJECT_SVM ? "freed" : "released");
         finding_related(finding, mapping.origin.site, "it was mapped here");

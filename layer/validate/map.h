@@ -13,7 +13,7 @@ void record_mapping(struct command *command, const void *pointer, struct box hos
 /* Describes an unmap. If that returns true and the driver then refuses, give `taken` back with mapping_add(). */
 bool command_unmaps(struct command *command, struct memory *memory, const void *pointer, struct mapping *taken);
 
-/* Before the last release, or the free. */
+/* Before the last release, or the free. Also sees to the host memory behind the object. */
 void check_released_unmapped(struct call *call, struct memory *memory);
 
 /* Makes the command a map, and returns how it uses the memory. */

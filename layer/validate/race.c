@@ -30,10 +30,19 @@ static size_t base_of(const struct memory *root)
     return root->backing ? root->backing->address : 0;
 }
 
-static enum rule rule_for(enum use a, enum use b)
+/* A kernel that is given more than the other command touches may keep to the rest. */
+static bool may_keep_apart(const struct touch *touch, const struct touch *other)
 {
-    static const enum rule by_doubts[] = {RULE_SYNC_RACE, RULE_SYNC_POSSIBLE_RACE, RULE_SYNC_UNORDERED_KERNELS};
-    return by_doubts[(a == USE_MAYBE_WRITE) + (b == USE_MAYBE_WRITE)];
+    return touch->origin.kernel && !box_covers(&other->box, &touch->box);
+}
+
+static enum rule rule_for(const struct touch *a, const struct touch *b)
+{
+    if (a->use == USE_MAYBE_WRITE && b->use == USE_MAYBE_WRITE)
+        return RULE_SYNC_UNORDERED_KERNELS;
+    bool is_in_doubt =
+        a->use == USE_MAYBE_WRITE || b->use == USE_MAYBE_WRITE || may_keep_apart(a, b) || may_keep_apart(b, a);
+    return is_in_doubt ? RULE_SYNC_POSSIBLE_RACE : RULE_SYNC_RACE;
 }
 
 static const char *verb(enum use use)
@@ -41,27 +50,47 @@ static const char *verb(enum use use)
     return use == USE_READ ? "reads" : use == USE_WRITE ? "writes" : "may write";
 }
 
+static void explain_doubt(struct finding *finding, const struct touch *a, const struct touch *b)
+{
+    if (a->use != USE_WRITE && b->use != USE_WRITE)
+        finding_note(finding, "this is in doubt: a kernel may write a parameter unless it is const, constant or "
+                              "read_only, or its buffer is CL_MEM_READ_ONLY; if it only reads, declare that");
+    else if (a->use == USE_MAYBE_WRITE || b->use == USE_MAYBE_WRITE)
+        finding_note(finding, "whether the kernel writes or only reads those bytes is in doubt, but either is a race");
+    if (may_keep_apart(a, b) || may_keep_apart(b, a))
+        finding_note(finding, "whether a kernel touches those very bytes is in doubt; if it keeps to others, give it "
+                              "a sub-buffer, or an allocation, of its own");
+}
+
+static void suggest_order(struct finding *finding, const struct timeline *earlier, const struct timeline *later)
+{
+    if (LOAD(earlier->queue) == LOAD(later->queue)) {
+        finding_related(finding, LOAD(later->created), "both are in the out-of-order queue created here");
+        finding_help(finding, "put the event of the earlier command in the wait list of this one, or call "
+                              "clEnqueueBarrierWithWaitList between them (a marker holds nothing back)");
+    } else {
+        finding_related(finding, LOAD(earlier->created), "the earlier command is in another queue, created here");
+        finding_help(finding, "put the event of the earlier command in the wait list of this one and flush its "
+                              "queue, or call clFinish on its queue first");
+    }
+}
+
 static void report_race(const struct touch *earlier, const struct touch *later, const char *what,
                         const struct site *created, size_t base)
 {
-    enum rule rule = rule_for(earlier->use, later->use);
-    struct finding *finding = finding_open_at(&later->origin, rule, 0);
+    struct finding *finding = finding_open_at(&later->origin, rule_for(earlier, later), 0);
     if (!finding)
         return;
     size_t first = size_max(earlier->box.offset, later->box.offset) - base;
     size_t last = size_min(box_end(&earlier->box), box_end(&later->box)) - 1 - base;
     finding_message(finding, "%s %s %s, and nothing orders it after %s, which %s it", command_name(&later->origin).text,
                     verb(later->use), what, command_name(&earlier->origin).text, verb(earlier->use));
-    finding_related(finding, earlier->origin.site, "%s was enqueued here", command_name(&earlier->origin).text);
+    finding_related(finding, earlier->origin.site, "the earlier %s was enqueued here",
+                    command_name(&earlier->origin).text);
+    suggest_order(finding, earlier->moment.stamp.timeline, later->moment.stamp.timeline);
     finding_related(finding, created, "the memory was created here");
-    finding_note(finding, "they meet within bytes %zu to %zu", first, last);
-    if (rule != RULE_SYNC_RACE)
-        finding_note(finding, "a kernel's parameter may be written unless it is const, constant or read_only, or its "
-                              "buffer is CL_MEM_READ_ONLY; if it is only read, say so in one of these ways");
-    bool is_one_queue = LOAD(earlier->moment.stamp.timeline->created) == LOAD(later->moment.stamp.timeline->created);
-    finding_help(finding, "put the event of the first command in the wait list of the second%s",
-                 is_one_queue ? ", or, in an out-of-order queue, clEnqueueBarrierWithWaitList between them"
-                              : " and flush the first one's queue, or call clFinish on that queue between them");
+    finding_note(finding, "they meet within its bytes %zu to %zu", first, last);
+    explain_doubt(finding, earlier, later);
     finding_close(finding);
 }
 
@@ -156,8 +185,8 @@ static COLD void weigh(struct conflicts *conflicts, const struct touch *touch, c
         if (moment_is_gated(&earlier->moment) || moment_is_gated(&touch->moment))
             suspect(earlier, touch, access);
         else if (!stamp_is_complete(earlier->moment.stamp) &&
-                 (!worst->access || rules[rule_for(earlier->use, touch->use)].severity >
-                                        rules[rule_for(worst->earlier.use, worst->later.use)].severity))
+                 (!worst->access ||
+                  rules[rule_for(earlier, touch)].severity > rules[rule_for(&worst->earlier, &worst->later)].severity))
             *worst = (struct worst){access, *earlier, *touch};
         moment_drop(&earlier->moment);
     }

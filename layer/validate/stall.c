@@ -85,8 +85,20 @@ static void start_watchdog(void)
 /* A command that another thread enqueued is for that thread to flush, perhaps in a moment. */
 static bool is_left_unflushed(struct stamp stamp)
 {
-    return !stamp_is_flushed(stamp) && !LOAD(stamp.timeline->is_gate) &&
+    return !stamp_is_flushed(stamp) && !timeline_is_gate(stamp.timeline) &&
            LOAD(stamp.timeline->thread) == thread_number() && !in_doubt(DOUBT_ORDER);
+}
+
+/* The command itself or one that it waits for, or all zero. */
+static struct stamp first_unflushed(const struct moment *moment)
+{
+    if (is_left_unflushed(moment->stamp))
+        return moment->stamp;
+    for (size_t i = 0; moment->after && i < moment->after->count; i++) {
+        if (is_left_unflushed(moment->after->stamps[i]))
+            return moment->after->stamps[i];
+    }
+    return (struct stamp){0};
 }
 
 static void report_unflushed(struct call *call, enum rule rule, const char *verb, struct stamp stamp)
@@ -100,12 +112,9 @@ static void report_unflushed(struct call *call, enum rule rule, const char *verb
 void watch_begin(struct watch *watch, struct call *call, const struct moment *moment)
 {
     watch->moment = NULL;
-    for (size_t i = 0; moment->after && i < moment->after->count; i++) {
-        if (is_left_unflushed(moment->after->stamps[i])) {
-            report_unflushed(call, RULE_SYNC_UNFLUSHED, "depends on", moment->after->stamps[i]);
-            break;
-        }
-    }
+    struct stamp unflushed = first_unflushed(moment);
+    if (UNLIKELY(unflushed.timeline))
+        report_unflushed(call, RULE_SYNC_UNFLUSHED, "waits for", unflushed);
     if (LIKELY(!closed_gate_of(moment).timeline))
         return;
 
@@ -135,12 +144,13 @@ void watch_end(struct watch *watch)
 
 void check_poll(struct call *call, struct event *event)
 {
-    if (!is_left_unflushed(event->moment.stamp))
+    struct stamp unflushed = first_unflushed(&event->moment);
+    if (!unflushed.timeline)
         return;
     unsigned polls = ++event->idle_polls;
     if (polls == 1)
         event->first_poll = monotonic_milliseconds();
     if (polls >= ENDLESS_POLLS ||
         (polls >= SLOW_POLLS && monotonic_milliseconds() - event->first_poll >= SLOW_POLLS_MS))
-        report_unflushed(call, RULE_SYNC_ENDLESS_POLL, "keeps polling", event->moment.stamp);
+        report_unflushed(call, RULE_SYNC_ENDLESS_POLL, "keeps polling for", unflushed);
 }

@@ -21,9 +21,9 @@ void record_turn(struct kernel *kernel, cl_uint index, const void *value, size_t
     uint64_t hash = value ? hash_bytes(value, size, 0) : size;
     lock_acquire(&kernel->object.lock);
     struct turns *turns = &kernel->turns[index];
-    if (turns->victim == thread) {
+    if (turns->victim == thread)
         turns->victim = 0;
-    } else if (!turns->victim && turns->setter && turns->setter != thread && !turns->is_used) {
+    if (turns->setter && turns->setter != thread && !turns->is_used) {
         turns->victim = turns->setter;
         turns->victims_value = turns->value;
         turns->victims_site = LOAD(kernel->arguments[index].site);

@@ -1,0 +1,26 @@
+/* Level full. Host memory that may change, or vanish, through no fault of the host. Only the latest entries are kept,
+ * and a question that reaches further back is answered with yes. */
+#pragma once
+
+#include "base/box.h"
+#include "state/timeline.h"
+
+enum outside_change {
+    CHANGE_BY_TRANSFER, /* a command has it as its destination */
+    CHANGE_BY_MAP,      /* a map command fills it */
+    CHANGE_BY_UNMAP,    /* it goes back to the driver, which may free it */
+    CHANGE_KINDS,
+};
+
+/* How many of each kind there had been at some time. */
+struct change_mark {
+    uint64_t counts[CHANGE_KINDS];
+};
+
+struct change_mark change_mark_now(void);
+
+/* `stamp` is the command that makes the change. */
+void expect_change(enum outside_change kind, const char *base, const struct box *box, struct stamp stamp);
+
+/* Whether such a change to the memory has been expected since `mark`, or is still under way. */
+bool may_have_changed(enum outside_change kind, const char *base, const struct box *box, struct change_mark mark);
