@@ -307,8 +307,8 @@ SCENARIO(svm_fill_past_end, .rule = "range/out-of-bounds", .says = {"count of el
 SCENARIO(svm_map_past_end, .rule = "range/out-of-bounds", .says = {"maps 1025 bytes"}, .dangerous = true)
 {
     void *shared = make_svm(BYTES);
-    BLAME(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_WRITE, shared, BYTES + faulty, NO_EVENTS));
-    clEnqueueSVMUnmap(queue, shared, NO_EVENTS);
+    if (BLAME(clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_WRITE, shared, BYTES + faulty, NO_EVENTS)) == CL_SUCCESS)
+        clEnqueueSVMUnmap(queue, shared, NO_EVENTS);
     clFinish(queue);
 }
 
