@@ -359,8 +359,10 @@ struct setting check_pointer_argument(struct call *call, const struct kernel *ke
         return (struct setting){0};
     }
     struct memory *allocation = svm_find(pointer);
-    if (allocation)
-        return (struct setting){&allocation->object, svm_offset(allocation, pointer)};
+    if (allocation) {
+        struct object *object = check_handle(call, parameter->label, LOAD(allocation->object.handle), OBJECT_SVM);
+        return (struct setting){object, svm_offset(allocation, pointer)};
+    }
 
     if (!pointer || !svm_is_required(call, pointer))
         return (struct setting){0};

@@ -170,6 +170,12 @@ SCENARIO(svm_for_scalar, .rule = "arg/address-space", .says = {"only sets global
     BLAME(clSetKernelArgSVMPointer(kernel_named("mixed"), faulty ? LONG_COUNT : OUT, make_svm(BYTES)));
 }
 
+SCENARIO(svm_of_another_context, .rule = "handle/wrong-context", .says = {"'out'"}, .driver = "plain", .leaks = true)
+{
+    void *shared = clSVMAlloc(faulty ? make_context() : context, CL_MEM_READ_WRITE, BYTES, 0);
+    BLAME(clSetKernelArgSVMPointer(kernel_named("mixed"), OUT, shared));
+}
+
 SCENARIO(unusual_but_legal, .rule = NULL)
 {
     cl_kernel kernel = kernel_named("mixed");
@@ -254,6 +260,22 @@ SCENARIO(write_only_image_read, .rule = "arg/access", .says = {"is read_only but
 {
     cl_mem image = make_image(faulty ? CL_MEM_WRITE_ONLY : CL_MEM_HOST_WRITE_ONLY, 4, 4, 0);
     BLAME(SET_ARGUMENT(kernel_named("pictures"), IMAGE_IN, image));
+}
+
+SCENARIO(flags_seen_from_the_host, .rule = "arg/write-only-input", .says = {"'in'", "CL_MEM_WRITE_ONLY"})
+{
+    cl_mem in = make_buffer(faulty ? CL_MEM_WRITE_ONLY : CL_MEM_READ_ONLY, BYTES);
+    BLAME(LAUNCH(queue, make_copy_kernel(in, make_buffer(CL_MEM_WRITE_ONLY, BYTES))));
+    clFinish(queue);
+}
+
+SCENARIO(output_stands_in_for_an_unused_input, .rule = NULL)
+{
+    cl_kernel kernel = make_kernel("kernel void k(global const int *optional, global int *out) { *out = 1; }");
+    cl_mem out = make_buffer(CL_MEM_WRITE_ONLY, BYTES);
+    SET_ARGUMENT(kernel, 0, out);
+    SET_ARGUMENT(kernel, 1, out);
+    EXPECT(clEnqueueTask(queue, kernel, 0, NULL, NULL) == CL_SUCCESS && first_int(out) == 1);
 }
 
 SCENARIO(image_in_and_out, .rule = "arg/image-in-and-out", .says = {"0 'in'", "1 'out' is write_only"}, .leaks = true)
