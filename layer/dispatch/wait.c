@@ -5,7 +5,6 @@
 #include "report/report.h"
 #include "state/driver.h"
 #include "validate/failure.h"
-#include "validate/handle.h"
 #include "validate/in_flight.h"
 #include "validate/names.h"
 

@@ -16,3 +16,6 @@ extern cl_icd_dispatch driver;
 
 /* Fills `variable` from a clGet*Info function. True on success. */
 #define QUERY(variable, function, ...) (function(__VA_ARGS__, sizeof(variable), &(variable), NULL) == CL_SUCCESS)
+
+/* While a callback runs, the object that it was given may be used even if the application has released it. */
+extern _Thread_local const void *callback_subject;

@@ -8,12 +8,19 @@
 
 #include <string.h>
 
+/* Before OpenCL C 2.0 a program may have a queue_t of its own, so that name is left to the probe. */
+static struct device_type reserved_type(const char *name)
+{
+    struct device_type type = type_by_name(name);
+    return type.kind == PARAMETER_QUEUE ? (struct device_type){0} : type;
+}
+
 static enum parameter_kind classify(cl_kernel_arg_address_qualifier address, const struct parameter *parameter,
                                     bool is_pointer)
 {
     if (parameter->qualifiers & CL_KERNEL_ARG_TYPE_PIPE)
         return PARAMETER_PIPE;
-    enum parameter_kind named = is_pointer ? PARAMETER_UNKNOWN : type_by_name(parameter->type_name).kind;
+    enum parameter_kind named = is_pointer ? PARAMETER_UNKNOWN : reserved_type(parameter->type_name).kind;
     if (named != PARAMETER_UNKNOWN && named != PARAMETER_VALUE)
         return named;
     switch (address) {
@@ -117,7 +124,7 @@ static void learn_parameters(struct signature *signature, cl_kernel kernel)
         if (can_ask)
             learn_parameter(&entry->parameter, kernel);
         const char *name = entry->parameter.type_name;
-        entry->type = type_by_name(name);
+        entry->type = reserved_type(name);
         enum parameter_kind kind = entry->parameter.kind;
         bool is_worth_asking = kind == PARAMETER_VALUE || kind == PARAMETER_IMAGE ||
                                ((kind == PARAMETER_GLOBAL || kind == PARAMETER_CONSTANT) && !strchr(name, ' ') &&

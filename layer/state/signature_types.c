@@ -119,7 +119,8 @@ static bool has_unresolved(const struct signature *signature)
 
 void signature_resolve_types(struct signature *signature)
 {
-    if (!has_unresolved(signature))
+    /* A build that blocks is undefined in a callback. */
+    if (callback_subject || !has_unresolved(signature))
         return;
     learn_all_signatures(signature->program);
     struct signature *all = signature->program->signatures;

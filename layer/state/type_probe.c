@@ -49,6 +49,9 @@ static void write_question(struct text *source, const struct type_question *ques
             write_test(source, question->name, "", number);
         }
     }
+    if (!is_image)
+        text_printf(source, "__builtin_types_compatible_p(%s, signed char) ? %u :\n", question->name,
+                    builtin_type_number("char") + 2);
     if (is_value)
         text_printf(source,
                     "#if __OPENCL_C_VERSION__ == 200 || defined(__opencl_c_device_enqueue)\n"

@@ -4,14 +4,13 @@
 #include "host/peek.h"
 #include "state/context.h"
 #include "state/doubt.h"
+#include "state/driver.h"
 #include "state/origin.h"
 #include "validate/finding.h"
 #include "validate/names.h"
 #include "validate/pointer.h"
 
 #include <string.h>
-
-_Thread_local const void *callback_subject;
 
 static struct lock failures_lock;
 static struct failure {

@@ -68,6 +68,3 @@ void note_failed_creation(struct call *call, enum object_kind kind);
 /* Adds where the object was created and, if it was, released. */
 struct finding;
 void relate_object(struct finding *finding, const struct object *object);
-
-/* While a callback runs, the object that it was given may be used even if the application has released it. */
-extern _Thread_local const void *callback_subject;

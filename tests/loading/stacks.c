@@ -32,3 +32,23 @@ SCENARIO(on_both_sides_of_another, .rule = "arg/size", .layers = FOCAL_LAYER ":"
     make_mistake(faulty);
     EXPECT(scenario_prints("passed on") == 1);
 }
+
+static void CL_CALLBACK set_argument(__attribute__((unused)) cl_event event, __attribute__((unused)) cl_int status,
+                                     void *kernel)
+{
+    EXPECT(clSetKernelArg(kernel, 0, sizeof(cl_int), &(cl_int){1}) == CL_SUCCESS);
+}
+
+/* The neighbour sees the layer's own builds, and the test driver calls back at once. */
+SCENARIO(type_probe_waits_until_after_a_callback, .rule = NULL, .layers = NEIGHBOUR ":" FOCAL_LAYER, .driver = "plain",
+         .options = "cache=0")
+{
+    cl_kernel kernel = make_kernel("typedef int number; kernel void k(number x) {}");
+    cl_event gate = clCreateUserEvent(context, NULL);
+    clSetEventCallback(gate, CL_COMPLETE, set_argument, kernel);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    EXPECT(scenario_prints("passed on") == 1 && scenario_prints("builds with") == 1);
+    set_argument(gate, CL_COMPLETE, kernel);
+    EXPECT(scenario_prints("builds with") == 2);
+    clReleaseEvent(gate);
+}

@@ -137,6 +137,17 @@ SCENARIO(program_released_first, .rule = "arg/size", .says = {"(long)"}, .option
     BLAME(SET_SIZE(kernel, 0, faulty ? 4 : 8));
 }
 
+SCENARIO(signed_char, .rule = "arg/size", .says = {"is int8_t (char)"})
+{
+    BLAME(SET_SIZE(make_kernel("typedef signed char int8_t; kernel void k(int8_t x) {}"), 0, faulty ? 4 : 1));
+}
+
+SCENARIO(own_type_with_the_name_of_a_later_built_in, .rule = "arg/size", .says = {"is queue_t and has 12 bytes"})
+{
+    cl_kernel kernel = make_kernel("typedef struct { int head, tail, size; } queue_t; kernel void k(queue_t q) {}");
+    BLAME(SET_SIZE(kernel, 0, faulty ? 16 : 12));
+}
+
 static const char hidden_source[] = "typedef sampler_t filter; typedef image2d_t input;\n"
                                     "typedef write_only image2d_t output;\n"
                                     "kernel void k(filter f, input in, output out) {}";
