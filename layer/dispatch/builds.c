@@ -173,6 +173,8 @@ static cl_int CL_API_CALL build_program(cl_program program, cl_uint num_devices,
     struct request request = {.options = options, .pfn_notify = pfn_notify, .user_data = user_data};
     struct program *record = CHECK(&call, program);
     check_device_list(&call, device_list, num_devices, false);
+    if (record)
+        check_buildable(&call, record, false);
     prepare_rebuild(&call, &request, record);
     FORWARD(&call, clBuildProgram, program, num_devices, device_list, request.options, request.pfn_notify,
             request.user_data);
@@ -190,6 +192,8 @@ static cl_int CL_API_CALL compile_program(cl_program program, cl_uint num_device
     check_device_list(&call, device_list, num_devices, false);
     bool has_headers = check_list(&call, "input_headers", headers, num_headers, sizeof(cl_program), LIST_OPTIONAL);
     has_headers &= check_list(&call, "header_include_names", header_names, num_headers, sizeof(char *), LIST_OPTIONAL);
+    if (record)
+        check_buildable(&call, record, true);
     bool is_restarted = prepare_rebuild(&call, &request, record);
     for (cl_uint i = 0; has_headers && i < num_headers; i++) {
         const struct program *header = check_handle(&call, "an entry of input_headers", headers[i], OBJECT_PROGRAM);

@@ -11,6 +11,8 @@ static void loosen(struct limits *loosest, const struct limits *limits)
     loosest->alignment = (cl_uint)size_min(loosest->alignment, limits->alignment);
     loosest->pipe_packet = (cl_uint)size_max(loosest->pipe_packet, limits->pipe_packet);
     loosest->images |= limits->images;
+    loosest->mipmaps |= limits->mipmaps;
+    loosest->spir |= limits->spir;
     loosest->system_usm |= limits->system_usm;
     loosest->svm |= limits->svm;
     loosest->image_buffer = size_max(loosest->image_buffer, limits->image_buffer);

@@ -115,6 +115,7 @@ static void query_extensions(struct limits *limits, cl_device_id handle)
     char *extensions;
     QUERY_STRING(extensions, driver.clGetDeviceInfo, handle, CL_DEVICE_EXTENSIONS);
     limits->mipmaps = !extensions || strstr(extensions, "cl_khr_mipmap_image");
+    limits->spir = !extensions || strstr(extensions, "cl_khr_spir");
     /* With this one, each format has an alignment of its own. */
     if (!extensions || strstr(extensions, "cl_ext_image_requirements_info"))
         limits->pitch_alignment = 0;

@@ -23,7 +23,7 @@ struct limits {
     cl_uint pipe_packet, device_queue; /* in bytes; 0 where there are none */
     cl_uint alignment;                 /* of sub-buffers, in bytes */
     cl_uint pitch_alignment;           /* of an image of a buffer, in pixels; 0 if not known */
-    cl_bool images, mipmaps, uneven_groups;
+    cl_bool images, mipmaps, spir, uneven_groups;
     cl_device_svm_capabilities svm;
     cl_bitfield system_usm; /* 0 if the driver would not tell */
     cl_command_queue_properties queue_properties;

@@ -10,6 +10,7 @@
 #include "validate/pointer.h"
 
 #include <ctype.h>
+#include <dlfcn.h>
 #include <string.h>
 
 enum { MAX_NAME = 128, MAX_NAMES_LISTED = 12, MAX_REASON = 160, MAX_DISTINCT_FAILURES = 16 };
@@ -36,6 +37,22 @@ void check_binaries(struct call *call, cl_uint count, const size_t *lengths, con
         else
             REPORT(call, RULE_PARAM_SIZE, "the length of binary %u is 0", i);
     }
+}
+
+static void report_no_source(struct call *call, const struct program *program)
+{
+    struct finding *finding = finding_open(call, RULE_BUILD_NO_SOURCE);
+    finding_message(finding, "%s cannot work on a program that came from %s", call->api, program->object.api);
+    relate_object(finding, &program->object);
+    finding_close(finding);
+}
+
+void check_buildable(struct call *call, const struct program *program, bool only_compiles)
+{
+    /* cl_khr_spir has its binaries compiled. */
+    bool is_binary = program->source == PROGRAM_FROM_BINARY && call->context && !call->context->loosest.spir;
+    if (program->source == PROGRAM_LINKED || (only_compiles && is_binary))
+        report_no_source(call, program);
 }
 
 bool check_rebuild(struct call *call, const struct program *program)
@@ -78,12 +95,14 @@ char *read_build_log(const struct context *context, cl_program handle)
 }
 
 /* The words of the first error, up to the end of their line. They follow its place, which may name a temporary file:
- * clang writes "FILE:1:2: error: WORDS", and PoCL "error: FILE:1:2: WORDS". */
+ * clang writes "FILE:1:2: error: WORDS", and PoCL "error: FILE:1:2: WORDS". A linker's log may be just the words. */
 static const char *first_error(const char *log)
 {
-    const char *words = log ? strstr(log, "error: ") : NULL;
-    if (!words)
-        return "";
+    const char *words = log ? strcasestr(log, "error: ") : NULL;
+    if (!words) {
+        const char *heading_end = log ? strchr(log, '\n') : NULL;
+        return heading_end && !strchr(heading_end + 1, '\n') ? heading_end + 1 : "";
+    }
     words += strlen("error: ");
     const char *place = strstr(words, ": ");
     bool has_place = place && place < strchrnul(words, '\n') && isdigit((unsigned char)place[-1]);
@@ -131,8 +150,7 @@ void explain_build(struct call *call, const struct program *program, const char 
     else if (program && program->source == PROGRAM_FROM_BINARY && status == CL_INVALID_DEVICE)
         REPORT(call, RULE_HANDLE_WRONG_DEVICE, "device_list names a device for which the program was given no binary");
     else if (program && program->source >= PROGRAM_FROM_BINARY && status == CL_INVALID_OPERATION)
-        REPORT(call, RULE_BUILD_NO_SOURCE, "%s cannot work on a program that came from %s", call->api,
-               program->object.api);
+        report_no_source(call, program);
     else if (program && status == CL_INVALID_OPERATION)
         REPORT(call, RULE_BUILD_HAS_KERNELS,
                "the program is built again, but its last build or a command with one of its kernels has not ended");
@@ -196,8 +214,15 @@ static void suggest_kernels(struct finding *finding, const char *wanted, char *n
     text_free(&all);
 }
 
+/* PyOpenCL takes any attribute that a program lacks for a kernel, and Python and PyOpenCL try many private ones. */
+static bool is_python_attribute(const char *name)
+{
+    return *name == '_' && dlsym(RTLD_DEFAULT, "Py_IsInitialized");
+}
+
 void explain_kernel_name(struct call *call, const struct program *program, const char *name)
 {
+    call->explained |= call_failed_with(call, CL_INVALID_KERNEL_NAME) && is_python_attribute(name);
     if (call_failed_with(call, CL_INVALID_KERNEL_DEFINITION))
         REPORT(call, RULE_BUILD_KERNEL_DEFINITION, "kernel '%s' has different parameters on the program's devices",
                name);

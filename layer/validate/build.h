@@ -9,6 +9,8 @@
 bool check_sources(struct call *call, cl_uint count, const char **strings, const size_t *lengths);
 void check_binaries(struct call *call, cl_uint count, const size_t *lengths, const unsigned char **binaries);
 
+void check_buildable(struct call *call, const struct program *program, bool only_compiles);
+
 /* Returns whether the program may be built again. */
 bool check_rebuild(struct call *call, const struct program *program);
 

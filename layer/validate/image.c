@@ -168,12 +168,9 @@ static void check_pitch_alignment(struct call *call, const cl_image_desc *shape,
 
 static void check_levels_and_samples(struct call *call, const cl_image_desc *shape)
 {
-    bool has_mipmaps = false;
-    for (size_t i = 0; i < call->context->device_count; i++)
-        has_mipmaps |= call->context->devices[i]->limits.mipmaps != CL_FALSE;
     if (shape->num_samples)
         REPORT(call, RULE_PARAM_IMAGE_SHAPE, "num_samples is %u, but must be 0", shape->num_samples);
-    else if (shape->num_mip_levels && !has_mipmaps)
+    else if (shape->num_mip_levels && !call->context->loosest.mipmaps)
         REPORT(call, RULE_PARAM_IMAGE_SHAPE, "num_mip_levels is %u, but must be 0 without cl_khr_mipmap_image",
                shape->num_mip_levels);
 }

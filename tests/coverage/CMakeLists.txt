@@ -1,0 +1,7 @@
+include(../report/PythonTest.cmake)
+
+add_library(rejection_counter MODULE counter.c)
+target_include_directories(rejection_counter PRIVATE .. ${OpenCL_INCLUDE_DIRS})
+target_link_libraries(rejection_counter PRIVATE focal_settings)
+
+focal_add_python_test(coverage test_coverage)
