@@ -1,13 +1,19 @@
 #include "validate/image.h"
 
 #include "base/sizes.h"
+#include "base/text.h"
 #include "state/context.h"
+#include "state/driver.h"
 #include "validate/finding.h"
 #include "validate/handle.h"
 #include "validate/host_memory.h"
 #include "validate/memory_flags.h"
 #include "validate/names.h"
 #include "validate/pointer.h"
+
+#include <string.h>
+
+enum { MAX_FORMATS = 512 };
 
 /* 0 for those of extensions. */
 static size_t channel_count(cl_channel_order order)
@@ -64,10 +70,17 @@ static size_t packed_size(cl_channel_type type)
     return type == CL_UNORM_SHORT_565 || type == CL_UNORM_SHORT_555 ? 2 : type == CL_UNORM_INT_101010 ? 4 : 0;
 }
 
+static struct finding *open_about_format(struct call *call, const cl_image_format *format, const char *fault)
+{
+    struct finding *finding = finding_open(call, RULE_PARAM_IMAGE_FORMAT);
+    finding_message(finding, "the image format {%s, %s} %s", constant_name(format->image_channel_order).text,
+                    constant_name(format->image_channel_data_type).text, fault);
+    return finding;
+}
+
 static void report_format(struct call *call, const cl_image_format *format, const char *fault)
 {
-    REPORT(call, RULE_PARAM_IMAGE_FORMAT, "the image format {%s, %s} %s",
-           constant_name(format->image_channel_order).text, constant_name(format->image_channel_data_type).text, fault);
+    finding_close(open_about_format(call, format, fault));
 }
 
 /* Returns the size of a pixel, or 0 if it is not known. */
@@ -230,14 +243,47 @@ struct memory *check_image_request(struct call *call, const struct image_request
     return whole;
 }
 
+/* Says nothing if the driver lists the format. Otherwise it names the orders that it has with that channel type. */
+static void explain_by_supported_formats(struct call *call, const struct image_request *request)
+{
+    cl_image_format formats[MAX_FORMATS], wanted = *request->format;
+    cl_uint count = 0;
+    if (driver.clGetSupportedImageFormats(LOAD(call->context->object.handle), request->flags,
+                                          request->shape->image_type, MAX_FORMATS, formats, &count) != CL_SUCCESS ||
+        count > MAX_FORMATS)
+        return;
+    for (cl_uint i = 0; i < count; i++) {
+        if (memcmp(&formats[i], &wanted, sizeof wanted) == 0)
+            return;
+    }
+    struct finding *finding =
+        open_about_format(call, &wanted, "is not supported for these flags and this type of image");
+    if (!finding)
+        return;
+    struct text orders = {0};
+    for (cl_uint i = 0; i < count; i++) {
+        if (formats[i].image_channel_data_type == wanted.image_channel_data_type)
+            text_printf(&orders, "%s%s", orders.length ? ", " : "", constant_name(formats[i].image_channel_order).text);
+    }
+    if (orders.length)
+        finding_note(finding, "with that channel type there are %s", orders.bytes);
+    text_free(&orders);
+    finding_close(finding);
+}
+
 void explain_image_request(struct call *call, const struct image_request *request)
 {
     explain_memory_flags(call, request->flags);
     if (call->explained || !request->format || !request->shape)
         return;
     bool is_invalid = call->status == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
+    /* PoCL answers an unsupported format with CL_INVALID_OPERATION. */
+    if (call->context && (call->status == CL_IMAGE_FORMAT_NOT_SUPPORTED || call->status == CL_INVALID_OPERATION))
+        explain_by_supported_formats(call, request);
+    if (call->explained)
+        return;
     if (call->status == CL_IMAGE_FORMAT_NOT_SUPPORTED)
-        report_format(call, request->format, "is not among those of clGetSupportedImageFormats for these flags");
+        report_format(call, request->format, "is not supported for this image");
     else if (is_invalid && request->shape->buffer)
         report_format(call, request->format, "does not suit the layout or the alignment of image_desc->buffer");
     else if (is_invalid)
