@@ -143,6 +143,8 @@ static cl_int CL_API_CALL set_kernel_exec_info(cl_kernel kernel, cl_kernel_exec_
                is_list ? "an array of pointers" : "a cl_bool");
     else if (param_value_size)
         check_array(&call, "param_value", param_value, param_value_size, 1);
+    if (is_switch)
+        doubt_add(DOUBT_HOST_MEMORY);
     if (!is_list && !is_switch)
         doubt_add(DOUBT_CONTENTS); /* extensions let kernels reach buffers that are no argument */
     FORWARD(&call, clSetKernelExecInfo, kernel, param_name, param_value_size, param_value);

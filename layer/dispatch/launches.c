@@ -1,5 +1,6 @@
 #include "dispatch/areas.h"
 #include "dispatch/command.h"
+#include "state/doubt.h"
 #include "validate/finding.h"
 #include "validate/launch.h"
 #include "validate/pointer.h"
@@ -58,6 +59,7 @@ static cl_int CL_API_CALL enqueue_native_kernel(cl_command_queue queue, void(CL_
     struct call *call = &command.call;
     command_begin(&command, CALL(clEnqueueNativeKernel), queue, CL_FALSE, WAIT_ARGUMENTS);
     command.hands_over = true;
+    doubt_add(DOUBT_HOST_MEMORY);
     if (command.queue && !(command.queue->device->limits.execution & CL_EXEC_NATIVE_KERNEL))
         REPORT(call, RULE_PARAM_UNSUPPORTED, "'%s' cannot run native kernels", command.queue->device->name);
     check_not_null(call, "user_func", (void *)user_func);

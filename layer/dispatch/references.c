@@ -19,7 +19,6 @@ static void revisit(struct queue *queue, void *unused)
 static void end_queue(struct queue *queue)
 {
     struct context *context = queue->object.context;
-    queue_flush(queue);
     check_flights(queue, object_is_referenced(&context->object) ? COLLECT_THOROUGHLY : COLLECT_FOR_GOOD);
     context_visit_queues(context, QUEUES_REVISITED, revisit, NULL);
 }
@@ -51,6 +50,8 @@ static bool end_event(struct call *call, struct event *event)
 bool prepare_release(struct call *call, void *handle, enum object_kind kind)
 {
     struct object *object = check_released_handle(call, handle, kind);
+    if (object && kind == OBJECT_QUEUE)
+        queue_flush((struct queue *)object); /* every release does, not only the last */
     if (!object || !object_release(object))
         return true;
     STORE(object->released, call_site(call));

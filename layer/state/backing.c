@@ -107,12 +107,13 @@ size_t backing_aliases(const struct memory *root, struct memory **aliases, size_
     return count;
 }
 
-bool backing_covers(const void *pointer)
+bool backing_touches(const char *base, const struct box *box)
 {
     if (!LOAD(any_backing))
         return false;
     lock_acquire(&lock);
-    bool covered = span_tree_find(&regions, (uintptr_t)pointer, (uintptr_t)pointer + 1) != NULL;
+    bool found =
+        span_tree_find(&regions, size_add((uintptr_t)base, box->offset), size_add((uintptr_t)base, box_end(box)));
     lock_release(&lock);
-    return covered;
+    return found;
 }

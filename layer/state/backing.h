@@ -21,5 +21,5 @@ void backing_remove(struct memory *root);
 /* Stores the aliases of a root, each kept until the caller's object_unkeep(), and returns how many. */
 size_t backing_aliases(const struct memory *root, struct memory **aliases, size_t capacity);
 
-/* Whether a memory object may be using this host address. */
-bool backing_covers(const void *pointer);
+/* Whether a memory object may be using any of this host memory. */
+bool backing_touches(const char *base, const struct box *box);

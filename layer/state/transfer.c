@@ -28,11 +28,11 @@ static bool is_expected(enum outside_change kind, const struct transfer *transfe
     return may_have_changed(kind, transfer->base, &transfer->box, transfer->mark);
 }
 
-/* A device may write the memory of a buffer. */
+/* A device may write the memory of a buffer, and shared memory that the layer does not know of. */
 static bool has_other_writers(const struct transfer *transfer)
 {
-    return is_expected(CHANGE_BY_TRANSFER, transfer) || is_expected(CHANGE_BY_MAP, transfer) ||
-           backing_covers(transfer->base + transfer->box.offset);
+    return in_doubt(DOUBT_HOST_MEMORY | DOUBT_POINTERS) || is_expected(CHANGE_BY_TRANSFER, transfer) ||
+           is_expected(CHANGE_BY_MAP, transfer) || backing_touches(transfer->base, &transfer->box);
 }
 
 void transfer_watch_source(struct transfer *transfer)

@@ -364,7 +364,7 @@ struct setting check_pointer_argument(struct call *call, const struct kernel *ke
         return (struct setting){object, svm_offset(allocation, pointer)};
     }
 
-    if (!pointer || !svm_is_required(call, pointer))
+    if (!pointer || admit_system_pointer(call, pointer))
         return (struct setting){0};
     const struct memory *freed = svm_find_freed(pointer);
     struct finding *finding =

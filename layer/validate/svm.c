@@ -9,12 +9,17 @@
 #include "validate/race.h"
 #include "validate/range.h"
 
-bool svm_is_required(const struct call *call, const void *pointer)
+bool admit_system_pointer(const struct call *call, const void *pointer)
 {
     /* One past the end is a pointer that a correct program may form. */
+    if (svm_find((const char *)pointer - 1))
+        return true;
     const struct context *context = call->context;
-    return context && !(context->loosest.svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) && !context->loosest.system_usm &&
-           !in_doubt(DOUBT_POINTERS) && !svm_find((const char *)pointer - 1);
+    if (context && !(context->loosest.svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) && !context->loosest.system_usm &&
+        !in_doubt(DOUBT_POINTERS))
+        return false;
+    doubt_add(DOUBT_HOST_MEMORY);
+    return true;
 }
 
 static void report_stray(struct call *call, const void *pointer, enum rule rule_if_freed)
@@ -41,7 +46,7 @@ struct memory *check_svm_pointer(struct call *call, const void *pointer)
     if (!check_not_null(call, "svm_ptr", pointer) || in_doubt(DOUBT_POINTERS))
         return NULL;
     struct memory *allocation = svm_find(pointer);
-    if (!allocation && svm_is_required(call, pointer))
+    if (!allocation && !admit_system_pointer(call, pointer))
         report_stray(call, pointer, RULE_HANDLE_RELEASED);
     return allocation ? check_allocation(call, allocation) : NULL;
 }

@@ -3,8 +3,8 @@
 
 #include "validate/command.h"
 
-/* Whether a pointer that is in no allocation is certainly wrong. */
-bool svm_is_required(const struct call *call, const void *pointer);
+/* Whether a command may be given a pointer that is in no allocation. If so, any host memory may change from now on. */
+bool admit_system_pointer(const struct call *call, const void *pointer);
 
 struct memory *check_svm_pointer(struct call *call, const void *pointer);
 struct memory *check_svm_range(struct call *call, const void *pointer, size_t size);

@@ -46,6 +46,14 @@ static inline void *loose_svm(void)
     return clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, 0);
 }
 
+static inline void require_svm(cl_device_svm_capabilities wanted)
+{
+    cl_device_svm_capabilities capabilities = 0;
+    clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, sizeof capabilities, &capabilities, NULL);
+    if (wanted & ~capabilities)
+        scenario_skip("the device lacks that kind of SVM");
+}
+
 static inline cl_event make_gate(void)
 {
     return clCreateUserEvent(context, NULL);

@@ -254,3 +254,56 @@ SCENARIO(more_than_is_remembered, .leaks = true, .driver = "plain")
     clWaitForEvents(1, &done[MANY - 1]);
     EXPECT(first_int(buffer) == 7);
 }
+
+static void CL_CALLBACK produce_on_host(void *arguments)
+{
+    **(cl_int **)arguments = 5;
+}
+
+/* Long enough that what comes after it is still waiting when the next commands are enqueued. */
+static void keep_busy(void)
+{
+    enum { LARGE = 32 << 20 };
+    cl_mem large = clCreateBuffer(context, CL_MEM_READ_WRITE, LARGE, NULL, NULL);
+    clEnqueueFillBuffer(queue, large, &(cl_char){1}, 1, 0, LARGE, NO_WAIT, NULL);
+    clReleaseMemObject(large);
+}
+
+SCENARIO(source_filled_by_native_kernel, .rule = NULL)
+{
+    cl_device_exec_capabilities capabilities = 0;
+    clGetDeviceInfo(device, CL_DEVICE_EXECUTION_CAPABILITIES, sizeof capabilities, &capabilities, NULL);
+    if (!(capabilities & CL_EXEC_NATIVE_KERNEL))
+        scenario_skip("the device runs no native kernels");
+    cl_int data[COUNT] = {0}, *place = data;
+    cl_mem buffer = plain_buffer();
+    keep_busy();
+    clEnqueueNativeKernel(queue, produce_on_host, (void *)&place, sizeof place, 0, NULL, NULL, NO_WAIT, NULL);
+    WRITE(queue, buffer, CL_FALSE, data, NO_WAIT, NULL);
+    EXPECT(first_int(buffer) == 5);
+}
+
+SCENARIO(source_filled_through_system_svm, .rule = NULL)
+{
+    require_svm(CL_DEVICE_SVM_FINE_GRAIN_SYSTEM);
+    cl_int data[COUNT] = {0};
+    cl_mem buffer = plain_buffer();
+    cl_kernel kernel = make_fill_kernel(buffer, 5);
+    clSetKernelArgSVMPointer(kernel, 0, data);
+    keep_busy();
+    LAUNCH(queue, kernel);
+    WRITE(queue, buffer, CL_FALSE, data, NO_WAIT, NULL);
+    EXPECT(first_int(buffer) == 5);
+}
+
+/* As when a wrapper of the queue is passed by value. */
+SCENARIO(flushed_by_a_release, .leaks = true)
+{
+    cl_command_queue other = make_queue(0);
+    cl_event filled;
+    clRetainCommandQueue(queue);
+    FILL(queue, plain_buffer(), NO_WAIT, &filled);
+    clReleaseCommandQueue(queue);
+    clEnqueueBarrierWithWaitList(other, AFTER(filled), NULL);
+    clFinish(other);
+}
