@@ -6,7 +6,7 @@
 #include "validate/finding.h"
 #include "validate/in_flight.h"
 #include "validate/pointer.h"
-#include "validate/race.h"
+#include "validate/race_gated.h"
 
 typedef void(CL_CALLBACK *event_function)(cl_event event, cl_int status, void *user_data);
 
@@ -48,7 +48,7 @@ static cl_int CL_API_CALL set_user_event_status(cl_event event, cl_int execution
     if (gate && check_settable(&call, gate, execution_status)) {
         if (execution_status < 0)
             check_cancellation(&call, gate, execution_status);
-        check_races_behind(gate->moment.stamp, execution_status < 0);
+        check_races_behind(&call, gate->moment.stamp, execution_status < 0);
         stamp_forget(gate->moment.stamp);
     }
     FORWARD(&call, clSetUserEventStatus, event, execution_status);

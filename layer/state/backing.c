@@ -107,13 +107,12 @@ size_t backing_aliases(const struct memory *root, struct memory **aliases, size_
     return count;
 }
 
-bool backing_touches(const char *base, const struct box *box)
+bool backing_touches(struct box box)
 {
     if (!LOAD(any_backing))
         return false;
     lock_acquire(&lock);
-    bool found =
-        span_tree_find(&regions, size_add((uintptr_t)base, box->offset), size_add((uintptr_t)base, box_end(box)));
+    bool found = span_tree_find(&regions, box.offset, box_end(&box));
     lock_release(&lock);
     return found;
 }

@@ -22,4 +22,4 @@ void backing_remove(struct memory *root);
 size_t backing_aliases(const struct memory *root, struct memory **aliases, size_t capacity);
 
 /* Whether a memory object may be using any of this host memory. */
-bool backing_touches(const char *base, const struct box *box);
+bool backing_touches(struct box box);

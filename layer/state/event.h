@@ -14,7 +14,7 @@ struct event {
     struct moment moment;
     _Atomic(enum custody) custody;
     atomic_int failure; /* the negative status, once known */
-    atomic_uint idle_polls;
+    atomic_uint idle_polls, pollers_ticks;
     _Atomic uint64_t first_poll; /* in milliseconds */
     bool is_user_event;
     atomic_bool is_set;

@@ -6,7 +6,7 @@
 
 enum {
     MAX_TOUCHES = 1024, /* then the oldest quarter is forgotten */
-    RECENT = 4,         /* all that is looked at while only one timeline uses the memory */
+    RECENT = 6,         /* all that is looked at while only one timeline uses the memory */
 };
 
 struct history {
@@ -71,12 +71,22 @@ static void add_conflict(struct conflicts *conflicts, const struct touch *old, e
     slot->moment = moment_copy(&old->moment);
 }
 
-/* Whatever would race with an access races with a later, stronger one too, unless a user event holds that one back. */
+/* Whether each conflict with `old` is one with `touch` too, and no more in doubt. */
+static bool is_as_telling(const struct touch *touch, const struct touch *old)
+{
+    if (touch->is_formal > old->is_formal || touch->is_self_ordered > old->is_self_ordered)
+        return false;
+    if (touch->is_open_ended && (!old->is_open_ended || old->box.offset != touch->box.offset))
+        return false;
+    return (touch->use == USE_WRITE || touch->use == old->use) && (!touch->origin.kernel || old->origin.kernel) &&
+           box_covers(&touch->box, &old->box);
+}
+
+/* What is unordered with an access is unordered with a later one too, unless a user event holds that one back. */
 static bool supersedes(const struct touch *touch, const struct touch *old)
 {
     const struct clock *after = touch->moment.after;
-    return touch->use >= old->use && box_covers(&touch->box, &old->box) &&
-           (!after || after == old->moment.after || !clock_closed_gate(after).timeline);
+    return is_as_telling(touch, old) && (!after || after == old->moment.after || !clock_closed_gate(after).timeline);
 }
 
 /* Returns whether `old` is still needed. */
@@ -87,7 +97,8 @@ static bool compare(const struct touch *old, const struct touch *touch, bool rem
     if (moment_follows(&touch->moment, old->moment.stamp))
         return !remember || !supersedes(touch, old);
     /* Threads that share a queue may arrive out of turn. */
-    bool is_ordered = old->moment.stamp.timeline == touch->moment.stamp.timeline;
+    bool is_ordered =
+        old->moment.stamp.timeline == touch->moment.stamp.timeline || old->is_self_ordered || touch->is_self_ordered;
     if (!is_ordered && gravity(old->use, touch->use) && boxes_overlap(&old->box, &touch->box))
         add_conflict(conflicts, old, touch->use);
     return true;
@@ -144,7 +155,8 @@ bool history_find_pending(struct memory *root, const struct moment *after, struc
     for (size_t i = root->history ? root->history->count : 0; !found && i-- > 0;) {
         *pending = root->history->touches[i];
         pending->moment.after = NULL;
-        found = !stamp_is_complete(pending->moment.stamp) && !(after && moment_follows(after, pending->moment.stamp));
+        found = !pending->is_formal && !stamp_is_complete(pending->moment.stamp) &&
+                !(after && moment_follows(after, pending->moment.stamp));
     }
     lock_release(&root->object.lock);
     return found;

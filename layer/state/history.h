@@ -10,6 +10,10 @@ struct touch {
     struct origin origin;
     struct box box; /* within the root */
     enum use use;
+    bool has_event;       /* that the application asked for */
+    bool is_open_ended;   /* a kernel was given a pointer, and the box is the rest of the allocation */
+    bool is_self_ordered; /* by SVM atomics, which the layer cannot see */
+    bool is_formal;       /* the unmap of a mapping for reading: it needs order, but moves no data */
 };
 
 /* Earlier touches that conflict with a new one, and that nothing orders before it. Each owns its moment. */
@@ -24,7 +28,8 @@ void history_visit(struct memory *root, const struct touch *touch, bool remember
 /* For a command that the driver refused. */
 void history_retract(struct memory *root, struct stamp stamp);
 
-/* A touch, not known to be complete, that `after` does not follow; `after` may be NULL. It has no clock. */
+/* A touch that needs the memory, is not known to be complete, and that `after` (or NULL) does not follow. It has no
+ * clock. */
 bool history_find_pending(struct memory *root, const struct moment *after, struct touch *pending);
 
 /* Calls the commands in it complete, because the application will learn that in a way that the layer cannot see. */

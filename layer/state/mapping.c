@@ -46,6 +46,16 @@ bool mapping_remove(struct memory *root, mapping_filter *matches, const void *da
     return search(root, matches, data, found, true);
 }
 
+void mapping_note_intruder(struct memory *root, mapping_filter *matches, const void *data, struct intruder intruder)
+{
+    lock_acquire(&root->object.lock);
+    for (struct mapping *mapping = LOAD(root->mappings); mapping; mapping = mapping->next) {
+        if (matches(mapping, data))
+            mapping->intruder = intruder;
+    }
+    lock_release(&root->object.lock);
+}
+
 void mapping_take_checksum(struct memory *root, struct stamp stamp)
 {
     lock_acquire(&root->object.lock);

@@ -6,6 +6,13 @@
 #include "state/origin.h"
 #include "state/outside_change.h"
 
+/* A command that needs the mapped bytes, and that a user event holds back. */
+struct intruder {
+    struct origin origin;
+    struct stamp stamp;
+    enum use use;
+};
+
 struct mapping {
     struct mapping *next;
     const struct memory *memory; /* that was mapped: the root or a view of it */
@@ -16,6 +23,7 @@ struct mapping {
     struct origin origin;
     struct stamp stamp;
     bool was_gated;
+    struct intruder intruder; /* the latest */
     unsigned repeats; /* earlier maps of the same SVM pointer; their unmaps are optional, and find an empty `box` */
 
     /* Level full, for a mapping that only reads. */
@@ -30,6 +38,9 @@ void mapping_add(struct memory *root, const struct mapping *model);
 typedef bool mapping_filter(const struct mapping *mapping, const void *data);
 bool mapping_find(struct memory *root, mapping_filter *matches, const void *data, struct mapping *found);
 bool mapping_remove(struct memory *root, mapping_filter *matches, const void *data, struct mapping *found);
+
+/* In each mapping that matches. */
+void mapping_note_intruder(struct memory *root, mapping_filter *matches, const void *data, struct intruder intruder);
 
 /* When the host knows that the map command at `stamp` is complete. */
 void mapping_take_checksum(struct memory *root, struct stamp stamp);

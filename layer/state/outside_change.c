@@ -1,13 +1,6 @@
 #include "state/outside_change.h"
 
-#include "base/sizes.h"
-
 enum { MAX_CHANGES = 256 }; /* of each kind */
-
-struct change {
-    uintptr_t start, end;
-    struct stamp stamp;
-};
 
 static struct ring {
     struct lock lock;
@@ -15,11 +8,6 @@ static struct ring {
     struct stamp lost; /* the last that was pushed out before its end */
     struct change changes[MAX_CHANGES];
 } rings[CHANGE_KINDS];
-
-static struct change change_of(const char *base, const struct box *box, struct stamp stamp)
-{
-    return (struct change){size_add((uintptr_t)base, box->offset), size_add((uintptr_t)base, box_end(box)), stamp};
-}
 
 struct change_mark change_mark_now(void)
 {
@@ -29,29 +17,46 @@ struct change_mark change_mark_now(void)
     return mark;
 }
 
-void expect_change(enum outside_change kind, const char *base, const struct box *box, struct stamp stamp)
+void expect_change(enum outside_change kind, struct change change)
 {
     struct ring *ring = &rings[kind];
     lock_acquire(&ring->lock);
     struct change *slot = &ring->changes[ring->count++ % MAX_CHANGES];
     if (!stamp_is_complete(slot->stamp))
         ring->lost = slot->stamp;
-    *slot = change_of(base, box, stamp);
+    *slot = change;
     lock_release(&ring->lock);
 }
 
-bool may_have_changed(enum outside_change kind, const char *base, const struct box *box, struct change_mark mark)
+bool find_unordered_arrival(const struct box *box, const struct moment *moment, struct change *found)
+{
+    struct ring *ring = &rings[CHANGE_BY_TRANSFER];
+    bool exists = false;
+    lock_acquire(&ring->lock);
+    for (size_t i = 0, count = size_min(ring->count, MAX_CHANGES); !exists && i < count; i++) {
+        const struct change *change = &ring->changes[i];
+        exists = change->origin.api && change->stamp.timeline != moment->stamp.timeline &&
+                 !stamp_is_complete(change->stamp) && !moment_follows(moment, change->stamp) &&
+                 boxes_overlap(&change->box, box);
+        if (exists)
+            *found = *change;
+    }
+    lock_release(&ring->lock);
+    return exists;
+}
+
+bool may_have_changed(enum outside_change kind, struct box box, struct change_mark mark)
 {
     struct ring *ring = &rings[kind];
-    struct change asked = change_of(base, box, (struct stamp){0});
     uint64_t since = mark.counts[kind];
+    size_t end = box_end(&box);
     lock_acquire(&ring->lock);
     uint64_t count = ring->count, oldest = count > MAX_CHANGES ? count - MAX_CHANGES : 0;
     bool found = since < oldest || !stamp_is_complete(ring->lost);
     for (uint64_t i = oldest; !found && i < count; i++) {
         const struct change *change = &ring->changes[i % MAX_CHANGES];
-        found =
-            change->start < asked.end && asked.start < change->end && (i >= since || !stamp_is_complete(change->stamp));
+        found = (i >= since || !stamp_is_complete(change->stamp)) && change->box.offset < end &&
+                box.offset < box_end(&change->box);
     }
     lock_release(&ring->lock);
     return found;

@@ -3,7 +3,9 @@
 #pragma once
 
 #include "base/box.h"
-#include "state/timeline.h"
+#include "base/sizes.h"
+#include "state/clock.h"
+#include "state/origin.h"
 
 enum outside_change {
     CHANGE_BY_TRANSFER, /* a command has it as its destination */
@@ -12,15 +14,30 @@ enum outside_change {
     CHANGE_KINDS,
 };
 
+struct change {
+    struct box box;       /* from address 0 */
+    struct stamp stamp;   /* the command that makes it */
+    struct origin origin; /* all zero unless its order can be judged at once */
+    bool has_event;
+};
+
 /* How many of each kind there had been at some time. */
 struct change_mark {
     uint64_t counts[CHANGE_KINDS];
 };
 
+static inline struct box box_at(const void *base, struct box box)
+{
+    box.offset = size_add(box.offset, (uintptr_t)base);
+    return box;
+}
+
 struct change_mark change_mark_now(void);
 
-/* `stamp` is the command that makes the change. */
-void expect_change(enum outside_change kind, const char *base, const struct box *box, struct stamp stamp);
+void expect_change(enum outside_change kind, struct change change);
+
+/* A transfer into these bytes that nothing orders before `moment`. */
+bool find_unordered_arrival(const struct box *box, const struct moment *moment, struct change *found);
 
 /* Whether such a change to the memory has been expected since `mark`, or is still under way. */
-bool may_have_changed(enum outside_change kind, const char *base, const struct box *box, struct change_mark mark);
+bool may_have_changed(enum outside_change kind, struct box box, struct change_mark mark);

@@ -15,6 +15,7 @@ static struct lock pool_lock;
 static struct timeline *all, *spare, *first_orphan, *last_orphan;
 static size_t orphan_count;
 static atomic_uint unseen_gates;
+static _Thread_local unsigned own_ticks;
 
 static struct timeline *pop_orphan(void)
 {
@@ -79,7 +80,13 @@ struct stamp timeline_issue(struct timeline *timeline)
 {
     STORE(timeline->issued, LOAD(timeline->issued) + 1);
     STORE(timeline->thread, thread_number());
+    own_ticks++;
     return timeline_last(timeline);
+}
+
+unsigned ticks_of_this_thread(void)
+{
+    return own_ticks;
 }
 
 static struct transfer *pop_transfer(struct timeline *timeline)

@@ -64,6 +64,9 @@ void timeline_close(struct timeline *timeline);
 /* Only for the owner of the timeline, under its own lock. */
 struct stamp timeline_issue(struct timeline *timeline);
 
+/* How many the calling thread has issued, on any timeline. */
+unsigned ticks_of_this_thread(void);
+
 /* The host now knows. Adds the transfers whose host memory was not left alone to `broken`. */
 void stamp_complete(struct stamp stamp, const struct caller *caller, struct transfer **broken);
 void stamp_forget(struct stamp stamp);

@@ -25,14 +25,14 @@ bool checksum_box(const char *base, const struct box *box, uint64_t *checksum)
 
 static bool is_expected(enum outside_change kind, const struct transfer *transfer)
 {
-    return may_have_changed(kind, transfer->base, &transfer->box, transfer->mark);
+    return may_have_changed(kind, box_at(transfer->base, transfer->box), transfer->mark);
 }
 
 /* A device may write the memory of a buffer, and shared memory that the layer does not know of. */
 static bool has_other_writers(const struct transfer *transfer)
 {
     return in_doubt(DOUBT_HOST_MEMORY | DOUBT_POINTERS) || is_expected(CHANGE_BY_TRANSFER, transfer) ||
-           is_expected(CHANGE_BY_MAP, transfer) || backing_touches(transfer->base, &transfer->box);
+           is_expected(CHANGE_BY_MAP, transfer) || backing_touches(box_at(transfer->base, transfer->box));
 }
 
 void transfer_watch_source(struct transfer *transfer)

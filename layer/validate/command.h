@@ -16,6 +16,12 @@ struct access {
     const struct parameter *parameter; /* of a kernel, or NULL */
 };
 
+/* A kernel is given a pointer into shared memory, with no word of how far it will go. */
+static inline bool access_is_open_ended(const struct access *access)
+{
+    return access->parameter && access->memory->object.kind == OBJECT_SVM;
+}
+
 /* Plain host memory that a command touches. */
 struct host_access {
     const char *base;
@@ -32,6 +38,7 @@ struct command {
     bool blocking;
     bool has_no_event; /* the function has no such parameter */
     bool hands_over;   /* to host code or another API, which learns that all before it are complete */
+    const struct mapping *unmapped;
     struct kernel *launched;
     const char *kernel;         /* its name */
     struct number_type content; /* of the host array that it reads */

@@ -31,6 +31,16 @@ static struct transfer *prepare(struct command *command, enum transfer_kind kind
     return transfer;
 }
 
+static void expect_arrival(struct command *command)
+{
+    struct change change = {.box = box_at(command->destination.base, command->destination.box),
+                            .stamp = command->moment.stamp,
+                            .has_event = command->application_event};
+    if (!moment_is_gated(&command->moment))
+        change.origin = command_origin(command);
+    expect_change(CHANGE_BY_TRANSFER, change);
+}
+
 struct transfer *prepare_transfers(struct command *command)
 {
     bool is_full = options.level == LEVEL_FULL;
@@ -40,7 +50,7 @@ struct transfer *prepare_transfers(struct command *command)
     if (command->source.base && is_full && !command->blocking)
         transfers = prepare(command, TRANSFER_FROM_HOST, &command->source, transfers);
     if (command->destination.base && is_full)
-        expect_change(CHANGE_BY_TRANSFER, command->destination.base, &command->destination.box, command->moment.stamp);
+        expect_arrival(command);
     if (command->destination.base && !command->blocking)
         transfers = prepare(command, TRANSFER_TO_HOST, &command->destination, transfers);
     return transfers;

@@ -16,6 +16,7 @@
 struct attempt {
     const struct command *command;
     const struct access *access;
+    bool looks_further; /* for a mapping that starts past the pointer that a kernel was given */
 };
 
 struct target {
@@ -29,7 +30,8 @@ static bool is_in_the_way(const struct mapping *mapping, const void *data)
     const struct attempt *attempt = data;
     bool writes = attempt->access->use != USE_READ;
     bool conflicts = attempt->command->kind == COMMAND_MAP ? writes && mapping->writes : writes || mapping->writes;
-    return conflicts && boxes_overlap(&mapping->box, &attempt->access->box) &&
+    bool is_further = access_is_open_ended(attempt->access) && mapping->box.offset > attempt->access->box.offset;
+    return conflicts && is_further == attempt->looks_further && boxes_overlap(&mapping->box, &attempt->access->box) &&
            (!mapping->was_gated || stamp_is_complete(mapping->stamp) ||
             moment_follows(&attempt->command->moment, mapping->stamp));
 }
@@ -54,38 +56,84 @@ static COLD bool may_be_allocators(const struct memory *memory, const struct map
     return memory->object.kind == OBJECT_SVM && mapping->writes && site_may_be_in_binding(mapping->origin.site);
 }
 
-static COLD void report_in_the_way(struct command *command, const struct access *access, const struct mapping *mapping)
+static void describe(struct finding *finding, const struct origin *origin, const char *verb, const char *what,
+                     const struct mapping *mapping)
 {
-    if (command->kind == COMMAND_MAP && may_be_allocators(access->memory, mapping))
+    finding_message(finding, "%s %s %s while bytes %zu to %zu are mapped for %s", command_name(origin).text, verb, what,
+                    mapping->box.offset, box_end(&mapping->box) - 1, mapping->writes ? "writing" : "reading");
+    finding_related(finding, mapping->origin.site, "they were mapped here");
+}
+
+static enum rule rule_for(enum use use, const struct mapping *mapping)
+{
+    return use == USE_MAYBE_WRITE && !mapping->writes ? RULE_MAP_MAYBE_WRITTEN : RULE_MAP_IN_USE;
+}
+
+static const char *verb_for(enum use use, const struct mapping *mapping)
+{
+    return mapping->writes ? "uses" : use == USE_MAYBE_WRITE ? "may write" : "writes";
+}
+
+static COLD void report_in_the_way(struct command *command, const struct attempt *attempt,
+                                   const struct mapping *mapping)
+{
+    const struct access *access = attempt->access;
+    bool is_map = command->kind == COMMAND_MAP;
+    if (is_map && may_be_allocators(access->memory, mapping))
         return;
-    bool is_doubtful = access->use == USE_MAYBE_WRITE && !mapping->writes;
-    enum rule rule = command->kind == COMMAND_MAP ? RULE_MAP_OVERLAP
-                     : is_doubtful                ? RULE_MAP_MAYBE_WRITTEN
-                                                  : RULE_MAP_IN_USE;
-    const char *verb = command->kind == COMMAND_MAP ? "maps for writing"
-                       : mapping->writes            ? "uses"
-                       : is_doubtful                ? "may write"
-                                                    : "writes";
+    enum rule rule = is_map                   ? RULE_MAP_OVERLAP
+                     : attempt->looks_further ? RULE_SYNC_SHARED_ALLOCATION
+                                              : rule_for(access->use, mapping);
     struct origin origin = command_origin(command);
     struct finding *finding = finding_open_for_kernel(&command->call, rule, command->kernel);
-    finding_message(finding, "%s %s %s while bytes %zu to %zu are mapped for %s", command_name(&origin).text, verb,
-                    access_name(access).text, mapping->box.offset, box_end(&mapping->box) - 1,
-                    mapping->writes ? "writing" : "reading");
-    finding_related(finding, mapping->origin.site, "they were mapped here");
+    if (!finding)
+        return;
+    describe(finding, &origin, is_map ? "maps for writing" : verb_for(access->use, mapping), access_name(access).text,
+             mapping);
+    finding_close(finding);
+}
+
+static void check_access(struct command *command, const struct access *access)
+{
+    struct memory *root = access->memory->root;
+    struct attempt near = {command, access, false}, far = {command, access, true};
+    struct mapping mapping;
+    if (moment_is_gated(&command->moment)) {
+        if (command->kind != COMMAND_MAP)
+            mapping_note_intruder(root, is_in_the_way, &near,
+                                  (struct intruder){command_origin(command), command->moment.stamp, access->use});
+    } else if (mapping_find(root, is_in_the_way, &near, &mapping)) {
+        report_in_the_way(command, &near, &mapping);
+    } else if (access_is_open_ended(access) && mapping_find(root, is_in_the_way, &far, &mapping)) {
+        report_in_the_way(command, &far, &mapping);
+    }
+}
+
+/* A command behind a user event could have waited for the unmap, but not if the unmap waits for it. */
+static void check_intruder(struct command *unmap, const struct mapping *mapping)
+{
+    const struct intruder *intruder = &mapping->intruder;
+    if (stamp_is_complete(intruder->stamp) || !moment_follows(&unmap->moment, intruder->stamp))
+        return;
+    struct finding *finding = finding_open_at(&intruder->origin, rule_for(intruder->use, mapping), 0);
+    if (!finding)
+        return;
+    describe(finding, &intruder->origin, verb_for(intruder->use, mapping), access_name(unmap->accesses).text, mapping);
+    finding_related(finding, call_site(&unmap->call),
+                    "the unmap here is ordered after it, whenever its user event is set");
     finding_close(finding);
 }
 
 void check_mappings(struct command *command)
 {
+    if (UNLIKELY(command->unmapped))
+        check_intruder(command, command->unmapped);
     FOR_EACH_ACCESS (access, command) {
         struct memory *root = access->memory->root;
         if (LIKELY(!LOAD(root->mappings)))
             continue;
-        struct mapping mapping;
-        bool is_exempt = command->kind == COMMAND_UNMAP || access->is_host_side || moment_is_gated(&command->moment) ||
-                         in_doubt(DOUBT_MAPPINGS);
-        if (!is_exempt && mapping_find(root, is_in_the_way, &(struct attempt){command, access}, &mapping))
-            report_in_the_way(command, access, &mapping);
+        if (command->kind != COMMAND_UNMAP && !access->is_host_side && !in_doubt(DOUBT_MAPPINGS))
+            check_access(command, access);
         if (access->use != USE_READ)
             mappings_expect_change(root, &access->box);
     }
@@ -124,7 +172,7 @@ void record_mapping(struct command *command, const void *pointer, struct box hos
                                      .stamp = command->moment.stamp,
                                      .was_gated = moment_is_gated(&command->moment)};
     if (options.level == LEVEL_FULL) {
-        expect_change(CHANGE_BY_MAP, pointer, &host_box, command->moment.stamp);
+        expect_change(CHANGE_BY_MAP, (struct change){.box = box_at(pointer, host_box), .stamp = command->moment.stamp});
         mapping.mark = change_mark_now();
     }
     /* Drivers do not count the maps of SVM, so one unmap may end them all. */
@@ -164,7 +212,7 @@ static void check_unchanged(struct call *call, const struct mapping *mapping)
     uint64_t checksum = 0;
     /* Pinned memory that is mapped for reading is commonly made the destination of reads. */
     if (!mapping->has_checksum || in_doubt(DOUBT_CONTENTS) ||
-        may_have_changed(CHANGE_BY_TRANSFER, mapping->pointer, &mapping->host_box, mapping->mark) ||
+        may_have_changed(CHANGE_BY_TRANSFER, box_at(mapping->pointer, mapping->host_box), mapping->mark) ||
         !checksum_box(mapping->pointer, &mapping->host_box, &checksum) || checksum == mapping->checksum)
         return;
     struct finding *finding = finding_open(call, RULE_MAP_READ_ONLY_WRITTEN);
@@ -199,8 +247,9 @@ bool command_unmaps(struct command *command, struct memory *memory, const void *
     check_unchanged(&command->call, taken);
     /* The host memory of a CL_MEM_USE_HOST_PTR object stays the program's. */
     if (options.level == LEVEL_FULL && !memory->root->backing)
-        expect_change(CHANGE_BY_UNMAP, pointer, &taken->host_box, (struct stamp){0});
+        expect_change(CHANGE_BY_UNMAP, (struct change){.box = box_at(pointer, taken->host_box)});
     struct box box = taken->box;
+    command->unmapped = taken;
     box.offset -= memory->offset;
     command_add_access(command, memory, box, taken->writes ? USE_WRITE : USE_READ);
     return true;

@@ -147,6 +147,10 @@ void check_poll(struct call *call, struct event *event)
     struct stamp unflushed = first_unflushed(&event->moment);
     if (!unflushed.timeline)
         return;
+    /* A thread that goes on enqueuing is not waiting. It is only tidying up, as a pool does. */
+    unsigned ticks = ticks_of_this_thread();
+    if (atomic_exchange(&event->pollers_ticks, ticks) != ticks)
+        event->idle_polls = 0;
     unsigned polls = ++event->idle_polls;
     if (polls == 1)
         event->first_poll = monotonic_milliseconds();

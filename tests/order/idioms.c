@@ -307,3 +307,60 @@ SCENARIO(flushed_by_a_release, .leaks = true)
     clEnqueueBarrierWithWaitList(other, AFTER(filled), NULL);
     clFinish(other);
 }
+
+SCENARIO(pool_looks_at_its_oldest_event, .leaks = true, .driver = "plain")
+{
+    cl_mem buffer = plain_buffer();
+    cl_event gate = make_gate(), oldest;
+    FILL(queue, buffer, AFTER(gate), &oldest);
+    for (int i = 0; i < 2000 && status_of(oldest) > CL_COMPLETE; i++)
+        FILL(queue, buffer, NO_WAIT, NULL);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clFinish(queue);
+}
+
+SCENARIO(pieces_of_an_svm_pool, .rule = NULL)
+{
+    cl_command_queue other = make_queue(0);
+    cl_int *pool = make_svm(4 * (size_t)BYTES), *in = pool + COUNT, *next = in + COUNT, *last = next + COUNT;
+    cl_kernel kernel = make_copy_kernel(NULL, NULL);
+    clSetKernelArgSVMPointer(kernel, 0, in);
+    clSetKernelArgSVMPointer(kernel, 1, pool);
+    SVM_FILL(queue, in, NO_WAIT, NULL);
+    SVM_MAP(last, CL_MAP_WRITE);
+    LAUNCH(queue, kernel);
+    SVM_FILL(other, next, NO_WAIT, NULL);
+    SVM_UNMAP(last);
+    finish_both(other);
+}
+
+SCENARIO(ordered_by_svm_atomics, .rule = NULL)
+{
+    require_svm(CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS);
+    cl_command_queue other = make_queue(0);
+    void *data = clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER, BYTES, 0);
+    void *flag = clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, BYTES, 0);
+    cl_kernel server = make_kernel("kernel void serve(global const int *data, global int *flag) {}");
+    clSetKernelArgSVMPointer(server, 0, data);
+    clSetKernelArgSVMPointer(server, 1, flag);
+    LAUNCH(queue, server);
+    SVM_FILL(other, data, NO_WAIT, NULL);
+    SVM_FILL(other, flag, NO_WAIT, NULL);
+    finish_both(other);
+    clSVMFree(context, data);
+    clSVMFree(context, flag);
+}
+
+/* Nothing is left to be written back, so the memory may go. */
+SCENARIO(freed_after_unmapping_a_result, .driver = "plain")
+{
+    cl_int *data = calloc(1, BYTES), *shared = loose_svm();
+    cl_mem buffer = buffer_on(data);
+    UNMAP(buffer, MAP(buffer, CL_MAP_READ));
+    clReleaseMemObject(buffer);
+    free(data);
+    SVM_MAP(shared, CL_MAP_READ);
+    SVM_UNMAP(shared);
+    clSVMFree(context, shared);
+    clFinish(queue);
+}

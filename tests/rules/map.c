@@ -39,6 +39,30 @@ SCENARIO(unmap_on_another_queue, .rule = "sync/race", .says = {"clEnqueueUnmapMe
     finish_both(other);
 }
 
+SCENARIO(unmap_behind_gated_kernel, .rule = "map/in-use", .leaks = true, .says = {"'copy'", "ordered after it"})
+{
+    cl_command_queue chosen = faulty ? queue : make_queue(0);
+    cl_mem in = plain_buffer();
+    cl_event gate = make_gate();
+    void *view = MAP(in, CL_MAP_WRITE);
+    BLAME(RUN(chosen, make_copy_kernel(in, plain_buffer()), AFTER(gate), NULL));
+    UNMAP(in, view);
+    faulty ? clFlush(queue) : clFinish(queue);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    clFinish(chosen);
+}
+
+SCENARIO(svm_mapped_past_the_kernels_pointer, .rule = "sync/shared-allocation", .says = {"bytes 1024 to 2047"})
+{
+    cl_int *low = make_svm(2 * (size_t)BYTES), *high = low + COUNT;
+    cl_kernel kernel = make_kernel("kernel void k(global const int *in) {}");
+    clSetKernelArgSVMPointer(kernel, 0, faulty ? low : high);
+    SVM_MAP(faulty ? high : low, CL_MAP_WRITE);
+    BLAME(LAUNCH(queue, kernel));
+    SVM_UNMAP(faulty ? high : low);
+    clFinish(queue);
+}
+
 SCENARIO(kernel_may_write_mapping, .rule = "map/maybe-written")
 {
     cl_mem in = plain_buffer();

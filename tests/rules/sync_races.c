@@ -4,7 +4,8 @@
 static cl_int host[16 * COUNT];
 
 SCENARIO(read_after_write, .rule = "sync/race", .leaks = true,
-         .says = {"clEnqueueReadBuffer reads", "clEnqueueFillBuffer, which writes", "another queue", "bytes 0 to 1023"})
+         .says = {"clEnqueueReadBuffer reads", "clEnqueueFillBuffer, which writes", "the event that the earlier",
+                  "bytes 0 to 1023"})
 {
     cl_command_queue other = make_queue(0);
     cl_mem buffer = plain_buffer();
@@ -25,7 +26,8 @@ SCENARIO(write_after_read, .rule = "sync/race", .says = {"kernel 'copy', which r
     finish_both(other);
 }
 
-SCENARIO(queues_created_in_a_loop, .rule = "sync/race", .says = {"another queue", "clFinish"})
+SCENARIO(queues_created_in_a_loop, .rule = "sync/race",
+         .says = {"another queue", "clFinish", "have the earlier clEnqueueFillBuffer return an event"})
 {
     cl_command_queue queues[2];
     cl_mem buffer = plain_buffer();
@@ -98,6 +100,51 @@ SCENARIO(plain_input_of_two_queues, .rule = "sync/unordered-kernels", .says = {"
     LAUNCH(queue, kernel);
     BLAME(LAUNCH(other, kernel));
     finish_both(other);
+}
+
+SCENARIO(doubtful_kernel_hides_nothing, .rule = "sync/possible-race", .says = {"clEnqueueCopyBuffer"}, .leaks = true)
+{
+    cl_command_queue other = make_queue(0);
+    cl_mem buffer = plain_buffer();
+    cl_kernel kernel = make_kernel("kernel void k(global int *data) {}");
+    cl_event copied;
+    SET_ARGUMENT(kernel, 0, buffer);
+    COPY(queue, buffer, plain_buffer(), NO_WAIT, &copied);
+    LAUNCH(queue, kernel);
+    clFlush(queue);
+    BLAME(RUN(other, kernel, AFTER_IF(!faulty, copied), NULL));
+    finish_both(other);
+}
+
+SCENARIO(relay_through_host_memory, .rule = "sync/race", .full = true, .leaks = true,
+         .says = {"its source in host memory", "clEnqueueReadBuffer, which writes", "bytes 0 to 1023"})
+{
+    cl_command_queue other = make_queue(0);
+    cl_event arrived;
+    READ(queue, plain_buffer(), CL_FALSE, host, NO_WAIT, &arrived);
+    clFlush(queue);
+    BLAME(WRITE(other, plain_buffer(), CL_TRUE, host, AFTER_IF(!faulty, arrived), NULL));
+    finish_both(other);
+}
+
+static void run_beside_fill(cl_command_queue other, size_t kernels_start, size_t fills_start)
+{
+    cl_int *shared = make_svm(2 * (size_t)BYTES);
+    cl_kernel kernel = make_kernel("kernel void k(global int *data) {}");
+    clSetKernelArgSVMPointer(kernel, 0, shared + kernels_start);
+    LAUNCH(queue, kernel);
+    BLAME(SVM_FILL(other, shared + fills_start, NO_WAIT, NULL));
+    finish_both(other);
+}
+
+SCENARIO(svm_at_the_kernels_pointer, .rule = "sync/possible-race")
+{
+    run_beside_fill(make_queue(0), COUNT, faulty ? COUNT : 0);
+}
+
+SCENARIO(svm_past_the_kernels_pointer, .rule = "sync/shared-allocation", .says = {"\"note\""})
+{
+    run_beside_fill(faulty ? make_queue(0) : queue, 0, COUNT);
 }
 
 SCENARIO(sub_buffer_and_parent, .rule = "sync/race", .says = {"sub-buffer", "bytes 0 to 1023"})
@@ -190,7 +237,7 @@ SCENARIO(one_command_on_one_host_region, .rule = "sync/shared-host-memory", .lea
     clFinish(queue);
 }
 
-SCENARIO(gate_opened_too_early, .rule = "sync/race", .leaks = true)
+SCENARIO(gate_opened_too_early, .rule = "sync/race", .leaks = true, .says = {"was set here"})
 {
     cl_command_queue other = make_queue(0);
     cl_mem buffer = plain_buffer();
@@ -219,6 +266,17 @@ SCENARIO(svm_freed_in_use, .rule = "sync/freed-in-use", .driver = "plain", .says
 {
     void *shared = loose_svm();
     cl_kernel kernel = make_kernel("kernel void k(global const int *in) {}");
+    clSetKernelArgSVMPointer(kernel, 0, shared);
+    LAUNCH(queue, kernel);
+    faulty ? clFlush(queue) : clFinish(queue);
+    BLAME(clSVMFree(context, shared));
+}
+
+SCENARIO(svm_with_atomics_freed_in_use, .rule = "sync/freed-in-use", .dangerous = true)
+{
+    require_svm(CL_DEVICE_SVM_FINE_GRAIN_BUFFER | CL_DEVICE_SVM_ATOMICS);
+    void *shared = clSVMAlloc(context, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER | CL_MEM_SVM_ATOMICS, BYTES, 0);
+    cl_kernel kernel = make_kernel("kernel void k(global int *flag) {}");
     clSetKernelArgSVMPointer(kernel, 0, shared);
     LAUNCH(queue, kernel);
     faulty ? clFlush(queue) : clFinish(queue);
