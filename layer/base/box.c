@@ -20,6 +20,12 @@ static struct box simplified(struct box box)
     return box;
 }
 
+struct box box_at(const void *base, struct box box)
+{
+    box.offset = size_add(box.offset, (uintptr_t)base);
+    return box;
+}
+
 struct box box_of_rectangle(const size_t origin[3], const size_t region[3], size_t row_pitch, size_t slice_pitch)
 {
     row_pitch = row_pitch ? row_pitch : region[0];

@@ -24,6 +24,9 @@ static inline bool box_is_range(const struct box *box)
     return box->rows == 1 && box->slices == 1;
 }
 
+/* The same bytes by their addresses. */
+struct box box_at(const void *base, struct box box);
+
 /* From the arguments of clEnqueue*Rect, where a pitch of zero means tightly packed. */
 struct box box_of_rectangle(const size_t origin[3], const size_t region[3], size_t row_pitch, size_t slice_pitch);
 

@@ -42,6 +42,19 @@ static void append(struct clock *clock, struct stamp stamp, size_t *gates)
         clock->stamps[clock->count++] = stamp;
 }
 
+/* How many timelines the two have between them. */
+static size_t union_size(const struct stamp *a, const struct stamp *a_end, const struct stamp *b,
+                         const struct stamp *b_end)
+{
+    size_t count = 0;
+    for (; a < a_end && b < b_end; count++) {
+        int order = compare_timelines(a, b);
+        a += order <= 0;
+        b += order >= 0;
+    }
+    return count + (size_t)(a_end - a) + (size_t)(b_end - b);
+}
+
 static void merge(struct clock **clock, const struct stamp *stamps, size_t count)
 {
     const struct stamp *added = stamps, *added_end = stamps + count;
@@ -52,7 +65,7 @@ static void merge(struct clock **clock, const struct stamp *stamps, size_t count
 
     const struct stamp *old = *clock ? (*clock)->stamps : added_end;
     const struct stamp *old_end = *clock ? old + (*clock)->count : added_end;
-    struct clock *merged = allocate(1, sizeof *merged + (count + (size_t)(old_end - old)) * sizeof *stamps);
+    struct clock *merged = allocate(1, sizeof *merged + union_size(old, old_end, added, added_end) * sizeof *stamps);
     if (!merged)
         return;
     size_t gates = 0;

@@ -108,14 +108,18 @@ static void compare_all(struct history *history, const struct touch *touch, bool
 {
     struct timeline *timeline = touch->moment.stamp.timeline;
     bool is_alone = history->only_timeline == timeline;
-    if (is_alone && history->count > RECENT && stamp_is_complete(history->touches[history->count / 2].moment.stamp))
+    bool is_stale = history->count > RECENT && stamp_is_complete(history->touches[history->count / 2].moment.stamp);
+    if (is_alone && is_stale)
         drop_oldest(history, history->count / 2);
+    /* Otherwise touches of other bytes are passed over, without a look at their timelines. */
+    bool sweeps = is_stale || history->count <= RECENT;
 
     uint32_t kept = is_alone && history->count > RECENT ? history->count - RECENT : 0;
     bool stays_alone = true;
     for (uint32_t i = kept; i < history->count; i++) {
         struct touch *old = &history->touches[i];
-        if (!compare(old, touch, remember, conflicts)) {
+        bool is_near = old->box.offset < touch->end && touch->box.offset < old->end;
+        if ((sweeps || is_near) && !compare(old, touch, remember, conflicts)) {
             moment_drop(&old->moment);
             continue;
         }

@@ -9,6 +9,7 @@ struct touch {
     struct moment moment; /* a stored touch has its clock only if there are gates in it */
     struct origin origin;
     struct box box; /* within the root */
+    size_t end;     /* of the box */
     enum use use;
     bool has_event;       /* that the application asked for */
     bool is_open_ended;   /* a kernel was given a pointer, and the box is the rest of the allocation */

@@ -1,5 +1,7 @@
 #include "state/outside_change.h"
 
+#include "base/sizes.h"
+
 enum { MAX_CHANGES = 256 }; /* of each kind */
 
 static struct ring {
@@ -42,7 +44,8 @@ bool find_unordered_arrival(const struct box *box, const struct moment *moment, 
             *found = *change;
     }
     lock_release(&ring->lock);
-    return exists;
+    /* What was unmapped since may have come back from the driver as other memory. */
+    return exists && !may_have_changed(CHANGE_BY_UNMAP, found->box, found->mark);
 }
 
 bool may_have_changed(enum outside_change kind, struct box box, struct change_mark mark)

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/box.h"
-#include "base/sizes.h"
 #include "state/clock.h"
 #include "state/origin.h"
 
@@ -14,23 +13,18 @@ enum outside_change {
     CHANGE_KINDS,
 };
 
-struct change {
-    struct box box;       /* from address 0 */
-    struct stamp stamp;   /* the command that makes it */
-    struct origin origin; /* all zero unless its order can be judged at once */
-    bool has_event;
-};
-
 /* How many of each kind there had been at some time. */
 struct change_mark {
     uint64_t counts[CHANGE_KINDS];
 };
 
-static inline struct box box_at(const void *base, struct box box)
-{
-    box.offset = size_add(box.offset, (uintptr_t)base);
-    return box;
-}
+struct change {
+    struct box box;       /* from address 0 */
+    struct stamp stamp;   /* the command that makes it */
+    struct origin origin; /* all zero unless its order can be judged at once */
+    bool has_event;
+    struct change_mark mark;
+};
 
 struct change_mark change_mark_now(void);
 

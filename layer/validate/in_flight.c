@@ -35,7 +35,8 @@ static void expect_arrival(struct command *command)
 {
     struct change change = {.box = box_at(command->destination.base, command->destination.box),
                             .stamp = command->moment.stamp,
-                            .has_event = command->application_event};
+                            .has_event = command->application_event,
+                            .mark = change_mark_now()};
     if (!moment_is_gated(&command->moment))
         change.origin = command_origin(command);
     expect_change(CHANGE_BY_TRANSFER, change);

@@ -106,6 +106,7 @@ static struct touch touch_of(struct command *command, struct box box, enum use u
     return (struct touch){.moment = command->moment,
                           .origin = command_origin(command),
                           .box = box,
+                          .end = box_end(&box),
                           .use = use,
                           .has_event = command->application_event};
 }
@@ -117,11 +118,15 @@ static void check_relay(struct command *command)
     struct box box = box_at(command->source.base, command->source.box);
     if (moment_is_gated(&command->moment) || !find_unordered_arrival(&box, &command->moment, &arrival))
         return;
-    struct race race = {
-        .earlier = {{arrival.stamp, NULL}, arrival.origin, arrival.box, USE_WRITE, .has_event = arrival.has_event},
-        .later = touch_of(command, box, USE_READ),
-        .what = {"its source in host memory"},
-        .base = (uintptr_t)command->source.base};
+    struct race race = {.earlier = {.moment.stamp = arrival.stamp,
+                                    .origin = arrival.origin,
+                                    .box = arrival.box,
+                                    .end = box_end(&arrival.box),
+                                    .use = USE_WRITE,
+                                    .has_event = arrival.has_event},
+                        .later = touch_of(command, box, USE_READ),
+                        .what = {"its source in host memory"},
+                        .base = (uintptr_t)command->source.base};
     report_race(&race, NULL);
 }
 
@@ -135,8 +140,9 @@ void check_races(struct command *command)
     worst.access = NULL;
     FOR_EACH_ACCESS (access, command) {
         struct memory *root = access->memory->root;
-        struct touch touch = touch_of(command, access->box, access->use);
-        touch.box.offset += base_of(root);
+        struct box box = access->box;
+        box.offset += base_of(root);
+        struct touch touch = touch_of(command, box, access->use);
         touch.is_open_ended = access_is_open_ended(access);
         touch.is_self_ordered = is_self_ordered(command, root);
         touch.is_formal = command->kind == COMMAND_UNMAP && access->use == USE_READ;

@@ -68,7 +68,7 @@ void report_race(const struct race *race, const struct site *opened)
     if (!finding)
         return;
     size_t first = size_max(earlier->box.offset, later->box.offset) - race->base;
-    size_t last = size_min(box_end(&earlier->box), box_end(&later->box)) - 1 - race->base;
+    size_t last = size_min(earlier->end, later->end) - 1 - race->base;
     finding_message(finding, "%s %s %s, and nothing orders it after %s, which %s it", command_name(&later->origin).text,
                     use_verb(later->use), race->what.text, command_name(&earlier->origin).text, use_verb(earlier->use));
     finding_related(finding, earlier->origin.site, "the earlier %s was enqueued here",

@@ -294,13 +294,6 @@ struct memory *command_uses_pointer(struct command *command, const char *name, c
     return allocation;
 }
 
-static struct box absolute(const struct host_access *access)
-{
-    struct box box = access->box;
-    box.offset = size_add(box.offset, (uintptr_t)access->base);
-    return box;
-}
-
 static void write_overlap(struct finding *finding, const struct memory *root, struct box source, struct box destination)
 {
     if (memory_is_image(root)) {
@@ -339,7 +332,8 @@ void check_copy(struct command *command)
 {
     const struct access *sides = command->accesses;
     const struct memory *root = NULL;
-    struct box source = absolute(&command->source), destination = absolute(&command->destination);
+    struct box source = box_at(command->source.base, command->source.box),
+               destination = box_at(command->destination.base, command->destination.box);
     if (command->access_count == 2 && sides[0].memory->root == sides[1].memory->root) {
         root = sides[0].memory->root;
         source = sides[sides[0].use != USE_READ].box;

@@ -1,4 +1,5 @@
 focal_add_scenarios(order_idioms idioms.c)
+focal_add_scenarios(order_scale scale.c)
 focal_add_scenarios(order_pools pools.c)
 set_tests_properties(order_pools PROPERTIES LABELS threads)
 
