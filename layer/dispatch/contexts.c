@@ -3,6 +3,7 @@
 #include "dispatch/callback.h"
 #include "dispatch/forward.h"
 #include "dispatch/lifecycle.h"
+#include "state/doubt.h"
 #include "validate/pointer.h"
 #include "validate/setup.h"
 
@@ -46,7 +47,9 @@ static struct listener prepare_listener(struct call *call, notify_function pfn_n
 static cl_context end_creation(struct call *call, const struct property_list *list, cl_int *errcode_ret)
 {
     if (call->result) {
-        context_add(call->result, call->api, call_site(call));
+        /* One without devices, as PoCL returns with an error, gets no record, and may have a released one's address. */
+        if (!context_add(call->result, call->api, call_site(call)) && registry_find(call->result))
+            doubt_add(DOUBT_OBJECTS);
         lifecycle_watch_exit();
     }
     explain_context_properties(call, list);

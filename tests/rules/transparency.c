@@ -204,3 +204,15 @@ SCENARIO(signalling_nan_raises_no_floating_point_exception, .rule = NULL, .drive
     LAUNCH(queue, kernel);
     EXPECT(first_int(buffer) == 1 && !fetestexcept(FE_ALL_EXCEPT));
 }
+
+/* PoCL 3.1 returns a context without devices along with its error, and clinfo releases that. */
+SCENARIO(context_that_comes_with_an_error, .rule = NULL)
+{
+    cl_context_properties properties[] = {CL_CONTEXT_PLATFORM, (cl_context_properties)platform, 0};
+    fixture_close(); /* it aborts if another context exists */
+    for (int round = 0; round < 16; round++) {
+        cl_device_type type = round % 2 ? CL_DEVICE_TYPE_ACCELERATOR : CL_DEVICE_TYPE_ALL;
+        cl_context probed = clCreateContextFromType(properties, type, NULL, NULL, NULL);
+        EXPECT(!probed || clReleaseContext(probed) == CL_SUCCESS);
+    }
+}
