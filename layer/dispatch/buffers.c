@@ -176,8 +176,7 @@ static cl_mem CL_API_CALL create_pipe(cl_context context, cl_mem_flags flags, cl
 {
     struct call call = CALL(clCreatePipe);
     CHECK(&call, context);
-    check_memory_flags(&call, flags);
-    check_pipe(&call, packet_size, max_packets, properties);
+    check_pipe(&call, flags, packet_size, max_packets, properties);
     FORWARD_CREATE(&call, clCreatePipe, context, flags, packet_size, max_packets, properties);
     record_memory(&call, CL_MEM_OBJECT_PIPE, flags, (size_t)packet_size * max_packets, NULL, NULL);
     explain_memory_flags(&call, flags);

@@ -8,6 +8,7 @@
 #include "validate/host_memory.h"
 #include "validate/pointer.h"
 #include "validate/setup.h"
+#include "validate/svm.h"
 #include "validate/threads.h"
 
 static void record_kernel(struct call *call, struct program *program, cl_kernel handle)
@@ -149,7 +150,9 @@ static cl_int CL_API_CALL set_kernel_exec_info(cl_kernel kernel, cl_kernel_exec_
         doubt_add(DOUBT_CONTENTS); /* extensions let kernels reach buffers that are no argument */
     FORWARD(&call, clSetKernelExecInfo, kernel, param_name, param_value_size, param_value);
     explain_unsupported(&call, is_switch ? "fine-grained system SVM" : "SVM");
-    if (!is_list && !is_switch && call_failed_with(&call, CL_INVALID_VALUE))
+    if (is_list)
+        explain_svm_pointers(&call, param_value, param_value_size / sizeof(void *));
+    else if (!is_switch && call_failed_with(&call, CL_INVALID_VALUE))
         REPORT(&call, RULE_PARAM_VALUE, "param_name is %#x, which the driver does not know", param_name);
     return call_end(&call);
 }

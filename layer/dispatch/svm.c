@@ -34,6 +34,7 @@ static void *CL_API_CALL svm_alloc(cl_context context, cl_svm_mem_flags flags, s
     CHECK(&call, context);
     check_svm_allocation(&call, flags, size, alignment);
     FORWARD_CREATE_TO(&call, SINCE(clSVMAlloc), allocate_with_status, context, flags, size, alignment);
+    explain_svm_allocation(&call, flags, alignment);
     return end_allocation(&call, MEMORY_SVM, flags, size, NULL);
 }
 
@@ -61,6 +62,7 @@ static cl_int CL_API_CALL enqueue_svm_free(cl_command_queue queue, cl_uint num_s
     command_begin(&command, CALL(clEnqueueSVMFree), queue, CL_FALSE, WAIT_ARGUMENTS);
     /* A function of the application's does the freeing, perhaps of memory that is not OpenCL's. */
     command.hands_over = pfn_free_func;
+    command.is_empty = !num_svm_pointers;
     bool frees = check_list(call, "svm_pointers", svm_pointers, num_svm_pointers, sizeof(void *), LIST_OPTIONAL) &&
                  !pfn_free_func;
     command_validate(&command);

@@ -11,6 +11,7 @@
 #include "validate/names.h"
 #include "validate/pointer.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum { MAX_FORMATS = 512 };
@@ -70,6 +71,13 @@ static size_t packed_size(cl_channel_type type)
     return type == CL_UNORM_SHORT_565 || type == CL_UNORM_SHORT_555 ? 2 : type == CL_UNORM_INT_101010 ? 4 : 0;
 }
 
+/* 0 if it is not known. */
+static size_t pixel_size_of(const cl_image_format *format)
+{
+    cl_channel_type type = format->image_channel_data_type;
+    return packed_size(type) ? packed_size(type) : channel_count(format->image_channel_order) * channel_size(type);
+}
+
 static struct finding *open_about_format(struct call *call, const cl_image_format *format, const char *fault)
 {
     struct finding *finding = finding_open(call, RULE_PARAM_IMAGE_FORMAT);
@@ -94,7 +102,7 @@ static size_t check_format(struct call *call, const cl_image_format *format)
     else if (packed_size(type) && order != CL_RGB && order != CL_RGBx)
         report_format(call, format, "has a packed type, which needs CL_RGB or CL_RGBx");
     else
-        return packed_size(type) ? packed_size(type) : channel_count(order) * channel_size(type);
+        return pixel_size_of(format);
     return 0;
 }
 
@@ -221,7 +229,10 @@ struct memory *check_image_request(struct call *call, const struct image_request
     struct memory *whole =
         is_view ? check_handle_or(call, "image_desc->buffer", shape->buffer, OBJECT_MEMORY, CL_INVALID_IMAGE_DESCRIPTOR)
                 : NULL;
-    if (whole)
+    if (whole && whole->type != CL_MEM_OBJECT_BUFFER && shape->image_type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        REPORT(call, RULE_HANDLE_WRONG_KIND, "image_desc->buffer of %s is %s %s, not a buffer", call->api,
+               article(memory_name(whole)), memory_name(whole));
+    else if (whole)
         check_view_flags(call, request->flags, whole);
     /* The shape of a plane of another image is implied. */
     if (!call->context || call->explained || (whole && memory_is_image(whole)))
@@ -271,10 +282,32 @@ static void explain_by_supported_formats(struct call *call, const struct image_r
     finding_close(finding);
 }
 
+static void explain_shape(struct call *call, const struct image_request *request)
+{
+    const cl_image_desc *shape = request->shape;
+    const struct limits *limits = &call->context->loosest;
+    const struct dimensions dimensions = dimensions_of(shape, limits);
+    size_t size = pixel_size_of(request->format);
+    for (size_t i = 0; i < LENGTH(dimensions.extent); i++)
+        size = size_multiply(size, dimensions.extent[i]);
+    if (shape->buffer && (call->status == CL_INVALID_OPERATION || call->status == CL_INVALID_IMAGE_DESCRIPTOR))
+        REPORT(call, RULE_PARAM_UNSUPPORTED, "the driver cannot make this %s of image_desc->buffer",
+               constant_name(shape->image_type).text);
+    else if (size > limits->allocation)
+        REPORT(call, RULE_PARAM_SIZE, "the image needs %zu bytes, but CL_DEVICE_MAX_MEM_ALLOC_SIZE is %" PRIu64, size,
+               (uint64_t)limits->allocation);
+    else if (call->status == CL_INVALID_IMAGE_SIZE)
+        REPORT(call, RULE_PARAM_IMAGE_SHAPE, "the driver does not take a %s of %s pixels",
+               constant_name(shape->image_type).text, extent_name(dimensions.extent, LENGTH(dimensions.extent)).text);
+    else if (shape->image_slice_pitch && !request->host_ptr && call->status == CL_INVALID_VALUE)
+        REPORT(call, RULE_PARAM_PITCH, "image_slice_pitch is %zu, but with no host_ptr it must be 0",
+               shape->image_slice_pitch);
+}
+
 void explain_image_request(struct call *call, const struct image_request *request)
 {
     explain_memory_flags(call, request->flags);
-    if (call->explained || !request->format || !request->shape)
+    if (call->status == CL_SUCCESS || call->explained || !request->format || !request->shape)
         return;
     bool is_invalid = call->status == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR;
     /* PoCL answers an unsupported format with CL_INVALID_OPERATION. */
@@ -288,9 +321,8 @@ void explain_image_request(struct call *call, const struct image_request *reques
         report_format(call, request->format, "does not suit the layout or the alignment of image_desc->buffer");
     else if (is_invalid)
         report_format(call, request->format, "is not one that OpenCL defines");
-    else if (call->status == CL_INVALID_OPERATION && request->shape->buffer)
-        REPORT(call, RULE_PARAM_UNSUPPORTED, "the driver cannot make %s of another memory object",
-               constant_name(request->shape->image_type).text);
+    else if (call->context)
+        explain_shape(call, request);
 }
 
 void check_same_image_format(struct call *call, const struct memory *source, const struct memory *destination)

@@ -216,6 +216,8 @@ void explain_launch(struct command *command, const struct launch *launch)
         check_kernel_group(command, launch, limits);
         if (blames_group)
             check_division(command, launch, launch->local);
+    } else if (blames_group && launch->local) { /* of an empty launch, which other drivers do not look at */
+        check_group(command, launch, device, limits);
     } else if (blames_group && limits && limits->required_group[0]) {
         REPORT_LAUNCH(command, RULE_LAUNCH_REQUIRED_GROUP,
                       "a global size of %s and no work-group size, but its reqd_work_group_size is %s",

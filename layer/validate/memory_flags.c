@@ -12,6 +12,7 @@ enum {
     DEVICE_ACCESS = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY,
     HOST_ACCESS = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS,
     HOST_POINTER = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
+    FIRST_VENDOR_FLAG = 2 * CL_MEM_KERNEL_READ_AND_WRITE,
     /* Lifts the device's stated limit. */
     UNRESTRICTED_SIZE_INTEL = 1 << 23,
     LARGEST_TYPE = sizeof(cl_long16),
@@ -58,7 +59,7 @@ void check_host_pointer(struct call *call, cl_mem_flags flags, const void *host_
     if (wanting && !host_ptr)
         REPORT(call, RULE_PARAM_HOST_POINTER, "host_ptr is NULL, but the flags have %s",
                memory_flags_name(wanting).text);
-    else if (!wanting && host_ptr && flags < CL_MEM_KERNEL_READ_AND_WRITE) /* vendors' flags give it other meanings */
+    else if (!wanting && host_ptr && flags < FIRST_VENDOR_FLAG) /* which may give it another meaning */
         REPORT(call, RULE_PARAM_HOST_POINTER,
                "host_ptr is given, but the flags have neither CL_MEM_COPY_HOST_PTR nor CL_MEM_USE_HOST_PTR");
 }
@@ -72,10 +73,13 @@ void check_allocation_size(struct call *call, cl_mem_flags flags, size_t size)
                size, (uint64_t)call->context->loosest.allocation);
 }
 
-void check_pipe(struct call *call, cl_uint packet_size, cl_uint max_packets, const void *properties)
+void check_pipe(struct call *call, cl_mem_flags flags, cl_uint packet_size, cl_uint max_packets, const void *properties)
 {
     cl_uint limit = call->context ? call->context->loosest.pipe_packet : 0;
-    if (!packet_size || !max_packets)
+    check_memory_flags(call, flags);
+    if (flags & HOST_POINTER)
+        REPORT(call, RULE_PARAM_FLAGS, "a pipe cannot have %s", memory_flags_name(flags & HOST_POINTER).text);
+    else if (!packet_size || !max_packets)
         REPORT(call, RULE_PARAM_SIZE, "the pipe is to have %u packets of %u bytes, but neither may be 0", max_packets,
                packet_size);
     else if (limit && packet_size > limit)
@@ -150,6 +154,17 @@ void check_svm_allocation(struct call *call, cl_svm_mem_flags flags, size_t size
                has ? memory_flags_name(flags & lacking).text : "SVM");
     if (has_several_bits(alignment))
         REPORT(call, RULE_PARAM_VALUE, "alignment is %u, which is not a power of two", alignment);
+}
+
+void explain_svm_allocation(struct call *call, cl_svm_mem_flags flags, cl_uint alignment)
+{
+    if (call->result || call->explained)
+        return;
+    if (flags >= CL_MEM_KERNEL_READ_AND_WRITE)
+        REPORT(call, RULE_PARAM_FLAGS, "%s does not take the flags %s", call->api, memory_flags_name(flags).text);
+    else if (alignment > LARGEST_TYPE)
+        REPORT(call, RULE_PARAM_VALUE, "alignment is %u, but a driver need not support more than %d", alignment,
+               LARGEST_TYPE);
 }
 
 void check_fill_pattern(struct call *call, const void *pattern, size_t pattern_size, size_t offset, size_t size)

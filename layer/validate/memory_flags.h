@@ -15,10 +15,12 @@ void check_view_flags(struct call *call, cl_mem_flags flags, const struct memory
 /* Against CL_MEM_HOST_*. */
 void check_host_access(struct call *call, const struct memory *memory, bool host_reads, bool host_writes);
 
-void check_pipe(struct call *call, cl_uint packet_size, cl_uint max_packets, const void *properties);
+void check_pipe(struct call *call, cl_mem_flags flags, cl_uint packet_size, cl_uint max_packets,
+                const void *properties);
 void check_map_flags(struct call *call, cl_map_flags flags);
 void check_migration_flags(struct call *call, cl_mem_migration_flags flags);
 void check_svm_allocation(struct call *call, cl_svm_mem_flags flags, size_t size, cl_uint alignment);
+void explain_svm_allocation(struct call *call, cl_svm_mem_flags flags, cl_uint alignment);
 void check_fill_pattern(struct call *call, const void *pattern, size_t pattern_size, size_t offset, size_t size);
 
 /* After the driver's answer, for the bits that an extension might have defined. */

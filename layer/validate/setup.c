@@ -139,6 +139,8 @@ void check_queue_properties(struct call *call, const struct device *device, cl_c
         REPORT(call, RULE_PARAM_PROPERTIES, "CL_QUEUE_ON_DEVICE needs CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
     else if (!is_on_device && (properties & CL_QUEUE_ON_DEVICE_DEFAULT))
         REPORT(call, RULE_PARAM_PROPERTIES, "CL_QUEUE_ON_DEVICE_DEFAULT needs CL_QUEUE_ON_DEVICE");
+    else if (is_on_device && device && !device->limits.device_queue)
+        REPORT(call, RULE_PARAM_UNSUPPORTED, "'%s' does not support CL_QUEUE_ON_DEVICE", device->name);
     else if (!is_on_device && is_unordered && device &&
              !(device->limits.queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
         REPORT(call, RULE_PARAM_UNSUPPORTED, "'%s' has no out-of-order queues", device->name);
@@ -153,6 +155,16 @@ void check_queue_size(struct call *call, const struct device *device, cl_command
     else if (limit && size > limit)
         REPORT(call, RULE_PARAM_SIZE, "CL_QUEUE_SIZE is %" PRIu64 ", but CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE is %u",
                (uint64_t)size, limit);
+}
+
+void check_device_queue(struct call *call, const struct queue *queue)
+{
+    if (!queue || (LOAD(queue->properties) & CL_QUEUE_ON_DEVICE))
+        return;
+    struct finding *finding = finding_open(call, RULE_HANDLE_WRONG_KIND);
+    finding_message(finding, "command_queue of %s was created without CL_QUEUE_ON_DEVICE", call->api);
+    relate_object(finding, &queue->object);
+    finding_close(finding);
 }
 
 void explain_queue_properties(struct call *call, cl_command_queue_properties properties)

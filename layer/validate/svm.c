@@ -51,6 +51,12 @@ struct memory *check_svm_pointer(struct call *call, const void *pointer)
     return allocation ? check_allocation(call, allocation) : NULL;
 }
 
+void explain_svm_pointers(struct call *call, void *const *pointers, size_t count)
+{
+    for (size_t i = 0; i < count && call_failed_with(call, CL_INVALID_VALUE); i++)
+        check_svm_pointer(call, pointers[i]);
+}
+
 struct memory *check_svm_range(struct call *call, const void *pointer, size_t size)
 {
     struct memory *allocation = check_svm_pointer(call, pointer);

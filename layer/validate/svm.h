@@ -7,6 +7,7 @@
 bool admit_system_pointer(const struct call *call, const void *pointer);
 
 struct memory *check_svm_pointer(struct call *call, const void *pointer);
+void explain_svm_pointers(struct call *call, void *const *pointers, size_t count);
 struct memory *check_svm_range(struct call *call, const void *pointer, size_t size);
 struct memory *command_uses_svm(struct command *command, const void *pointer, size_t size, enum use use);
 

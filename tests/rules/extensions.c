@@ -240,3 +240,34 @@ SCENARIO(retained_by_unknown_function, .driver = "plain")
     EXPECT(clRetainMemObjectFAKE(buffer) == CL_SUCCESS);
     EXPECT(clReleaseMemObject(buffer) == CL_SUCCESS && clReleaseMemObject(buffer) == CL_SUCCESS);
 }
+
+/* On a real driver, which may be PoCL 7 or Intel's. */
+SCENARIO(usm_reaches_kernel, .rule = NULL)
+{
+    LOAD_EXTENSION(clSharedMemAllocINTEL);
+    LOAD_EXTENSION(clSetKernelArgMemPointerINTEL);
+    LOAD_EXTENSION(clMemBlockingFreeINTEL);
+    cl_int *shared = clSharedMemAllocINTEL(context, device, NULL, BYTES, 0, NULL);
+    cl_kernel kernel = make_kernel(STORE);
+    shared[0] = 0;
+    EXPECT(clSetKernelArgMemPointerINTEL(kernel, 0, shared) == CL_SUCCESS && LAUNCH(queue, kernel) == CL_SUCCESS);
+    EXPECT(clFinish(queue) == CL_SUCCESS && shared[0] == 1);
+    EXPECT(clMemBlockingFreeINTEL(context, shared) == CL_SUCCESS);
+}
+
+/* This is the one function that records a command with the same parameters in every revision. */
+SCENARIO(command_buffer_writes_buffer, .rule = NULL)
+{
+    LOAD_EXTENSION(clCommandNDRangeKernelKHR);
+    LOAD_EXTENSION(clFinalizeCommandBufferKHR);
+    LOAD_EXTENSION(clEnqueueCommandBufferKHR);
+    LOAD_EXTENSION(clReleaseCommandBufferKHR);
+    cl_command_buffer_khr commands = new_command_buffer();
+    cl_mem unwritten = clCreateBuffer(context, 0, BYTES, NULL, NULL);
+    cl_kernel kernel = make_fill_kernel(unwritten, 5);
+    size_t global = COUNT;
+    EXPECT(!clCommandNDRangeKernelKHR(commands, NULL, NULL, kernel, 1, NULL, &global, NULL, 0, NULL, NULL, NULL));
+    EXPECT(!clFinalizeCommandBufferKHR(commands) && !clEnqueueCommandBufferKHR(0, NULL, commands, 0, NULL, NULL));
+    EXPECT(first_int(unwritten) == 5 && clFinish(queue) == CL_SUCCESS);
+    EXPECT(!clReleaseCommandBufferKHR(commands) && !clReleaseMemObject(unwritten));
+}

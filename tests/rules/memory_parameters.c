@@ -216,3 +216,36 @@ SCENARIO(every_supported_format, .rule = NULL)
         EXPECT(clReleaseMemObject(clCreateImage(context, flags, &formats[count], &square, data, NULL)) == CL_SUCCESS);
     }
 }
+
+SCENARIO(image_over_allocation_limit, .rule = "param/size", .says = {"needs 1073741824 bytes"}, .driver = "plain",
+         .leaks = true)
+{
+    BLAME(clCreateImage2D(context, 0, &floats, 8192, faulty ? 8192 : 1, 0, NULL, NULL));
+}
+
+SCENARIO(buffer_image_of_image, .rule = "handle/wrong-kind", .says = {"an image, not a buffer"}, .leaks = true,
+         .dangerous = true)
+{
+    cl_image_desc line = {.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = SIDE};
+    line.buffer = faulty ? make_image(0, SIDE, SIDE, 0) : make_buffer(0, BYTES);
+    BLAME(clCreateImage(context, 0, &floats, &line, NULL, NULL));
+}
+
+SCENARIO(pipe_in_host_memory, .rule = "param/flags", .says = {"a pipe cannot have"}, .driver = "plain", .leaks = true)
+{
+    BLAME(clCreatePipe(context, faulty ? CL_MEM_ALLOC_HOST_PTR : 0, 4, 4, NULL, NULL));
+}
+
+SCENARIO(page_alignment, .rule = "param/value", .says = {"alignment is 4096", "128"}, .driver = "plain")
+{
+    clSVMFree(context, BLAME(clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, faulty ? 4096 : 128)));
+}
+
+SCENARIO(host_memory_among_svm_pointers, .rule = "handle/invalid", .says = {"in no SVM allocation"},
+         .driver = "error=clSetKernelExecInfo:-30")
+{
+    cl_kernel kernel = make_kernel("kernel void nothing(void) {}");
+    void *pointers[] = {make_svm(BYTES), data};
+    if (faulty)
+        BLAME(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof pointers, pointers));
+}

@@ -73,6 +73,12 @@ SCENARIO(device_queue_missing, .rule = "param/unsupported", .says = {"CL_QUEUE_O
     BLAME(clCreateCommandQueueWithProperties(context, device, list, NULL));
 }
 
+SCENARIO(host_queue_as_default, .rule = "handle/wrong-kind", .says = {"without CL_QUEUE_ON_DEVICE"}, .driver = "plain")
+{
+    if (faulty)
+        BLAME(clSetDefaultDeviceCommandQueue(context, device, queue));
+}
+
 SCENARIO(sampler_modes_swapped, .rule = "param/value", .says = {"addressing mode is CL_FILTER_LINEAR"}, .leaks = true)
 {
     cl_uint modes[] = {CL_ADDRESS_CLAMP, CL_FILTER_LINEAR};

@@ -63,6 +63,11 @@ SCENARIO(empty_group, .rule = "launch/group-size", .says = {"8 x 0"}, .driver = 
     BLAME(RUN(make_kernel(NOTHING), 2, SIZES(8, 8), SIZES(8, faulty ? 0 : 1)));
 }
 
+SCENARIO(empty_group_of_empty_launch, .rule = "launch/group-size", .driver = "plain")
+{
+    EXPECT_ERROR(BLAME(RUN(make_kernel(NOTHING), 1, SIZES(0), SIZES(faulty ? 0 : 1))), CL_INVALID_WORK_GROUP_SIZE);
+}
+
 SCENARIO(group_does_not_divide, .rule = "launch/uneven-groups", .says = {"1000", "64", "round it up to 1024"})
 {
     cl_int status = BLAME(RUN(make_kernel(NOTHING), 1, SIZES(faulty ? 1000 : 1024), SIZES(64)));
