@@ -14,10 +14,12 @@ focal_add_part(report)
 focal_add_part(host PkgConfig::LIBDW ${CMAKE_DL_LIBS})
 focal_add_part(state m)
 focal_add_part(validate)
+focal_add_part(guard)
 focal_add_part(dispatch)
 
 # Never unloaded: drivers keep its callbacks, and leaks are reported at the very end of the process.
 add_library(focal_layer MODULE)
-target_link_libraries(focal_layer PRIVATE focal_base focal_report focal_host focal_state focal_validate focal_dispatch)
+target_link_libraries(focal_layer PRIVATE
+  focal_base focal_report focal_host focal_state focal_validate focal_guard focal_dispatch)
 target_link_options(focal_layer PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(focal_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

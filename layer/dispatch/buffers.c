@@ -5,7 +5,11 @@
 #include "dispatch/callback.h"
 #include "dispatch/extensions.h"
 #include "dispatch/query.h"
+#include "guard/disguise.h"
+#include "guard/padding.h"
+#include "guard/poison.h"
 #include "report/options.h"
+#include "report/report.h"
 #include "state/backing.h"
 #include "state/svm.h"
 #include "validate/finding.h"
@@ -52,6 +56,8 @@ cl_mem end_import(struct call *call, cl_int *errcode_ret)
     struct memory *memory = record_memory(call, type, flags, size, NULL, NULL);
     if (memory)
         STORE(memory->is_written, true);
+    if (type == CL_MEM_OBJECT_BUFFER && call->result && options.level == LEVEL_FULL)
+        report_count_unguarded();
     return call_end_create(call, OBJECT_MEMORY, errcode_ret);
 }
 
@@ -63,6 +69,7 @@ struct buffer_request {
     size_t size;
     void *host_ptr;
     struct number_type content;
+    struct guard *guard;
 };
 
 static void check_request(struct call *call, struct buffer_request *request)
@@ -85,10 +92,22 @@ static void check_request(struct call *call, struct buffer_request *request)
             check_host_transfer(call, &(struct host_transfer){"host_ptr", request->host_ptr, request->size, false, 0});
 }
 
-static cl_mem end_request(struct call *call, const struct buffer_request *request, cl_int *errcode_ret)
+/* Whether it has made the call's result, which is then padded. */
+static bool pad_request(struct call *call, struct buffer_request *request, const cl_mem_properties *properties)
 {
+    if (options.level == LEVEL_FULL && !request->properties.count)
+        request->guard = pad_buffer(call, properties, request->flags, request->size, request->host_ptr);
+    return request->guard;
+}
+
+static cl_mem end_request(struct call *call, struct buffer_request *request, cl_int *errcode_ret)
+{
+    if (options.poison && !request->guard && !request->properties.count)
+        request->guard = poison_buffer(call, request->flags, request->size);
     struct memory *buffer =
         record_memory(call, CL_MEM_OBJECT_BUFFER, request->flags, request->size, NULL, request->host_ptr);
+    if (request->guard || options.level == LEVEL_FULL)
+        attach_guard(buffer, request->guard);
     if (buffer && request->content.class)
         memory_set_content(buffer, request->content, buffer->object.created);
     /* Properties and vendors' flags can bring memory in from elsewhere. */
@@ -103,9 +122,10 @@ static cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, 
                                         cl_int *errcode_ret)
 {
     struct call call = CALL(clCreateBuffer);
-    struct buffer_request request = {context, {0}, flags, size, host_ptr, {0}};
+    struct buffer_request request = {context, {0}, flags, size, host_ptr, {0}, NULL};
     check_request(&call, &request);
-    FORWARD_CREATE(&call, clCreateBuffer, context, flags, size, host_ptr);
+    if (!pad_request(&call, &request, NULL))
+        FORWARD_CREATE(&call, clCreateBuffer, context, flags, size, host_ptr);
     return end_request(&call, &request, errcode_ret);
 }
 
@@ -114,9 +134,10 @@ static cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, 
                                    size_t size, void *host_ptr, cl_int *errcode_ret)                            \
     {                                                                                                           \
         struct call call = CALL(function);                                                                      \
-        struct buffer_request request = {context, PROPERTY_LIST(properties), flags, size, host_ptr, {0}};       \
+        struct buffer_request request = {context, PROPERTY_LIST(properties), flags, size, host_ptr, {0}, NULL}; \
         check_request(&call, &request);                                                                         \
-        forward(&call, function, context, properties, flags, size, host_ptr);                                   \
+        if (!pad_request(&call, &request, properties))                                                          \
+            forward(&call, function, context, properties, flags, size, host_ptr);                               \
         return end_request(&call, &request, errcode_ret);                                                       \
     }
 
@@ -128,9 +149,10 @@ static cl_mem CL_API_CALL wrap_clCreateBufferNV(cl_context context, cl_mem_flags
                                                 size_t size, void *host_ptr, cl_int *errcode_ret)
 {
     struct call call = CALL(clCreateBufferNV);
-    struct buffer_request request = {context, {0}, flags, size, host_ptr, {0}};
+    struct buffer_request request = {context, {0}, flags, size, host_ptr, {0}, NULL};
     check_request(&call, &request);
-    FORWARD_CREATE_EXTENSION(&call, clCreateBufferNV, context, flags, flags_nv, size, host_ptr);
+    if (flags_nv || !pad_request(&call, &request, NULL))
+        FORWARD_CREATE_EXTENSION(&call, clCreateBufferNV, context, flags, flags_nv, size, host_ptr);
     request.flags |= flags_nv ? CL_MEM_ALLOC_HOST_PTR : 0; /* they all ask for pinned memory */
     return end_request(&call, &request, errcode_ret);
 }
@@ -161,6 +183,13 @@ static cl_mem CL_API_CALL create_sub_buffer(cl_mem buffer, cl_mem_flags flags, c
     const cl_buffer_region *region = buffer_create_info;
     struct memory *parent = check_memory(&call, "buffer", buffer, CL_MEM_OBJECT_BUFFER);
     check_sub_buffer(&call, parent, flags, buffer_create_type, region);
+    cl_buffer_region rebased;
+    bool is_rebased = !call.refusal && real_buffer(parent, buffer) != buffer;
+    if (is_rebased && region && buffer_create_type == CL_BUFFER_CREATE_TYPE_REGION) {
+        rebased = real_region(parent, *region);
+        buffer_create_info = &rebased;
+    }
+    buffer = real_buffer(parent, buffer);
     FORWARD_CREATE(&call, clCreateSubBuffer, buffer, flags, buffer_create_type, buffer_create_info);
     explain_memory_flags(&call, flags);
     if (!parent)
@@ -187,8 +216,11 @@ static cl_mem CL_API_CALL create_pipe(cl_context context, cl_mem_flags flags, cl
 static cl_int CL_API_CALL get_memory_info(cl_mem memobj, QUERY_PARAMETERS)
 {
     struct call call = CALL(clGetMemObjectInfo);
-    CHECK(&call, memobj);
+    const struct memory *memory = CHECK(&call, memobj);
+    memobj = memory_to_ask(memory, memobj, param_name);
     FORWARD_QUERY(&call, clGetMemObjectInfo, CL_MEM_TYPE, CL_IMAGE_FORMAT - 1, memobj);
+    if (call.status == CL_SUCCESS)
+        disguise_memory_info(memory, param_name, param_value);
     return call_end(&call);
 }
 
@@ -198,7 +230,8 @@ static cl_int CL_API_CALL set_destructor_callback(cl_mem memobj, void(CL_CALLBAC
     struct call call = CALL(clSetMemObjectDestructorCallback);
     struct memory *memory = CHECK(&call, memobj);
     check_not_null(&call, "pfn_notify", (void *)pfn_notify);
-    struct relay relay = relay_prepare((object_callback)pfn_notify, user_data);
+    struct relay relay = relay_prepare_for(memobj, (object_callback)pfn_notify, user_data);
+    memobj = real_buffer(memory, memobj);
     pfn_notify = (void(CL_CALLBACK *)(cl_mem, void *))relay.function;
     if (FORWARD(&call, clSetMemObjectDestructorCallback, memobj, pfn_notify, relay.user_data) != CL_SUCCESS)
         relay_cancel(relay);

@@ -2,20 +2,31 @@
 
 #include "base/allocate.h"
 
+struct errand {
+    struct relay target;
+    void *handle; /* NULL for the driver's */
+};
+
 static void CL_CALLBACK relay_once(void *handle, void *data)
 {
-    struct relay relay = *(struct relay *)data;
+    struct errand errand = *(struct errand *)data;
     free(data);
+    handle = errand.handle ? errand.handle : handle;
     const void *outer = enter_callback(handle);
-    relay.function(handle, relay.user_data);
+    errand.target.function(handle, errand.target.user_data);
     leave_callback(outer);
+}
+
+struct relay relay_prepare_for(void *handle, object_callback function, void *user_data)
+{
+    struct errand errand = {{function, user_data}, handle};
+    struct errand *copy = function ? duplicate(&errand, sizeof errand) : NULL;
+    return copy ? (struct relay){relay_once, copy} : errand.target;
 }
 
 struct relay relay_prepare(object_callback function, void *user_data)
 {
-    struct relay direct = {function, user_data};
-    struct relay *copy = function ? duplicate(&direct, sizeof direct) : NULL;
-    return copy ? (struct relay){relay_once, copy} : direct;
+    return relay_prepare_for(NULL, function, user_data);
 }
 
 void relay_cancel(struct relay relay)

@@ -26,4 +26,7 @@ struct relay {
 
 /* What to give the driver in place of the application's pair. If it refuses, call relay_cancel(). */
 struct relay relay_prepare(object_callback function, void *user_data);
+
+/* The same, for a callback that is to get `handle`, whichever object the driver calls it for. */
+struct relay relay_prepare_for(void *handle, object_callback function, void *user_data);
 void relay_cancel(struct relay relay);

@@ -2,6 +2,8 @@
 
 #include "base/allocate.h"
 #include "dispatch/wait.h"
+#include "guard/batch.h"
+#include "guard/solitude.h"
 #include "report/options.h"
 #include "validate/contents.h"
 #include "validate/failure.h"
@@ -41,6 +43,15 @@ static void keep_objects(struct command *command, void (*change)(struct object *
     change(&command->queue->object);
 }
 
+static void prepare_guards(struct command *command)
+{
+    solitude_enter(command);
+    if (command->blocking)
+        batches_seal(command->queue);
+    else if (moment_is_gated(&command->moment))
+        batches_seal_ungated(command->queue);
+}
+
 void command_validate(struct command *command)
 {
     struct queue *queue = command->queue;
@@ -61,6 +72,8 @@ void command_validate(struct command *command)
             check_backing(&command->call, access->memory->root);
     }
     command->transfers = prepare_transfers(command);
+    if (options.level == LEVEL_FULL)
+        prepare_guards(command);
     /* Host code may run, and act on what it finds, before the driver has returned. */
     if (command->hands_over)
         moment_forget(&command->moment);
@@ -84,6 +97,19 @@ static struct event *record_event(struct command *command)
     return event;
 }
 
+/* The flight watches the kernel's own event, as if the application had asked for none. */
+static void record_stand_in(struct command *command, struct event *event)
+{
+    if (event) {
+        driver.clRetainEvent(command->own_event);
+        event->launch = command->own_event;
+        command->queue->hidden_children++;
+    }
+    if (!events_tell_of_failure(command->queue))
+        driver.clReleaseEvent(command->own_event);
+    command->application_event = NULL;
+}
+
 static void record_flight(struct command *command, struct event *event)
 {
     struct queue *queue = command->queue;
@@ -104,6 +130,8 @@ static void record_flight(struct command *command, struct event *event)
         has_piled_up = flights_add(queue, &flight);
     else
         moment_drop(&flight.moment);
+    if (has_ended)
+        batches_fetch(queue);
     if (has_ended || has_piled_up)
         check_flights(queue, COLLECT_THOROUGHLY);
 }
@@ -123,6 +151,13 @@ static void record_refusal(struct command *command)
         end_wait_in_failure(call, &command->moment);
 }
 
+static void conclude_guards(struct command *command)
+{
+    solitude_leave(command);
+    if (command->blocking)
+        batches_collect(command->queue);
+}
+
 cl_int command_record(struct command *command)
 {
     struct call *call = &command->call;
@@ -133,12 +168,16 @@ cl_int command_record(struct command *command)
         struct event *event = record_event(command);
         record_contents(command);
         start_transfers(command->transfers);
+        if (command->has_stand_in)
+            record_stand_in(command, event);
         if (command->is_issued)
-            record_flight(command, event);
+            record_flight(command, command->has_stand_in ? NULL : event);
         if (command->is_issued && command->blocking)
             end_wait(call, &command->moment, command->queue);
     }
 
+    if (command->is_issued && options.level == LEVEL_FULL)
+        conclude_guards(command);
     cl_int status = call_end(call);
     if (command->is_issued && command->blocking)
         keep_objects(command, object_unkeep);

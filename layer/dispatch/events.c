@@ -2,6 +2,8 @@
 #include "dispatch/areas.h"
 #include "dispatch/callback.h"
 #include "dispatch/query.h"
+#include "guard/batch.h"
+#include "guard/disguise.h"
 #include "validate/failure.h"
 #include "validate/finding.h"
 #include "validate/in_flight.h"
@@ -114,12 +116,15 @@ static cl_int CL_API_CALL get_event_info(cl_event event, QUERY_PARAMETERS)
 {
     struct call call = CALL(clGetEventInfo);
     struct event *record = CHECK(&call, event);
+    event = event_to_ask(record, event, param_name);
     FORWARD_QUERY(&call, clGetEventInfo, CL_EVENT_COMMAND_QUEUE, CL_EVENT_CONTEXT, event);
     if (call.status != CL_SUCCESS) {
         explain_by_failure(&call);
     } else if (record && param_value && param_name == CL_EVENT_COMMAND_EXECUTION_STATUS && !call.explained) {
-        cl_int status = *(const cl_int *)param_value;
+        cl_int status = disguise_status(record, param_value);
         learn_status(&call, record, status);
+        if (status == CL_COMPLETE && record->launch)
+            batches_fetch(event_queue(record));
         if (status > CL_COMPLETE)
             check_poll(&call, record);
     }
@@ -132,6 +137,7 @@ static cl_int CL_API_CALL get_event_profiling_info(cl_event event, QUERY_PARAMET
     struct event *record = CHECK(&call, event);
     if (record)
         check_profiling(&call, record);
+    event = event_to_profile(record, event);
     FORWARD_QUERY(&call, clGetEventProfilingInfo, CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_COMPLETE, event);
     if (call.status != CL_SUCCESS)
         explain_by_failure(&call);

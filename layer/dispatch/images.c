@@ -1,6 +1,7 @@
 /* Creating images. */
 #include "dispatch/areas.h"
 #include "dispatch/buffers.h"
+#include "guard/poison.h"
 #include "validate/image.h"
 #include "validate/memory_flags.h"
 #include "validate/pointer.h"
@@ -18,7 +19,11 @@ static cl_mem end_request(struct call *call, const struct image_request *request
     explain_image_request(call, request);
     if (!call->result || !request->shape)
         return call_end_create(call, OBJECT_MEMORY, errcode_ret);
+    struct guard *guard =
+        request->has_properties ? NULL : poison_image(call, request->flags, request->format, request->shape);
     struct memory *image = record_memory(call, request->shape->image_type, request->flags, 0, whole, request->host_ptr);
+    if (image)
+        image->guard = guard;
     if (image && image->image)
         image->image->has_mipmaps = request->shape->num_mip_levels > 1;
     if (image && (request->has_properties || (request->shape->buffer && !whole) ||

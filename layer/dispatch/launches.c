@@ -1,12 +1,15 @@
 #include "dispatch/areas.h"
 #include "dispatch/command.h"
+#include "guard/inspection.h"
+#include "report/options.h"
 #include "state/doubt.h"
 #include "validate/finding.h"
 #include "validate/launch.h"
 #include "validate/pointer.h"
 #include "validate/threads.h"
 
-static void validate_launch(struct command *command, cl_kernel kernel, struct launch *launch)
+static void validate_launch(struct command *command, cl_kernel kernel, struct launch *launch,
+                            struct inspection *inspection)
 {
     launch->kernel = command->launched = CHECK(&command->call, kernel);
     if (launch->kernel) {
@@ -18,10 +21,15 @@ static void validate_launch(struct command *command, cl_kernel kernel, struct la
             check_launch(command, launch);
     }
     command_validate(command);
+    inspection->batch = NULL;
+    if (options.level == LEVEL_FULL)
+        inspection_begin(inspection, command, launch);
 }
 
-static cl_int record_launch(struct command *command, const struct launch *launch)
+static cl_int record_launch(struct command *command, const struct launch *launch, struct inspection *inspection)
 {
+    if (inspection->batch)
+        inspection_end(inspection, command);
     if (UNLIKELY(command->call.status != CL_SUCCESS) && command->queue && launch->kernel)
         explain_launch(command, launch);
     return command_record(command);
@@ -32,23 +40,29 @@ static cl_int CL_API_CALL enqueue_nd_range(cl_command_queue queue, cl_kernel ker
                                            const size_t *local_work_size, WAIT_PARAMETERS)
 {
     struct command command;
+    struct inspection inspection;
     struct launch launch = {NULL, work_dim, global_work_offset, global_work_size, local_work_size};
     command_begin(&command, CALL(clEnqueueNDRangeKernel), queue, CL_FALSE, WAIT_ARGUMENTS);
-    validate_launch(&command, kernel, &launch);
+    validate_launch(&command, kernel, &launch, &inspection);
+    num_waits = command.wait_count;
+    waits = command.wait_list;
     FORWARD(&command.call, clEnqueueNDRangeKernel, queue, kernel, work_dim, global_work_offset, global_work_size,
             local_work_size, num_waits, waits, command.event);
-    return record_launch(&command, &launch);
+    return record_launch(&command, &launch, &inspection);
 }
 
 static cl_int CL_API_CALL enqueue_task(cl_command_queue queue, cl_kernel kernel, WAIT_PARAMETERS)
 {
     static const size_t one = 1;
     struct command command;
+    struct inspection inspection;
     struct launch launch = {NULL, 1, NULL, &one, &one};
     command_begin(&command, CALL(clEnqueueTask), queue, CL_FALSE, WAIT_ARGUMENTS);
-    validate_launch(&command, kernel, &launch);
+    validate_launch(&command, kernel, &launch, &inspection);
+    num_waits = command.wait_count;
+    waits = command.wait_list;
     FORWARD(&command.call, clEnqueueTask, queue, kernel, num_waits, waits, command.event);
-    return record_launch(&command, &launch);
+    return record_launch(&command, &launch, &inspection);
 }
 
 static cl_int CL_API_CALL enqueue_native_kernel(cl_command_queue queue, void(CL_CALLBACK *user_func)(void *),

@@ -1,6 +1,7 @@
 #include "dispatch/lifecycle.h"
 
 #include "base/intern.h"
+#include "guard/batch.h"
 #include "report/report.h"
 #include "state/driver.h"
 #include "state/registry.h"
@@ -33,6 +34,7 @@ static void take_last_look(void)
     /* ocl-icd can be closed without a word to its layers. */
     if (has_left_driver || find_module_below() != module_below)
         return;
+    batches_end_process();
     size_t count = 0;
     struct object **contexts = registry_collect(OBJECT_CONTEXT, &count);
     for (size_t i = 0; i < count; i++) {

@@ -1,6 +1,7 @@
 /* The clGet*Info functions that tell the layer nothing, and whose answers it leaves alone. */
 #include "dispatch/areas.h"
 #include "dispatch/query.h"
+#include "guard/disguise.h"
 #include "state/kernel.h"
 #include "validate/argument.h"
 #include "validate/build.h"
@@ -39,6 +40,8 @@ static cl_int CL_API_CALL get_context_info(cl_context context, QUERY_PARAMETERS)
     if (record && param_name == CL_CONTEXT_REFERENCE_COUNT)
         check_context_flights(record, COLLECT_THOROUGHLY);
     FORWARD_QUERY(&call, clGetContextInfo, CL_CONTEXT_REFERENCE_COUNT, CL_CONTEXT_NUM_DEVICES, context);
+    if (call.status == CL_SUCCESS && param_name == CL_CONTEXT_REFERENCE_COUNT)
+        disguise_references((struct object *)record, param_value);
     return call_end(&call);
 }
 
@@ -49,6 +52,8 @@ static cl_int CL_API_CALL get_queue_info(cl_command_queue command_queue, QUERY_P
     if (queue && param_name == CL_QUEUE_REFERENCE_COUNT)
         check_flights(queue, COLLECT_THOROUGHLY);
     FORWARD_QUERY(&call, clGetCommandQueueInfo, CL_QUEUE_CONTEXT, CL_QUEUE_PROPERTIES_ARRAY, command_queue);
+    if (call.status == CL_SUCCESS && param_name == CL_QUEUE_REFERENCE_COUNT)
+        disguise_references((struct object *)queue, param_value);
     if (param_name == CL_QUEUE_SIZE && call_failed_with(&call, CL_INVALID_COMMAND_QUEUE))
         REPORT(&call, RULE_PARAM_QUERY_NAME, "only a queue on the device has a CL_QUEUE_SIZE");
     return call_end(&call);

@@ -1,6 +1,8 @@
 #include "dispatch/references.h"
 
 #include "dispatch/areas.h"
+#include "guard/batch.h"
+#include "guard/padding.h"
 #include "state/history.h"
 #include "validate/failure.h"
 #include "validate/map.h"
@@ -19,6 +21,7 @@ static void revisit(struct queue *queue, void *unused)
 static void end_queue(struct queue *queue)
 {
     struct context *context = queue->object.context;
+    batches_end_queue(queue);
     check_flights(queue, object_is_referenced(&context->object) ? COLLECT_THOROUGHLY : COLLECT_FOR_GOOD);
     context_visit_queues(context, QUEUES_REVISITED, revisit, NULL);
 }
@@ -30,9 +33,16 @@ static void give_up_if_released(struct queue *queue, void *unused)
         check_flights(queue, COLLECT_FOR_GOOD);
 }
 
+static void end_context(struct context *context)
+{
+    batches_end_context(context);
+    context_visit_queues(context, SIZE_MAX, give_up_if_released, NULL);
+}
+
 static void end_memory(struct call *call, struct memory *memory)
 {
     check_released_unmapped(call, memory);
+    release_padding(memory);
     /* That callback will tell the application that the commands which use the object are complete. */
     if (memory->has_destructor)
         history_forget(memory->root);
@@ -61,7 +71,7 @@ bool prepare_release(struct call *call, void *handle, enum object_kind kind)
     else if (kind == OBJECT_QUEUE)
         end_queue((struct queue *)object);
     else if (kind == OBJECT_CONTEXT)
-        context_visit_queues((struct context *)object, SIZE_MAX, give_up_if_released, NULL);
+        end_context((struct context *)object);
     object_unkeep(object);
     return is_forwarded;
 }

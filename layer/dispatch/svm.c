@@ -1,8 +1,13 @@
 /* Allocating and freeing shared virtual memory, and Intel's unified shared memory, which is the same without maps. */
 #include "state/svm.h"
+#include "base/allocate.h"
 #include "dispatch/areas.h"
 #include "dispatch/command.h"
 #include "dispatch/extensions.h"
+#include "guard/batch.h"
+#include "guard/padding.h"
+#include "guard/poison.h"
+#include "report/options.h"
 #include "state/history.h"
 #include "validate/memory_flags.h"
 #include "validate/pointer.h"
@@ -12,10 +17,10 @@
 typedef void(CL_CALLBACK *free_function)(cl_command_queue queue, cl_uint count, void **pointers, void *user_data);
 
 static void *end_allocation(struct call *call, cl_mem_object_type type, cl_mem_flags flags, size_t size,
-                            cl_int *errcode_ret)
+                            struct guard *guard, cl_int *errcode_ret)
 {
     if (call->result)
-        svm_add(call->result, type, flags, size, call->context, call->api, call_site(call));
+        attach_guard(svm_add(call->result, type, flags, size, call->context, call->api, call_site(call)), guard);
     return call_end_create(call, OBJECT_SVM, errcode_ret);
 }
 
@@ -33,9 +38,12 @@ static void *CL_API_CALL svm_alloc(cl_context context, cl_svm_mem_flags flags, s
     struct call call = CALL(clSVMAlloc);
     CHECK(&call, context);
     check_svm_allocation(&call, flags, size, alignment);
-    FORWARD_CREATE_TO(&call, SINCE(clSVMAlloc), allocate_with_status, context, flags, size, alignment);
+    struct guard *guard = pad_svm(&call, flags, size, alignment);
+    if (!guard)
+        FORWARD_CREATE_TO(&call, SINCE(clSVMAlloc), allocate_with_status, context, flags, size, alignment);
     explain_svm_allocation(&call, flags, alignment);
-    return end_allocation(&call, MEMORY_SVM, flags, size, NULL);
+    poison_svm(&call, flags, size);
+    return end_allocation(&call, MEMORY_SVM, flags, size, guard, NULL);
 }
 
 static void retire(struct call *call, struct memory *allocation)
@@ -44,14 +52,42 @@ static void retire(struct call *call, struct memory *allocation)
         svm_remove(allocation, call_site(call));
 }
 
+static void fetch_checks(struct queue *queue, void *unused)
+{
+    (void)unused;
+    if (object_try_keep(&queue->object)) {
+        batches_fetch(queue);
+        object_unkeep(&queue->object);
+    }
+}
+
 static void CL_API_CALL svm_free(cl_context context, void *svm_pointer)
 {
     struct call call = CALL(clSVMFree);
     CHECK(&call, context);
-    retire(&call, check_svm_free(&call, svm_pointer, NULL));
-    if (call_may_proceed(&call, SINCE(clSVMFree)))
+    struct memory *allocation = check_svm_free(&call, svm_pointer, NULL);
+    /* Its guard frees a padded allocation, once no check needs it. */
+    bool is_padded = allocation && allocation->guard && allocation->guard->zone_size;
+    if (is_padded && allocation->guard->holds > 1)
+        context_visit_queues(allocation->object.context, SIZE_MAX, fetch_checks, NULL);
+    retire(&call, allocation);
+    if (call_may_proceed(&call, SINCE(clSVMFree)) && !is_padded)
         driver.clSVMFree(context, svm_pointer);
     call_end(&call);
+}
+
+/* Returns the pointers as the driver knows them, or NULL if none is padded. */
+static void **retire_all(struct call *call, void *const *pointers, cl_uint count)
+{
+    bool may_be_padded = options.level == LEVEL_FULL && !call->refusal;
+    void **real_pointers = may_be_padded ? duplicate(pointers, count * sizeof *pointers) : NULL;
+    for (cl_uint i = 0; i < count; i++) {
+        struct memory *allocation = svm_find(pointers[i]);
+        if (allocation && real_pointers)
+            real_pointers[i] = surrender_svm(allocation);
+        retire(call, allocation);
+    }
+    return real_pointers;
 }
 
 static cl_int CL_API_CALL enqueue_svm_free(cl_command_queue queue, cl_uint num_svm_pointers, void **svm_pointers,
@@ -68,10 +104,11 @@ static cl_int CL_API_CALL enqueue_svm_free(cl_command_queue queue, cl_uint num_s
     command_validate(&command);
     for (cl_uint i = 0; frees && i < num_svm_pointers; i++)
         check_svm_free(call, svm_pointers[i], &command);
-    for (cl_uint i = 0; frees && i < num_svm_pointers; i++)
-        retire(call, svm_find(svm_pointers[i]));
+    void **real_pointers = frees ? retire_all(call, svm_pointers, num_svm_pointers) : NULL;
+    svm_pointers = real_pointers ? real_pointers : svm_pointers;
     FORWARD(call, clEnqueueSVMFree, queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, num_waits, waits,
             command.event);
+    free(real_pointers);
     explain_unsupported(call, "SVM");
     return command_record(&command);
 }
@@ -83,7 +120,7 @@ static void *CL_API_CALL wrap_clHostMemAllocINTEL(cl_context context, const cl_p
     CHECK(&call, context);
     check_usm_allocation(&call, NULL, size, alignment);
     FORWARD_CREATE_EXTENSION(&call, clHostMemAllocINTEL, context, properties, size, alignment);
-    return end_allocation(&call, MEMORY_USM, 0, size, errcode_ret);
+    return end_allocation(&call, MEMORY_USM, 0, size, NULL, errcode_ret);
 }
 
 #define ALLOCATE_FOR_DEVICE(function)                                                                                  \
@@ -94,7 +131,7 @@ static void *CL_API_CALL wrap_clHostMemAllocINTEL(cl_context context, const cl_p
         CHECK(&call, context);                                                                                         \
         check_usm_allocation(&call, device, size, alignment);                                                          \
         FORWARD_CREATE_EXTENSION(&call, function, context, device, properties, size, alignment);                       \
-        return end_allocation(&call, MEMORY_USM, 0, size, errcode_ret);                                                \
+        return end_allocation(&call, MEMORY_USM, 0, size, NULL, errcode_ret);                                          \
     }
 
 ALLOCATE_FOR_DEVICE(clDeviceMemAllocINTEL)

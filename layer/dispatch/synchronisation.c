@@ -2,6 +2,7 @@
 #include "dispatch/areas.h"
 #include "dispatch/command.h"
 #include "dispatch/wait.h"
+#include "guard/batch.h"
 #include "validate/failure.h"
 #include "validate/pointer.h"
 
@@ -37,13 +38,16 @@ static cl_int CL_API_CALL finish(cl_command_queue command_queue)
     if (queue) {
         object_keep(&queue->object);
         moment = queue_so_far(queue);
+        batches_seal(queue);
         queue_flush(queue);
     }
     watch_begin(&watch, &call, &moment);
     FORWARD(&call, clFinish, command_queue);
     conclude_wait(&call, &watch, &moment);
-    if (queue)
+    if (queue) {
         check_flights(queue, COLLECT_THOROUGHLY);
+        batches_collect(queue);
+    }
     cl_int status = call_end(&call);
     object_unkeep((struct object *)queue);
     return status;
@@ -61,6 +65,7 @@ static void add_queue(struct queue_set *set, struct queue *queue)
         if (set->queues[i] == queue)
             return;
     }
+    batches_seal(queue);
     queue_flush(queue);
     if (set->count < LENGTH(set->queues)) {
         object_keep(&queue->object);
@@ -90,6 +95,7 @@ static cl_int CL_API_CALL wait_for_events(cl_uint num_events, const cl_event *ev
     cl_int status = call_end(&call);
     for (size_t i = 0; i < set.count; i++) {
         check_flights(set.queues[i], COLLECT_QUICKLY);
+        batches_collect(set.queues[i]);
         object_unkeep(&set.queues[i]->object);
     }
     errno = call.saved_errno;

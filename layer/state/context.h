@@ -15,6 +15,11 @@ struct context {
     struct queue **queues;
     size_t queue_count, queue_capacity, next_to_visit;
 
+    /* Level full. */
+    _Atomic(cl_program) check_program;
+    atomic_bool cannot_check;
+    atomic_uint hidden_children; /* the layer's own objects, which may show in the reference count */
+
     atomic_bool has_failed_command; /* and that was reported */
     atomic_bool is_lost;            /* a device fault has killed it, and that was reported */
 };

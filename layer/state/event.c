@@ -1,5 +1,8 @@
 #include "state/event.h"
 
+#include "state/driver.h"
+#include "state/queue.h"
+
 enum { MAX_AWAITED = 2048 }; /* timelines behind one wait list */
 
 void event_make_gate(struct event *event)
@@ -16,6 +19,10 @@ void event_dispose(struct object *object)
     if (event->is_user_event && event->moment.stamp.timeline) {
         stamp_forget(event->moment.stamp);
         timeline_close(event->moment.stamp.timeline);
+    }
+    if (event->launch) {
+        driver.clReleaseEvent(event->launch);
+        event_queue(event)->hidden_children--;
     }
     moment_drop(&event->moment);
 }

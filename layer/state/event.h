@@ -12,6 +12,7 @@ enum custody { CUSTODY_APPLICATION, CUSTODY_SHARED, CUSTODY_FLIGHT };
 struct event {
     struct object object; /* the parent is the queue, or else the context */
     struct moment moment;
+    cl_event launch; /* level full: the kernel's own, retained, if the handle is that of the check after it */
     _Atomic(enum custody) custody;
     atomic_int failure; /* the negative status, once known */
     atomic_uint idle_polls, pollers_ticks;

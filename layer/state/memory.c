@@ -5,6 +5,7 @@
 #include "state/backing.h"
 #include "state/context.h"
 #include "state/driver.h"
+#include "state/guard.h"
 #include "state/history.h"
 #include "state/mapping.h"
 
@@ -41,6 +42,10 @@ void memory_dispose(struct object *object)
     struct memory *memory = (struct memory *)object;
     if (memory->backing)
         backing_remove(memory);
+    if (memory->guard) {
+        guard_dispose(memory->guard);
+        memory->guard = NULL;
+    }
     if (memory->image) {
         free(memory->image);
         memory->image = NULL;

@@ -31,7 +31,6 @@ struct memory {
     struct memory *root; /* what owns the bytes; often itself */
     size_t offset;       /* within the root */
     struct image_shape *image;
-    struct guard *guard; /* level full */
     cl_mem_object_type type;
     atomic_bool has_destructor;
 
@@ -42,6 +41,7 @@ struct memory {
     _Atomic(const struct site *) filled_at;
     struct history *history;            /* under the lock */
     _Atomic(struct mapping *) mappings; /* under the lock */
+    struct guard *guard;                /* level full, or poison */
     struct backing *backing;            /* CL_MEM_USE_HOST_PTR */
 };
 

@@ -4,6 +4,14 @@
 #include "state/flight.h"
 #include "state/order.h"
 
+/* Level full: see guard/batch.h. The lists are under the queue's lock. */
+struct batches {
+    _Atomic(struct batch *) open, sealed;
+    struct batch *spare;
+    unsigned spare_count;
+    atomic_bool were_used;
+};
+
 struct queue {
     struct object object;
     struct device *device; /* kept */
@@ -11,6 +19,8 @@ struct queue {
     size_t place_in_context;
     atomic_bool may_stall; /* it waits for a semaphore whose signal the layer has not seen */
     atomic_bool is_behind; /* sync=1 gave up waiting for it */
+    struct batches batches;
+    atomic_uint hidden_children; /* events of level full, which may show in the reference count */
 
     /* Under the lock. */
     struct order order;

@@ -123,6 +123,8 @@ void stamp_complete(struct stamp stamp, const struct caller *caller, struct tran
 
 void stamp_forget(struct stamp stamp)
 {
+    if (!stamp_is_complete(stamp))
+        stamp.timeline->forgotten = stamp.tick;
     stamp_complete(stamp, NULL, NULL);
 }
 

@@ -14,6 +14,7 @@ struct transfer;
 
 struct timeline {
     _Alignas(64) _Atomic uint64_t issued, flushed, completed; /* the last as far as the host knows */
+    _Atomic uint64_t forgotten;                               /* the last that was only called complete */
     _Atomic(const struct site *) created;                     /* the queue or the user event */
     _Atomic(const void *) queue;                              /* only to compare; NULL for a gate */
     atomic_uint thread;                                       /* that issued the last tick */
@@ -35,6 +36,12 @@ struct stamp {
 static inline bool stamp_is_complete(struct stamp stamp)
 {
     return !stamp.timeline || stamp.tick <= atomic_load_explicit(&stamp.timeline->completed, memory_order_acquire);
+}
+
+/* For a check that a forgotten command would lead to a false finding. */
+static inline bool stamp_has_really_ended(struct stamp stamp)
+{
+    return !stamp.timeline || (stamp_is_complete(stamp) && stamp.timeline->completed > stamp.timeline->forgotten);
 }
 
 static inline bool timeline_is_gate(const struct timeline *timeline)

@@ -120,8 +120,18 @@ static void record_transfer(struct command *command, const struct access *access
     memory_set_content(root, is_typed ? new : (struct number_type){0}, call_site(&command->call));
 }
 
+/* A copy of what was never written is no better. Behind a user event, its source may yet be written. */
+static bool copies_nothing(const struct command *command)
+{
+    const struct access *source = command->accesses;
+    return command->kind == COMMAND_COPY && command->access_count == 2 && source->use == USE_READ &&
+           !LOAD(source->memory->root->is_written) && !moment_is_gated(&command->moment);
+}
+
 void record_contents(struct command *command)
 {
+    if (UNLIKELY(copies_nothing(command)))
+        return;
     FOR_EACH_ACCESS (access, command) {
         struct memory *root = access->memory->root;
         if (access->use != USE_READ && !access->parameter)

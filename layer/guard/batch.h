@@ -1,0 +1,62 @@
+/* The checks of a queue's launches, gathered so that one command fetches the outcomes of many.
+ *
+ * A batch is open, then sealed by that command (its fence), then judged and used again. A thread takes the open batch
+ * away from the queue while it enqueues, so no lock is held across the driver's calls. */
+#pragma once
+
+#include "guard/suspect.h"
+#include "state/queue.h"
+
+enum { BATCH_SUSPECTS = 128, BATCH_SCRATCH = 64 << 10, BATCH_TURNS = 64 };
+
+/* On the device, and as the host last saw it. */
+struct ledger {
+    struct outcome outcomes[BATCH_SUSPECTS];
+    unsigned char scratch[BATCH_SCRATCH];
+};
+
+struct batch {
+    struct batch *next;
+    struct queue *queue;     /* held */
+    struct context *context; /* held */
+    bool is_on_host, is_gated, was_awaited;
+    cl_uint ticket;
+    size_t count, scratch_used;
+
+    cl_event fence;       /* NULL if the driver refused it */
+    struct moment moment; /* what the fence waits for */
+
+    /* on_device.c's. */
+    cl_kernel kernel;
+    cl_mem ledger_buffer;
+    size_t bound; /* the kernel's pointers from this one on are NULL */
+
+    /* How often large read-only buffers have been seen lately. */
+    struct turn {
+        uint64_t key, count;
+    } turns[BATCH_TURNS];
+
+    struct suspect suspects[BATCH_SUSPECTS];
+    struct ledger ledger;
+};
+
+/* A batch with this much room, if an empty one has it. NULL if there can be no checks. */
+struct batch *batch_take(struct queue *queue, size_t suspects, size_t scratch);
+void batch_return(struct batch *batch);
+
+/* Before the host waits for the queue, so that the outcomes come with what it waits for. */
+void batches_seal(struct queue *queue);
+
+/* Before a command that may stay in the queue for ever, so that earlier outcomes do not stay behind it. */
+void batches_seal_ungated(struct queue *queue);
+
+/* After the host has waited: reports what has been found. */
+void batches_collect(struct queue *queue);
+
+/* Both, for a wait that the layer only hears of when it is over. */
+void batches_fetch(struct queue *queue);
+
+/* At the last release of each, and at exit. These wait a little for checks that are still running. */
+void batches_end_queue(struct queue *queue);
+void batches_end_context(struct context *context);
+void batches_end_process(void);

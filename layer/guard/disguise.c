@@ -1,0 +1,104 @@
+#include "guard/disguise.h"
+
+#include "base/sizes.h"
+#include "state/driver.h"
+#include "state/guard.h"
+#include "state/queue.h"
+
+#include <string.h>
+
+static const cl_mem_flags host_pointer_flags = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
+
+cl_mem real_buffer(const struct memory *memory, cl_mem handle)
+{
+    return memory && memory->guard && memory->guard->outer ? memory->guard->outer : handle;
+}
+
+cl_buffer_region real_region(const struct memory *memory, cl_buffer_region region)
+{
+    const struct guard *guard = memory->guard;
+    bool is_inside = size_add(region.origin, region.size) <= memory->size;
+    return (cl_buffer_region){size_add(region.origin, is_inside ? guard->front : guard->outer_size), region.size};
+}
+
+cl_mem memory_to_ask(const struct memory *memory, cl_mem handle, cl_mem_info name)
+{
+    bool is_as_created = name == CL_MEM_FLAGS || name == CL_MEM_PROPERTIES || name == CL_MEM_OFFSET ||
+                         name == CL_MEM_ASSOCIATED_MEMOBJECT;
+    return is_as_created ? real_buffer(memory, handle) : handle;
+}
+
+/* The application's memory for an answer need not be aligned. */
+#define CORRECT(type, value, expression)       \
+    do {                                       \
+        type answer;                           \
+        memcpy(&answer, value, sizeof answer); \
+        answer = (expression);                 \
+        memcpy(value, &answer, sizeof answer); \
+    } while (0)
+
+/* On drivers that count sub-buffers, those of the application have gone to the outer buffer. */
+static cl_uint references_to_outer(const struct guard *guard)
+{
+    cl_uint count = 0;
+    (void)QUERY(count, driver.clGetMemObjectInfo, guard->outer, CL_MEM_REFERENCE_COUNT);
+    return count > guard->outer_references ? count - guard->outer_references : 0;
+}
+
+static cl_mem_flags flags_as_given(const struct memory *root, cl_mem_flags answer)
+{
+    if (!(answer & root->guard->added_flags))
+        return answer;
+    return (answer & ~host_pointer_flags) | (root->flags & host_pointer_flags);
+}
+
+void disguise_memory_info(const struct memory *memory, cl_mem_info name, void *value)
+{
+    const struct guard *guard = memory && value ? memory->root->guard : NULL;
+    if (!guard)
+        return;
+    bool is_rebased = guard->outer && memory_is_sub_buffer(memory);
+    if (name == CL_MEM_FLAGS)
+        CORRECT(cl_mem_flags, value, flags_as_given(memory->root, answer));
+    else if (name == CL_MEM_HOST_PTR && guard->added_flags)
+        CORRECT(void *, value, NULL);
+    else if (name == CL_MEM_OFFSET && is_rebased)
+        CORRECT(size_t, value, memory->offset);
+    else if (name == CL_MEM_ASSOCIATED_MEMOBJECT && is_rebased)
+        CORRECT(cl_mem, value, guard->inner);
+    else if (name == CL_MEM_REFERENCE_COUNT && guard->outer && memory == memory->root)
+        CORRECT(cl_uint, value, answer - 1 + references_to_outer(guard));
+}
+
+void disguise_references(const struct object *object, void *value)
+{
+    if (!object || !value)
+        return;
+    cl_uint own = LOAD(object->references);
+    cl_uint hidden = object->kind == OBJECT_QUEUE ? ((const struct queue *)object)->hidden_children
+                                                  : ((const struct context *)object)->hidden_children;
+    /* Not every driver counts children. */
+    if (hidden)
+        CORRECT(cl_uint, value, answer >= own + hidden ? answer - hidden : answer);
+}
+
+cl_event event_to_ask(const struct event *event, cl_event handle, cl_event_info name)
+{
+    return event && event->launch && name == CL_EVENT_COMMAND_TYPE ? event->launch : handle;
+}
+
+/* Times tell that a command is complete, so there are none before its check is. */
+cl_event event_to_profile(const struct event *event, cl_event handle)
+{
+    return event && event->launch && event_status(handle) <= CL_COMPLETE ? event->launch : handle;
+}
+
+cl_int disguise_status(const struct event *event, cl_int *status)
+{
+    cl_int launch = event->launch ? event_status(event->launch) : CL_COMPLETE;
+    if (launch != CL_COMPLETE)
+        *status = launch;
+    else if (event->launch && *status > CL_COMPLETE)
+        *status = CL_RUNNING;
+    return *status;
+}

@@ -1,0 +1,109 @@
+#include "guard/inspection.h"
+
+#include "base/allocate.h"
+#include "base/sizes.h"
+#include "guard/plan.h"
+#include "guard/round.h"
+#include "state/driver.h"
+
+#include <string.h>
+
+static bool is_in_order(const struct command *command)
+{
+    return !(command->queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+}
+
+static void release(cl_event event)
+{
+    if (event)
+        driver.clReleaseEvent(event);
+}
+
+/* One command, unless the launch has very many buffers. Each then waits for the one before. */
+static bool enqueue_pass(const struct inspection *inspection, enum pass pass, cl_uint num_waits, const cl_event *waits,
+                         cl_event *event)
+{
+    struct batch *batch = inspection->batch;
+    cl_event previous = NULL;
+    for (size_t first = inspection->first; first < batch->count; first += SURVEYS_AT_ONCE) {
+        struct round round = {batch, first, size_min(batch->count - first, SURVEYS_AT_ONCE), pass};
+        cl_event done = NULL;
+        cl_int status = (batch->is_on_host ? enqueue_round_on_host : enqueue_round_on_device)(
+            &round, previous ? 1 : num_waits, previous ? &previous : waits, event ? &done : NULL);
+        release(previous);
+        if (status != CL_SUCCESS)
+            return false;
+        previous = done;
+    }
+    if (event)
+        *event = previous;
+    return true;
+}
+
+/* The launch keeps its own waits, because not every driver passes a failure on through two commands. */
+static bool prepare_out_of_order(struct inspection *inspection, struct command *command)
+{
+    cl_event *waits = inspection->waits = allocate(command->wait_count + 1, sizeof(cl_event));
+    if (!waits ||
+        !enqueue_pass(inspection, PASS_BEFORE, command->wait_count, command->wait_list, &inspection->prepared))
+        return false;
+    if (command->wait_count)
+        memcpy(waits, command->wait_list, command->wait_count * sizeof(cl_event));
+    waits[command->wait_count++] = inspection->prepared;
+    command->wait_list = waits;
+    command->event = command->event ? command->event : &inspection->launched;
+    return true;
+}
+
+static void close_inspection(struct inspection *inspection)
+{
+    release(inspection->prepared);
+    release(inspection->launched);
+    free(inspection->waits);
+    batch_return(inspection->batch);
+    inspection->batch = NULL;
+}
+
+void inspection_begin(struct inspection *inspection, struct command *command, const struct launch *launch)
+{
+    *inspection = (struct inspection){0};
+    if (!command->is_issued || !launch->kernel || command->call.explained || command->excuse)
+        return;
+    inspection->batch = plan_checks(command, launch, &inspection->first);
+    if (!inspection->batch)
+        return;
+    inspection->batch->is_gated |= moment_is_gated(&command->moment);
+    bool is_prepared = is_in_order(command)
+                           ? enqueue_pass(inspection, PASS_BEFORE, command->wait_count, command->wait_list, NULL)
+                           : prepare_out_of_order(inspection, command);
+    if (!is_prepared)
+        close_inspection(inspection);
+    else if (command->application_event)
+        command->event = &command->own_event;
+}
+
+static void compare(struct inspection *inspection, struct command *command)
+{
+    /* Waiting for the launch also hands its failure on to the application's event. PoCL does that by itself. */
+    bool must_wait = inspection->prepared || (command->application_event && !inspection->batch->is_on_host);
+    const cl_event *launched = must_wait ? command->event : NULL;
+    bool is_enqueued = enqueue_pass(inspection, PASS_AFTER, launched != NULL, launched, command->application_event);
+    command->has_stand_in = is_enqueued && command->application_event;
+    if (!is_enqueued && command->application_event) {
+        *command->application_event = command->own_event;
+        command->event = command->application_event;
+    }
+}
+
+void inspection_end(struct inspection *inspection, struct command *command)
+{
+    if (command->call.status == CL_SUCCESS)
+        compare(inspection, command);
+    if (command->event == &inspection->launched)
+        command->event = NULL;
+    if (inspection->prepared) {
+        command->wait_count = 0;
+        command->wait_list = NULL;
+    }
+    close_inspection(inspection);
+}

@@ -1,0 +1,200 @@
+/* The check as an OpenCL kernel.
+ *
+ * It reaches the zones through the very objects that the application's kernel was given. So the driver moves no other
+ * memory between devices for it, and it sees exactly what that kernel could reach. */
+#include "base/sizes.h"
+#include "guard/round.h"
+#include "report/report.h"
+#include "state/driver.h"
+
+#define QUOTE(...) #__VA_ARGS__
+#define SOURCE(...) QUOTE(__VA_ARGS__)
+
+enum { ARGUMENT_LEDGER = SURVEYS_AT_ONCE, ARGUMENT_ORDERS };
+enum { LEAST_WIDTH = 256, GREATEST_WIDTH = 1 << 16, BYTES_PER_ITEM = 256 };
+
+struct orders {
+    struct survey surveys[SURVEYS_AT_ONCE];
+    cl_uint first, ticket, is_after, scratch;
+};
+
+// clang-format off
+static const char *const source = SOURCE(
+    typedef struct { long offset; uint length, reference; } stretch;
+    typedef struct { stretch zones[2], neighbours[2]; ulong size, summed_offset, summed_length; } survey;
+    typedef struct { uint prepared, compared, sum, nearest[2], farthest[2]; } outcome;
+    typedef struct { survey surveys[SURVEYS_AT_ONCE]; uint first, ticket, is_after, scratch; } orders;
+
+    void note_change(global outcome *out, long at, ulong size)
+    {
+        uint side = at >= 0, distance = side ? at - size + 1 : -at;
+        atomic_min(&out->nearest[side], distance);
+        atomic_max(&out->farthest[side], distance);
+    }
+
+    void visit_zone(global uchar *memory, stretch zone, ulong size, uint is_after, global outcome *out)
+    {
+        for (uint i = get_global_id(0); i < zone.length; i += get_global_size(0)) {
+            volatile global uchar *byte = memory + zone.offset + i;
+            uchar expected = PATTERN(zone.reference + i);
+            if (is_after && *byte == expected)
+                continue;
+            *byte = expected;
+            /* A device that checks bounds drops the write, and has dropped the application's too. */
+            if (is_after && *byte == expected)
+                note_change(out, zone.offset + i, size);
+        }
+    }
+
+    void visit_neighbour(global uchar *memory, stretch neighbour, ulong size, uint is_after, global uchar *scratch,
+                         global outcome *out)
+    {
+        for (uint i = get_global_id(0); i < neighbour.length; i += get_global_size(0)) {
+            if (!is_after)
+                scratch[neighbour.reference + i] = memory[neighbour.offset + i];
+            else if (scratch[neighbour.reference + i] != memory[neighbour.offset + i])
+                note_change(out, neighbour.offset + i, size);
+        }
+    }
+
+    uint scramble(uint word, ulong place)
+    {
+        word = (word ^ (uint)place * 0x9e3779b9u) * 0x85ebca6bu;
+        word = (word ^ word >> 15) * 0xc2b2ae35u;
+        return word ^ word >> 16;
+    }
+
+    uint share_of_sum(global uchar *bytes, ulong length)
+    {
+        uint sum = 0;
+        for (ulong i = get_global_id(0); i < length / 4; i += get_global_size(0))
+            sum += scramble(((global uint *)bytes)[i], i);
+        ulong odd = length / 4 * 4 + get_global_id(0);
+        return odd < length ? sum + scramble(bytes[odd], odd) : sum;
+    }
+
+    kernel void focal_check(global uchar *m0, global uchar *m1, global uchar *m2, global uchar *m3, global uchar *m4,
+                            global uchar *m5, global uchar *m6, global uchar *m7, global outcome *ledger, orders given)
+    {
+        uint n = get_global_id(1);
+        global uchar *memory = n < 4 ? (n < 2 ? (n < 1 ? m0 : m1) : n < 3 ? m2 : m3)
+                                     : (n < 6 ? (n < 5 ? m4 : m5) : n < 7 ? m6 : m7);
+        global outcome *out = ledger + given.first + n;
+        survey p = given.surveys[0];
+        for (uint i = 1; i < SURVEYS_AT_ONCE; i++) {
+            if (i == n)
+                p = given.surveys[i];
+        }
+        if (given.is_after && out->prepared != given.ticket)
+            return;
+        if (get_global_id(0) == 0 && given.is_after) {
+            out->compared = given.ticket;
+        } else if (get_global_id(0) == 0) {
+            out->prepared = given.ticket;
+            out->nearest[0] = out->nearest[1] = ~0u;
+            out->farthest[0] = out->farthest[1] = 0;
+        }
+        for (uint side = 0; side < 2; side++) {
+            visit_zone(memory, p.zones[side], p.size, given.is_after, out);
+            visit_neighbour(memory, p.neighbours[side], p.size, given.is_after, (global uchar *)ledger + given.scratch,
+                            out);
+        }
+        uint sum = share_of_sum(memory + p.summed_offset, p.summed_length);
+        if (sum)
+            atomic_add(&out->sum, given.is_after ? -sum : sum);
+    }
+);
+// clang-format on
+
+static cl_program build(cl_context context)
+{
+    const char *text = source;
+    cl_program program = driver.clCreateProgramWithSource(context, 1, &text, NULL, NULL);
+    if (!program || driver.clBuildProgram(program, 0, NULL, "-w", NULL, NULL) == CL_SUCCESS)
+        return program;
+    driver.clReleaseProgram(program);
+    return NULL;
+}
+
+static cl_program find_program(struct context *context)
+{
+    cl_program program = context->check_program;
+    if (program || context->cannot_check)
+        return program;
+    cl_program built = build(LOAD(context->object.handle));
+    if (!built) {
+        if (!atomic_exchange(&context->cannot_check, true))
+            report_notice("kernels' writes are not checked on '%s', which cannot build the check",
+                          context->devices[0]->name);
+    } else if (atomic_compare_exchange_strong(&context->check_program, &program, built)) {
+        context->hidden_children++;
+    } else {
+        driver.clReleaseProgram(built);
+    }
+    return context->check_program;
+}
+
+bool device_check_open(struct batch *batch)
+{
+    cl_program program = find_program(batch->context);
+    batch->kernel = program ? driver.clCreateKernel(program, "focal_check", NULL) : NULL;
+    if (!batch->kernel)
+        return false;
+    batch->ledger_buffer =
+        driver.clCreateBuffer(LOAD(batch->context->object.handle), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
+                              sizeof batch->ledger, &batch->ledger, NULL);
+    if (!batch->ledger_buffer) {
+        driver.clReleaseKernel(batch->kernel);
+        return false;
+    }
+    batch->context->hidden_children++;
+    batch->bound = SURVEYS_AT_ONCE;
+    driver.clSetKernelArg(batch->kernel, ARGUMENT_LEDGER, sizeof(cl_mem), &batch->ledger_buffer);
+    return true;
+}
+
+void device_check_close(struct batch *batch)
+{
+    driver.clReleaseKernel(batch->kernel);
+    driver.clReleaseMemObject(batch->ledger_buffer);
+    batch->context->hidden_children--;
+}
+
+static cl_int bind_memory(const struct round *round)
+{
+    struct batch *batch = round->batch;
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; status == CL_SUCCESS && i < size_max(round->count, batch->bound); i++) {
+        const struct suspect *suspect = i < round->count ? &batch->suspects[round->first + i] : NULL;
+        if (suspect && !suspect->buffer)
+            status = driver.clSetKernelArgSVMPointer(batch->kernel, i, suspect->address);
+        else
+            status = driver.clSetKernelArg(batch->kernel, i, sizeof(cl_mem), suspect ? &suspect->buffer : NULL);
+    }
+    batch->bound = status == CL_SUCCESS ? round->count : SURVEYS_AT_ONCE;
+    return status;
+}
+
+cl_int enqueue_round_on_device(const struct round *round, cl_uint num_waits, const cl_event *waits, cl_event *event)
+{
+    struct batch *batch = round->batch;
+    struct orders orders = {.first = (cl_uint)round->first,
+                            .ticket = batch->ticket,
+                            .is_after = round->pass == PASS_AFTER,
+                            .scratch = offsetof(struct ledger, scratch)};
+    size_t size[] = {LEAST_WIDTH, round->count};
+    for (size_t i = 0; i < round->count; i++) {
+        const struct suspect *suspect = &batch->suspects[round->first + i];
+        orders.surveys[i] = suspect->survey;
+        size_t bytes = size_max(suspect->survey.summed_length, suspect->guard->zone_size);
+        while (size[0] < GREATEST_WIDTH && size[0] * BYTES_PER_ITEM < bytes)
+            size[0] *= 2;
+    }
+    cl_int status = bind_memory(round);
+    if (status == CL_SUCCESS)
+        status = driver.clSetKernelArg(batch->kernel, ARGUMENT_ORDERS, sizeof orders, &orders);
+    if (status == CL_SUCCESS)
+        status = driver.clEnqueueNDRangeKernel(LOAD(batch->queue->object.handle), batch->kernel, LENGTH(size), NULL,
+                                               size, NULL, num_waits, waits, event);
+    return status;
+}

@@ -1,0 +1,180 @@
+#include "guard/plan.h"
+
+#include "base/hash.h"
+#include "base/sizes.h"
+#include "guard/solitude.h"
+#include "report/options.h"
+#include "state/backing.h"
+
+enum {
+    MAX_NEIGHBOUR = 4096,
+    WINDOW = 64 << 10, /* of a read-only buffer: what is summed at every launch */
+};
+
+static bool is_read_only(const struct memory *memory)
+{
+    return (memory->flags & CL_MEM_READ_ONLY) && !options.disable[RULE_MEMORY_READ_ONLY_WRITTEN];
+}
+
+static bool has_zones(const struct memory *memory)
+{
+    return memory->root->guard->zone_size && !options.disable[RULE_MEMORY_OVERFLOW];
+}
+
+/* The first writable parameter that a memory object is given for. */
+static bool is_candidate(const struct command *command, const struct access *access)
+{
+    const struct memory *memory = access->memory, *root = memory->root;
+    if (!root->guard || !is_writable_parameter(access))
+        return false;
+    /* A buffer over SVM may be a copy of it, and nothing keeps SVM alive unless it is padded. */
+    if (root->object.kind == OBJECT_SVM && (memory != root || !root->guard->zone_size))
+        return false;
+    for (const struct access *earlier = command->accesses; earlier < access; earlier++) {
+        if (earlier->memory == memory && is_writable_parameter(earlier))
+            return false;
+    }
+    return has_zones(memory) || is_read_only(memory);
+}
+
+/* Whether the kernel may write these bytes of the root through another of its arguments. */
+static bool is_written_otherwise(const struct command *command, const struct memory *memory, size_t start, size_t size)
+{
+    FOR_EACH_ACCESS (other, command) {
+        const struct memory *view = other->memory;
+        if (view != memory && view->root == memory->root && other->use != USE_READ && view->offset < start + size &&
+            start < view->offset + view->size)
+            return true;
+    }
+    return false;
+}
+
+/* `inside` is how many bytes of the root lie on that side. */
+static void plan_zone(struct survey *survey, enum side side, size_t inside, const struct guard *guard)
+{
+    if (inside >= guard->zone_size)
+        return;
+    size_t length = guard->zone_size - inside, skipped = side == SIDE_FRONT ? inside : 0;
+    survey->zones[side] = (struct stretch){
+        .offset = side == SIDE_FRONT ? -(cl_long)guard->zone_size : (cl_long)(survey->size + inside),
+        .length = (cl_uint)length,
+        .reference = (cl_uint)((guard->phase + skipped) % PATTERN_PERIOD),
+    };
+}
+
+static void plan_neighbour(struct survey *survey, enum side side, size_t inside, const struct command *command,
+                           const struct memory *memory, struct batch *batch)
+{
+    size_t length = size_min(inside, size_min(options.guard_size, MAX_NEIGHBOUR));
+    cl_long offset = side == SIDE_FRONT ? -(cl_long)length : (cl_long)memory->size;
+    if (!length || batch->scratch_used + length > BATCH_SCRATCH ||
+        is_written_otherwise(command, memory, memory->offset + (size_t)offset, length))
+        return;
+    survey->neighbours[side] = (struct stretch){offset, (cl_uint)length, (cl_uint)batch->scratch_used};
+    batch->scratch_used += length;
+}
+
+/* Reading a large buffer twice could take longer than the kernel. So all of it is summed at the 1st, 2nd, 4th, 8th...
+ * launch that gives it to this parameter, and at the others a window that moves on. */
+static void plan_sum(struct survey *survey, const struct access *access, struct batch *batch)
+{
+    uint64_t key = hash_word(hash_word((uintptr_t)access->parameter) ^ (uintptr_t)access->memory->root->guard) ^
+                   access->memory->offset;
+    survey->summed_length = survey->size;
+    if (survey->size <= WINDOW)
+        return;
+    struct turn *turn = &batch->turns[(key >> 32) % BATCH_TURNS];
+    *turn = (struct turn){key, turn->key == key ? turn->count + 1 : 1};
+    if (turn->count & (turn->count - 1)) {
+        survey->summed_offset = turn->count % ((survey->size + WINDOW - 1) / WINDOW) * WINDOW;
+        survey->summed_length = size_min(WINDOW, survey->size - survey->summed_offset);
+    }
+}
+
+static char *host_address(const struct memory *memory)
+{
+    const struct memory *root = memory->root;
+    if (root->object.kind == OBJECT_SVM)
+        return LOAD(root->object.handle);
+    if (root->guard->host_block)
+        return root->guard->host_block + root->guard->front + memory->offset;
+    return root->backing ? (char *)root->backing->address + memory->offset : NULL;
+}
+
+/* False if there is nothing to look at. */
+static bool plan_survey(struct suspect *suspect, const struct command *command, const struct access *access,
+                        struct batch *batch)
+{
+    const struct memory *memory = access->memory;
+    struct memory *root = memory->root;
+    struct survey *survey = &suspect->survey;
+    *survey = (struct survey){.size = memory->size};
+    suspect->address = host_address(memory);
+    if (batch->is_on_host && !suspect->address)
+        return false;
+
+    bool is_alone = (memory != root || is_read_only(memory)) && solitude_begins(command, root, &suspect->disturbances);
+    size_t inside[SIDE_COUNT] = {memory->offset, root->size - memory->offset - memory->size};
+    bool has_work = false;
+    for (enum side side = SIDE_FRONT; has_zones(memory) && side < SIDE_COUNT; side++) {
+        plan_zone(survey, side, inside[side], root->guard);
+        if (is_alone)
+            plan_neighbour(survey, side, inside[side], command, memory, batch);
+        has_work |= survey->zones[side].length || survey->neighbours[side].length;
+    }
+    if (is_alone && is_read_only(memory) && !is_written_otherwise(command, memory, memory->offset, memory->size))
+        plan_sum(survey, access, batch);
+    return has_work || survey->summed_length;
+}
+
+static size_t count_work_items(const struct launch *launch)
+{
+    size_t count = 1;
+    for (cl_uint i = 0; launch->global && i < launch->dimensions; i++)
+        count = size_multiply(count, launch->global[i]);
+    return count;
+}
+
+static void describe(struct suspect *suspect, struct command *command, const struct launch *launch,
+                     const struct access *access)
+{
+    const struct memory *memory = access->memory;
+    size_t element = signature_type(launch->kernel->signature, access->parameter->index)->size;
+    suspect->guard = guard_hold(memory->root->guard);
+    suspect->buffer = memory->object.kind == OBJECT_MEMORY ? LOAD(memory->object.handle) : NULL;
+    suspect->launch = command_origin(command);
+    suspect->parameter = *access->parameter;
+    suspect->noun = memory_name(memory);
+    suspect->created = memory->object.created;
+    suspect->parent_created = memory->root->object.created;
+    suspect->work_items = count_work_items(launch);
+    suspect->elements = element ? access->box.width / element : 0;
+}
+
+struct batch *plan_checks(struct command *command, const struct launch *launch, size_t *first)
+{
+    size_t candidates = 0, scratch = 0;
+    FOR_EACH_ACCESS (access, command) {
+        bool is_wanted = is_candidate(command, access);
+        candidates += is_wanted;
+        if (is_wanted && memory_is_sub_buffer(access->memory))
+            scratch += SIDE_COUNT * size_min(options.guard_size, MAX_NEIGHBOUR);
+    }
+    struct batch *batch = candidates ? batch_take(command->queue, candidates, scratch) : NULL;
+    if (!batch)
+        return NULL;
+    *first = batch->count;
+    FOR_EACH_ACCESS (access, command) {
+        if (batch->count == BATCH_SUSPECTS || !is_candidate(command, access))
+            continue;
+        struct suspect *suspect = &batch->suspects[batch->count];
+        if (!plan_survey(suspect, command, access, batch))
+            continue;
+        describe(suspect, command, launch, access);
+        suspect->former_sum = batch->ledger.outcomes[batch->count++].sum;
+    }
+    if (batch->count > *first)
+        return batch;
+    batch_return(batch);
+    return NULL;
+}

@@ -1,0 +1,27 @@
+/* One argument of one launch whose memory is being checked. It outlives the kernel and the memory object. */
+#pragma once
+
+#include "guard/survey.h"
+#include "state/guard.h"
+#include "state/origin.h"
+#include "state/parameter.h"
+
+struct suspect {
+    struct survey survey;
+    struct guard *guard; /* held */
+    unsigned disturbances;
+    cl_uint former_sum;
+
+    /* Only valid while the launch is being enqueued: a buffer, or else the start of an SVM allocation. */
+    cl_mem buffer;
+    char *address; /* valid throughout where the guards are on the host */
+
+    struct origin launch;
+    struct parameter parameter;
+    const char *noun;
+    const struct site *created, *parent_created;
+    size_t work_items, elements; /* 0 if not known */
+};
+
+/* Reports what the passes with this ticket have found. */
+void judge_suspect(const struct suspect *suspect, const struct outcome *outcome, cl_uint ticket);

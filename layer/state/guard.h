@@ -1,0 +1,42 @@
+/* What level full and the poison option record about a root. */
+#pragma once
+
+#include "state/context.h"
+#include "state/timeline.h"
+
+struct guard {
+    atomic_uint holds; /* the root's, and one for each check that is pending */
+    size_t zone_size;  /* of the zone on each side; 0 if it has none */
+    unsigned phase;    /* where its pattern starts */
+    cl_mem_flags added_flags;
+
+    /* The application's bytes lie `front` bytes into one of these. */
+    size_t front;
+    char *host_block; /* of a buffer that uses it as its host pointer */
+    cl_mem outer;     /* of a buffer that is really the sub-buffer `inner`; both are retained */
+    _Atomic(char *) svm_block;
+
+    bool is_block_released;
+    cl_mem inner;
+    size_t outer_size;
+    cl_uint outer_references; /* when it had no other sub-buffer */
+    struct context *context;  /* held */
+
+    /* The commands that may change the root, under the lock. See guard/solitude.h. */
+    struct lock lock;
+    struct stamp writers[8];
+    unsigned writer_count, enqueuing;
+    bool has_lost_track;
+    atomic_uint disturbances;
+};
+
+/* With one hold. NULL when memory has run out. */
+struct guard *guard_create(struct context *context);
+
+struct guard *guard_hold(struct guard *guard);
+
+/* The last hold frees an SVM block. */
+void guard_drop(struct guard *guard);
+
+/* Drops the root's hold, and the references to its buffers. */
+void guard_dispose(struct guard *guard);
