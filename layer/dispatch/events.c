@@ -127,6 +127,8 @@ static cl_int CL_API_CALL get_event_info(cl_event event, QUERY_PARAMETERS)
             batches_fetch(event_queue(record));
         if (status > CL_COMPLETE)
             check_poll(&call, record);
+    } else if (param_name == CL_EVENT_REFERENCE_COUNT) {
+        disguise_references((struct object *)record, param_value);
     }
     return call_end(&call);
 }

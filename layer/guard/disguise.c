@@ -70,16 +70,29 @@ void disguise_memory_info(const struct memory *memory, cl_mem_info name, void *v
         CORRECT(cl_uint, value, answer - 1 + references_to_outer(guard));
 }
 
-void disguise_references(const struct object *object, void *value)
+/* The checks before a launch are taken to have ended, unless it cannot start. A stand-in is the application's own. */
+static void count_checks(struct flight *flight, void *count)
 {
-    if (!object || !value)
-        return;
-    cl_uint own = LOAD(object->references);
-    cl_uint hidden = object->kind == OBJECT_QUEUE ? ((const struct queue *)object)->hidden_children
-                                                  : ((const struct context *)object)->hidden_children;
-    /* Not every driver counts children. */
+    *(cl_uint *)count += flight->checks * (moment_is_gated(&flight->moment) ? 2 : 1) - flight->has_stand_in;
+}
+
+static cl_uint count_hidden(struct object *object)
+{
+    if (object->kind == OBJECT_CONTEXT)
+        return ((struct context *)object)->hidden_children;
+    if (object->kind == OBJECT_EVENT)
+        return ((struct event *)object)->is_set ? 0 : ((struct event *)object)->hidden_waiters;
+    cl_uint count = ((struct queue *)object)->hidden_children;
+    flights_visit((struct queue *)object, count_checks, &count);
+    return count;
+}
+
+void disguise_references(struct object *object, void *value)
+{
+    cl_uint hidden = object && value ? count_hidden(object) : 0;
+    /* Not every driver counts children and commands. */
     if (hidden)
-        CORRECT(cl_uint, value, answer >= own + hidden ? answer - hidden : answer);
+        CORRECT(cl_uint, value, answer >= LOAD(object->references) + hidden ? answer - hidden : answer);
 }
 
 cl_event event_to_ask(const struct event *event, cl_event handle, cl_event_info name)

@@ -11,7 +11,7 @@ cl_event event_to_profile(const struct event *event, cl_event handle);
 
 /* Each corrects an answer that the driver has given. They accept NULL for the record and the value. */
 void disguise_memory_info(const struct memory *memory, cl_mem_info name, void *value);
-void disguise_references(const struct object *context_or_queue, void *value);
+void disguise_references(struct object *context_queue_or_event, void *value);
 
 /* Corrects the driver's answer for an event's status, and returns it. */
 cl_int disguise_status(const struct event *event, cl_int *status);

@@ -5,6 +5,7 @@
 #include "guard/plan.h"
 #include "guard/round.h"
 #include "state/driver.h"
+#include "state/registry.h"
 
 #include <string.h>
 
@@ -55,6 +56,15 @@ static bool prepare_out_of_order(struct inspection *inspection, struct command *
     return true;
 }
 
+static void count_as_waiter(const struct command *command)
+{
+    for (cl_uint i = 0; i < command->wait_count; i++) {
+        struct event *event = (struct event *)registry_find(command->wait_list[i]);
+        if (event && event->object.kind == OBJECT_EVENT && event->is_user_event)
+            event->hidden_waiters++;
+    }
+}
+
 static void close_inspection(struct inspection *inspection)
 {
     release(inspection->prepared);
@@ -76,9 +86,13 @@ void inspection_begin(struct inspection *inspection, struct command *command, co
     bool is_prepared = is_in_order(command)
                            ? enqueue_pass(inspection, PASS_BEFORE, command->wait_count, command->wait_list, NULL)
                            : prepare_out_of_order(inspection, command);
-    if (!is_prepared)
+    if (!is_prepared) {
         close_inspection(inspection);
-    else if (command->application_event)
+        return;
+    }
+    count_as_waiter(command);
+    command->checks = (unsigned)(inspection->batch->count - inspection->first + SURVEYS_AT_ONCE - 1) / SURVEYS_AT_ONCE;
+    if (command->application_event)
         command->event = &command->own_event;
 }
 

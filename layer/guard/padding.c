@@ -111,6 +111,13 @@ static cl_mem create_on_host(struct guard *guard, const struct layout *layout, c
     return buffer;
 }
 
+static cl_uint context_references(const struct context *context)
+{
+    cl_uint count = 0;
+    (void)QUERY(count, driver.clGetContextInfo, LOAD(context->object.handle), CL_CONTEXT_REFERENCE_COUNT);
+    return count;
+}
+
 static cl_mem create_as_sub_buffer(struct guard *guard, const struct layout *layout,
                                    const cl_mem_properties *properties, cl_mem_flags flags, size_t size,
                                    const void *contents)
@@ -122,6 +129,7 @@ static cl_mem create_as_sub_buffer(struct guard *guard, const struct layout *lay
     if (block || !is_filled)
         outer = create(guard, properties, flags | guard->added_flags, layout->total, block);
     free(block);
+    cl_uint references = context_references(guard->context);
     if (outer)
         inner = driver.clCreateSubBuffer(outer, 0, CL_BUFFER_CREATE_TYPE_REGION,
                                          &(cl_buffer_region){layout->front, size}, NULL);
@@ -131,7 +139,8 @@ static cl_mem create_as_sub_buffer(struct guard *guard, const struct layout *lay
         guard->outer = outer;
         guard->inner = inner;
         guard->outer_size = layout->total;
-        guard->context->hidden_children++;
+        guard->shows_in_context = context_references(guard->context) > references;
+        guard->context->hidden_children += guard->shows_in_context;
     } else if (outer) {
         driver.clReleaseMemObject(outer);
     }

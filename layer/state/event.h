@@ -14,7 +14,8 @@ struct event {
     struct moment moment;
     cl_event launch; /* level full: the kernel's own, retained, if the handle is that of the check after it */
     _Atomic(enum custody) custody;
-    atomic_int failure; /* the negative status, once known */
+    atomic_int failure;         /* the negative status, once known */
+    atomic_uint hidden_waiters; /* level full: commands of the layer's that wait for a user event */
     atomic_uint idle_polls, pollers_ticks;
     _Atomic uint64_t first_poll; /* in milliseconds */
     bool is_user_event;

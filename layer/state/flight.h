@@ -12,7 +12,9 @@ struct flight {
     cl_event handle;     /* NULL where events tell nothing */
     struct event *event; /* held; NULL if the application asked for none */
     cl_int status;       /* of one that has failed */
-    cl_int excuse;       /* the status of a failure, already reported, that this one depends on */
+    unsigned checks;     /* level full: commands of the layer's on each side of it */
+    bool has_stand_in;
+    cl_int excuse; /* the status of a failure, already reported, that this one depends on */
 };
 
 struct flights {

@@ -35,7 +35,7 @@ void guard_dispose(struct guard *guard)
     if (guard->outer) {
         driver.clReleaseMemObject(guard->inner);
         driver.clReleaseMemObject(guard->outer);
-        guard->context->hidden_children--;
+        guard->context->hidden_children -= guard->shows_in_context;
     }
     guard_drop(guard);
 }

@@ -5,22 +5,23 @@
 #include "state/timeline.h"
 
 struct guard {
-    atomic_uint holds; /* the root's, and one for each check that is pending */
-    size_t zone_size;  /* of the zone on each side; 0 if it has none */
-    unsigned phase;    /* where its pattern starts */
-    cl_mem_flags added_flags;
+    atomic_uint holds;        /* the root's, and one for each check that is pending */
+    size_t zone_size;         /* of the zone on each side; 0 if it has none */
+    unsigned phase;           /* where its pattern starts */
+    cl_mem_flags added_flags; /* that the driver was given, and the application must not see */
+    struct context *context;  /* held */
 
-    /* The application's bytes lie `front` bytes into one of these. */
+    /* The application's bytes lie `front` bytes into the SVM block, the host block or the outer buffer. */
     size_t front;
-    char *host_block; /* of a buffer that uses it as its host pointer */
-    cl_mem outer;     /* of a buffer that is really the sub-buffer `inner`; both are retained */
     _Atomic(char *) svm_block;
 
+    char *host_block; /* of a buffer that has it as its host pointer */
     bool is_block_released;
-    cl_mem inner;
+
+    cl_mem outer, inner; /* retained; the application's buffer is really the sub-buffer `inner` */
     size_t outer_size;
     cl_uint outer_references; /* when it had no other sub-buffer */
-    struct context *context;  /* held */
+    bool shows_in_context;    /* the driver counts both as references to that */
 
     /* The commands that may change the root, under the lock. See guard/solitude.h. */
     struct lock lock;
