@@ -1,6 +1,7 @@
 #include "host/debug_file.h"
 
 #include "base/text.h"
+#include "host/reader.h"
 #include "report/options.h"
 #include "report/report.h"
 
@@ -104,8 +105,11 @@ static Elf *debug_file_of(struct binary *binary)
 
 Dwarf *debug_information(struct binary *binary)
 {
-    if (!binary->opened && debug_file_of(binary))
+    if (!binary->opened && debug_file_of(binary)) {
         binary->dwarf = dwarf_begin_elf(binary->debug_elf, DWARF_C_READ, NULL);
+        if (binary->dwarf)
+            dwarf_new_oom_handler(binary->dwarf, reader_ran_out);
+    }
     binary->opened = true;
     return binary->dwarf;
 }

@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "base/intern.h"
+#include "base/lock.h"
 #include "base/sizes.h"
 #include "host/peek.h"
 #include "host/reader.h"
@@ -23,6 +24,17 @@ struct search {
 };
 
 static _Atomic(struct module *) modules;
+
+/* The dynamic linker has a lock of its own for this, which would stay taken in the child of a fork(). */
+LOCK_THAT_DELAYS_FORK(walk_lock)
+
+static int walk_modules(int (*visit)(struct dl_phdr_info *, size_t, void *), void *argument)
+{
+    lock_acquire(&walk_lock);
+    int result = dl_iterate_phdr(visit, argument);
+    lock_release(&walk_lock);
+    return result;
+}
 
 /* Where the library that holds `address` starts, or 0. False if the C library cannot tell without taking a lock. */
 static bool find_start_quickly(uintptr_t address, uintptr_t *start)
@@ -143,7 +155,7 @@ static void add_record(void *argument)
 struct module *module_at(uintptr_t address)
 {
     struct search search = {.address = address};
-    if (!dl_iterate_phdr(visit_module, &search))
+    if (!walk_modules(visit_module, &search))
         return NULL;
     search.record = find_record(&search.found, is_same_build);
     if (!search.record)
@@ -183,6 +195,6 @@ bool unloadable_module_is_loaded(struct module *module)
                memcmp(as_pointer(module->build_id_address), module->build_id.bytes, sizeof(uint64_t)) == 0;
 
     unsigned long long unloads = 0;
-    dl_iterate_phdr(count_unloads, &unloads);
+    walk_modules(count_unloads, &unloads);
     return unloads == module->unloads || module_at(module->start) == module;
 }

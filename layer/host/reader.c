@@ -1,16 +1,18 @@
 #include "host/reader.h"
 
+#include "base/allocate.h"
 #include "base/lock.h"
 #include "host/thread.h"
 
 #include <errno.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <sys/mman.h>
 #include <ucontext.h>
 
 enum { STACK_NEEDED = 1 << 20 };
 
-static struct lock lock;
+LOCK_THAT_DELAYS_FORK(lock)
 
 static struct {
     void *stack;
@@ -19,9 +21,27 @@ static struct {
     void *argument;
 } spare;
 
+static jmp_buf way_out;
+static bool has_run_out;
+
+void reader_ran_out(void)
+{
+    has_run_out = true;
+    note_memory_ran_out();
+    longjmp(way_out, 1);
+}
+
+static void attempt(void (*task)(void *), void *argument)
+{
+    if (has_run_out)
+        return;
+    if (setjmp(way_out) == 0)
+        task(argument);
+}
+
 static void enter_spare_stack(void)
 {
-    spare.task(spare.argument);
+    attempt(spare.task, spare.argument);
 }
 
 static void run_on_spare_stack(void (*task)(void *), void *argument)
@@ -53,7 +73,7 @@ void run_reader(void (*task)(void *), void *argument)
     bool roomy = has_enough_stack();
     lock_acquire(&lock);
     if (roomy)
-        task(argument);
+        attempt(task, argument);
     else
         run_on_spare_stack(task, argument);
     lock_release(&lock);

@@ -4,3 +4,6 @@
 /* Runs `task` under the readers' lock, on a stack that is large enough, and keeps errno. Does not run it if there is no
  * such stack to be had. A task must not call the dynamic linker, which may be waiting for it in a constructor. */
 void run_reader(void (*task)(void *), void *argument);
+
+/* For dwarf_new_oom_handler(), whose default ends the process. Abandons the task, and no other is run. */
+__attribute__((noreturn)) void reader_ran_out(void);

@@ -86,7 +86,10 @@ static struct unit *listed_unit_at(struct binary *binary, uintptr_t address)
         dwarf_nextcu(binary->dwarf, (Dwarf_Off)offset, &(Dwarf_Off){0}, &header_size, NULL, NULL, NULL) != 0 ||
         !dwarf_offdie(binary->dwarf, (Dwarf_Off)offset + header_size, &die) || dwarf_haspc(&die, address) <= 0)
         return NULL;
-    return duplicate(&(struct unit){.die = die, .skeleton = die}, sizeof(struct unit));
+    struct unit *unit = allocate_lasting(sizeof *unit);
+    if (unit)
+        *unit = (struct unit){.die = die, .skeleton = die};
+    return unit;
 }
 
 static struct unit *indexed_unit_at(const struct unit_index *index, size_t first, uintptr_t address)

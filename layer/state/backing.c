@@ -13,7 +13,7 @@ struct region {
     struct backing *members;
 };
 
-static struct lock lock;
+LOCK_THAT_DELAYS_FORK(lock)
 static struct span_tree regions;
 static atomic_bool any_backing;
 

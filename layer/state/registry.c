@@ -32,6 +32,16 @@ static struct shard shards[SHARD_COUNT];
 static _Atomic(struct buckets *) shard_buckets[SHARD_COUNT]; /* apart from the locks, which are written often */
 static _Atomic(void *) dispatch_tables[MAX_DISPATCH_TABLES];
 
+/* A shard that is growing has records in neither table, and the child must know which objects it has inherited. */
+__attribute__((constructor)) static void delay_fork_for_shards(void)
+{
+    static struct fork_delay delays[SHARD_COUNT];
+    for (size_t i = 0; i < SHARD_COUNT; i++) {
+        delays[i].lock = &shards[i].lock;
+        lock_delay_fork(&delays[i]);
+    }
+}
+
 static size_t shard_of(const void *handle)
 {
     return hash_word((uintptr_t)handle) >> (64 - SHARD_BITS);

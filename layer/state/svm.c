@@ -9,7 +9,7 @@ struct entry {
     struct memory *allocation;
 };
 
-static struct lock lock;
+LOCK_THAT_DELAYS_FORK(lock)
 static struct span_tree tree;
 /* Around all that there have been, so that most host pointers need no lock. */
 static _Atomic uintptr_t lowest = UINTPTR_MAX, highest;

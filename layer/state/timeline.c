@@ -11,7 +11,7 @@ enum {
     MAX_TRANSFERS = 1024, /* on one timeline */
 };
 
-static struct lock pool_lock;
+LOCK_THAT_DELAYS_FORK(pool_lock)
 static struct timeline *all, *spare, *first_orphan, *last_orphan;
 static size_t orphan_count;
 static atomic_uint unseen_gates;
