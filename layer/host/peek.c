@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/mman.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -36,4 +37,31 @@ bool peek(void *copy, const void *address, size_t size)
     bool readable = copied == (ssize_t)size || peek_through_pipe(copy, address, size);
     errno = saved_errno;
     return readable;
+}
+
+/* One call for the whole range. It fails before Linux 5.14, and on a device's mapped memory. */
+static bool populate(uintptr_t first_page, size_t size)
+{
+#ifdef MADV_POPULATE_READ
+    int saved_errno = errno;
+    bool populated = madvise((void *)as_pointer(first_page), size, MADV_POPULATE_READ) == 0;
+    errno = saved_errno;
+    return populated;
+#else
+    (void)first_page, (void)size;
+    return false;
+#endif
+}
+
+bool range_is_readable(uintptr_t start, size_t size)
+{
+    uintptr_t page_size = (uintptr_t)getpagesize(), page = start - start % page_size, end = size_add(start, size);
+    char byte;
+    if (!peek(&byte, as_pointer(end - 1), 1))
+        return false;
+    if (end - page <= page_size || populate(page, end - page))
+        return true;
+    while (page < end && peek(&byte, as_pointer(page), 1))
+        page += page_size;
+    return page >= end;
 }

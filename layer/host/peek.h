@@ -7,6 +7,9 @@
 /* Copies from an address that may be garbage. False if it is not readable. Costs a system call. */
 bool peek(void *copy, const void *address, size_t size);
 
+/* Whether every byte of a range that may be garbage can be read. */
+bool range_is_readable(uintptr_t start, size_t size);
+
 /* Unwinders and debug information deal in numbers. */
 static inline const void *as_pointer(uintptr_t address)
 {

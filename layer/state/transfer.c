@@ -2,17 +2,20 @@
 
 #include "base/allocate.h"
 #include "base/hash.h"
+#include "base/sizes.h"
 #include "base/thread.h"
 #include "host/peek.h"
 #include "state/backing.h"
 #include "state/doubt.h"
 #include "state/mapping.h"
 
+enum { MAX_GAP = 1 << 20 }; /* between rows; the gaps are tested for being readable too */
+
 bool checksum_box(const char *base, const struct box *box, uint64_t *checksum)
 {
-    char byte;
-    size_t end = box_end(box);
-    if (box_is_empty(box) || end == SIZE_MAX || !peek(&byte, base + box->offset, 1) || !peek(&byte, base + end - 1, 1))
+    size_t extent = box_end(box) - box->offset;
+    if (box_is_empty(box) || extent / size_multiply(box->rows, box->slices) > size_add(box->width, MAX_GAP) ||
+        !range_is_readable(size_add((uintptr_t)base, box->offset), extent))
         return false;
     *checksum = 0;
     for (size_t slice = 0; slice < box->slices; slice++) {
