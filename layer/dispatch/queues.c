@@ -70,8 +70,10 @@ static cl_int CL_API_CALL set_queue_property(cl_command_queue command_queue, cl_
     if (FORWARD(&call, clSetCommandQueueProperty, command_queue, properties, enable, old_properties) == CL_SUCCESS &&
         queue) {
         queue->properties = enable ? queue->properties | properties : queue->properties & ~properties;
-        if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) {
             doubt_add(DOUBT_ORDER);
+            queue->object.context->may_stall = true;
+        }
     }
     explain_queue_properties(&call, properties);
     explain_unsupported(&call, "queues whose properties can change");

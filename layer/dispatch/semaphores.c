@@ -55,7 +55,7 @@ static void take_signal(struct command *command, struct semaphore *semaphore)
     if (!was_signalled && !command->call.refusal) {
         doubt_add(DOUBT_ORDER);
         if (command->queue)
-            command->queue->may_stall = true;
+            command->queue->object.context->may_stall = true;
     }
 }
 

@@ -37,7 +37,7 @@ static bool is_still_behind(struct queue *queue)
 /* Polls, because no call of OpenCL waits with a time limit. */
 bool wait_in_step(struct queue *queue, const struct flight *flight)
 {
-    if (callback_subject || queue->may_stall || flight->excuse || moment_is_gated(&flight->moment) ||
+    if (callback_subject || queue->object.context->may_stall || flight->excuse || moment_is_gated(&flight->moment) ||
         is_still_behind(queue))
         return false;
     driver.clFlush(LOAD(queue->object.handle));

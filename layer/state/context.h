@@ -20,6 +20,7 @@ struct context {
     atomic_bool cannot_check;
     atomic_uint hidden_children; /* the layer's own objects, which may show in the reference count */
 
+    atomic_bool may_stall;          /* its commands may wait for something that their clocks do not show */
     atomic_bool has_failed_command; /* and that was reported */
     atomic_bool is_lost;            /* a device fault has killed it, and that was reported */
 };

@@ -17,7 +17,6 @@ struct queue {
     struct device *device; /* kept */
     _Atomic cl_command_queue_properties properties;
     size_t place_in_context;
-    atomic_bool may_stall; /* it waits for a semaphore whose signal the layer has not seen */
     atomic_bool is_behind; /* sync=1 gave up waiting for it */
     struct batches batches;
     atomic_uint hidden_children; /* events of level full, which may show in the reference count */

@@ -262,9 +262,10 @@ void check_cancellation(struct call *call, struct event *gate, cl_int status)
 void check_abandonment(struct call *call, const struct event *gate)
 {
     struct dependents dependents = find_dependents(gate->object.context, gate->moment.stamp, 0);
-    struct finding *finding = dependents.count ? finding_open(call, RULE_EVENT_ABANDONED) : NULL;
-    if (!finding)
+    if (!dependents.count)
         return;
+    gate->object.context->may_stall = true;
+    struct finding *finding = finding_open(call, RULE_EVENT_ABANDONED);
     const struct origin *origin = &dependents.first.origin;
     finding_message(finding, "a user event is released without having been set, so %s can never start",
                     command_name(origin).text);
