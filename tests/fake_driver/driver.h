@@ -16,6 +16,7 @@
  *     error=clFlush:-9999 That function, of the table or an extension, always fails with that code.
  *     max_alloc=4096      Larger allocations run out of memory, although the device's stated limit allows them.
  *     no_arg_info         clGetKernelArgInfo never has an answer.
+ *     impatient           A wait that would block fails with CL_OUT_OF_HOST_MEMORY, so that one thread cannot hang.
  *
  * Transfers move real bytes, but kernels run no code. One whose name starts with "fail" ends with CL_OUT_OF_RESOURCES
  * in silence. One whose name starts with "fault" kills the context: the next wait fires the context's callback,
@@ -66,7 +67,7 @@ struct personality {
 extern struct settings {
     const struct personality *personality;
     unsigned version; /* 12 for 1.2 */
-    bool async_build, build_fails, no_arg_info;
+    bool async_build, build_fails, impatient, no_arg_info;
     char failing_function[64];
     cl_int error;
     size_t max_alloc;

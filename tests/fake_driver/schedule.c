@@ -199,9 +199,11 @@ cl_int clWaitForEvents(cl_uint count, const cl_event *events)
         return status;
     lock();
     for (cl_uint i = 0; i < count; i++) {
-        while (events[i]->status > CL_COMPLETE)
+        while (events[i]->status > CL_COMPLETE && !settings.impatient)
             await_change();
-        if (events[i]->failure)
+        if (events[i]->status > CL_COMPLETE)
+            status = CL_OUT_OF_HOST_MEMORY;
+        else if (events[i]->failure && status == CL_SUCCESS)
             status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     }
     unlock();
@@ -218,10 +220,11 @@ cl_int clFinish(cl_command_queue queue)
     if (!is(queue, QUEUE))
         return QUEUE;
     lock();
-    while (queue->waiting)
+    while (queue->waiting && !settings.impatient)
         await_change();
+    cl_int status = queue->waiting ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
     unlock();
-    return has_died(queue->object.context) ? CL_INVALID_COMMAND_QUEUE : CL_SUCCESS;
+    return has_died(queue->object.context) ? CL_INVALID_COMMAND_QUEUE : status;
 }
 
 cl_int clSetUserEventStatus(cl_event event, cl_int status)

@@ -22,6 +22,7 @@ static bool apply_flag(const char *key)
         bool *value;
     } flags[] = {{"async_build", &settings.async_build},
                  {"build_fails", &settings.build_fails},
+                 {"impatient", &settings.impatient},
                  {"no_arg_info", &settings.no_arg_info}};
     for (size_t i = 0; i < LENGTH(flags); i++) {
         if (strcmp(key, flags[i].key) == 0) {

@@ -253,7 +253,8 @@ static enum verdict judge(const struct scenario *scenario, const char *program)
     return verdict;
 }
 
-int main(int argc, char **argv)
+/* Weak, for programs that want the fixture but judge themselves. */
+__attribute__((weak)) int main(int argc, char **argv)
 {
     int counts[SKIPPED + 1] = {0};
     for (const struct scenario *scenario = scenarios; scenario; scenario = scenario->next) {
