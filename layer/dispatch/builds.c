@@ -22,7 +22,7 @@ struct build {
     void *user_data;
     struct context *context;
     _Atomic(struct program *) kept; /* until the driver has called back */
-    bool has_added_option;
+    bool has_added_option, withholds_argument_info;
 
     /* A link makes its program, which the callback may see first. Under the lock. */
     struct lock lock;
@@ -52,6 +52,7 @@ static void record_linked(struct build *build, cl_program handle)
     if (program) {
         program->source = PROGRAM_LINKED;
         program->has_added_option = build->has_added_option;
+        program->withholds_argument_info = build->withholds_argument_info;
         program->may_have_uneven_groups = true;
         program->built_at = build->origin.site;
         program->units = build->units;
@@ -94,22 +95,25 @@ static void CL_CALLBACK pass_on_result(cl_program handle, void *data)
 static void prepare(struct call *call, struct request *request, bool wants_option)
 {
     struct context *context = call->context;
+    const char *options = request->options;
     check_user_data(call, request->pfn_notify, request->user_data);
-    if (request->options && !check_string(call, "options", request->options))
+    if (options && !check_string(call, "options", options))
         wants_option = false;
     if (wants_option && context && context->platform->version >= 120) {
-        text_printf(&request->extended_options, ADDED_OPTION "%s%s", request->options ? " " : "",
-                    request->options ? request->options : "");
-        request->options = request->extended_options.truncated ? request->options : request->extended_options.bytes;
+        text_printf(&request->extended_options, ADDED_OPTION "%s%s", options ? " " : "", options ? options : "");
+        request->options = request->extended_options.truncated ? options : request->extended_options.bytes;
     }
+    bool has_added_option = request->options != options;
+    /* PoCL tells of arguments for that option, or for none at all. What other drivers would do is not certain. */
+    bool withholds = has_added_option && context->platform->is_pocl && options && !strstr(options, ADDED_OPTION);
     struct build *lasting = request->pfn_notify && context ? allocate_lasting(sizeof *lasting) : NULL;
     request->build = lasting ? lasting : &request->without_callback;
-    *request->build =
-        (struct build){.origin = {call->api, call_site(call), NULL},
-                       .pfn_notify = request->pfn_notify,
-                       .user_data = request->user_data,
-                       .context = context,
-                       .has_added_option = request->options && request->options == request->extended_options.bytes};
+    *request->build = (struct build){.origin = {call->api, call_site(call), NULL},
+                                     .pfn_notify = request->pfn_notify,
+                                     .user_data = request->user_data,
+                                     .context = context,
+                                     .has_added_option = has_added_option,
+                                     .withholds_argument_info = withholds};
     if (lasting) {
         request->pfn_notify = pass_on_result;
         request->user_data = lasting;
@@ -127,6 +131,7 @@ static bool prepare_rebuild(struct call *call, struct request *request, struct p
     if (!may_build || call->refusal)
         return false;
     program_restart(program, options, call_site(call));
+    program->withholds_argument_info = request->build->withholds_argument_info;
     /* It is never cleared: the driver may refuse this build, and other devices keep their options. */
     if (request->build->has_added_option)
         program->has_added_option = true;

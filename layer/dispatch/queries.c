@@ -72,8 +72,8 @@ static cl_int CL_API_CALL get_kernel_argument_info(cl_kernel kernel, cl_uint arg
 {
     struct call call = CALL(clGetKernelArgInfo);
     struct kernel *record = CHECK(&call, kernel);
-    if (record)
-        check_argument_index(&call, record, arg_index);
+    if (record && check_argument_index(&call, record, arg_index) && record->signature->program->withholds_argument_info)
+        call_refuse(&call, CL_KERNEL_ARG_INFO_NOT_AVAILABLE);
     FORWARD_QUERY(&call, clGetKernelArgInfo, CL_KERNEL_ARG_ADDRESS_QUALIFIER, CL_KERNEL_ARG_NAME, kernel, arg_index);
     call.explained |= call.status == CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     return call_end(&call);

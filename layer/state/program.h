@@ -9,6 +9,7 @@ struct program {
     struct object object;
     enum program_source source;
     atomic_bool has_added_option;
+    atomic_bool withholds_argument_info; /* from the application, which would have none without the added option */
     atomic_bool may_have_uneven_groups;
     _Atomic(const struct site *) built_at;
     atomic_bool build_failed;

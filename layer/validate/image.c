@@ -215,9 +215,12 @@ struct memory *check_image_request(struct call *call, const struct image_request
     const cl_image_desc *shape = request->shape;
     check_memory_flags(call, request->flags);
     check_host_pointer(call, request->flags, request->host_ptr);
-    /* Imported memory may bring its own format and shape. */
-    if (request->has_properties && !request->format && !shape)
+    if (!request->format || !shape) {
+        /* Imported memory may bring its own format and shape. */
+        if (!request->has_properties || request->format || shape)
+            check_not_null(call, request->format ? "image_desc" : "image_format", NULL);
         return NULL;
+    }
     if (!check_array(call, "image_format", request->format, 1, sizeof *request->format) ||
         !check_array(call, "image_desc", shape, 1, sizeof *shape))
         return NULL;

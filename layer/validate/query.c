@@ -51,6 +51,9 @@ void explain_query(struct call *call, const struct query *query, size_t needed)
         return;
     if (query->value && needed > query->size) {
         report_size(call, query->name, needed, query->size);
+    } else if (call->status == CL_INVALID_VALUE && query->last_name == CL_KERNEL_GLOBAL_WORK_SIZE &&
+               query->name == CL_KERNEL_GLOBAL_WORK_SIZE) {
+        REPORT(call, RULE_PARAM_QUERY_NAME, "CL_KERNEL_GLOBAL_WORK_SIZE is a query of built-in kernels only");
     } else if (call->status == CL_INVALID_VALUE) {
         check_name(call, query->name, query->first_name, query->last_name);
         call->explained = true;

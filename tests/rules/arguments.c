@@ -1,6 +1,7 @@
 /* Indices, address spaces and kinds of object, judged from the kernel's signature. */
 #include "harness/fixture.h"
 
+#include <CL/cl_icd.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -339,7 +340,8 @@ SCENARIO(binary_with_information, .rule = "arg/address-space", .says = {"'count'
 {
     cl_mem buffer = make_buffer(0, BYTES);
     cl_kernel kernel = kernel_from_binary();
-    if (clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, &(size_t){0}) != CL_SUCCESS)
+    const cl_icd_dispatch *driver = *(const cl_icd_dispatch **)kernel;
+    if (driver->clGetKernelArgInfo(kernel, 0, CL_KERNEL_ARG_NAME, 0, NULL, &(size_t){0}) != CL_SUCCESS)
         scenario_skip("the driver keeps no argument information in binaries");
     BLAME(SET_ARGUMENT(kernel, faulty ? LONG_COUNT : OUT, buffer));
 }

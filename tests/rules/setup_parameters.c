@@ -119,6 +119,14 @@ SCENARIO(query_of_another_function, .rule = "param/query-name", .says = {"CL_DEV
     EXPECT_ERROR(status, CL_INVALID_VALUE);
 }
 
+SCENARIO(query_of_built_in_kernels, .rule = "param/query-name", .says = {"built-in kernels only"},
+         .driver = "error=clGetKernelWorkGroupInfo:-30")
+{
+    cl_kernel kernel = make_kernel("kernel void nothing(void) {}");
+    cl_uint name = faulty ? CL_KERNEL_GLOBAL_WORK_SIZE : CL_KERNEL_PRIVATE_MEM_SIZE;
+    BLAME(clGetKernelWorkGroupInfo(kernel, device, name, 0, NULL, &(size_t){0}));
+}
+
 SCENARIO(sub_group_input_of_ints, .rule = "param/size", .says = {"input_value_size is 4"}, .driver = "plain")
 {
     cl_kernel kernel = make_kernel("kernel void nothing(void) {}");

@@ -16,7 +16,7 @@
     X(clCreateProgramWithSource) X(clBuildProgram) X(clCompileProgram) X(clLinkProgram) X(clGetProgramInfo)          \
     X(clGetProgramBuildInfo) X(clReleaseProgram) X(clCreateKernel) X(clSetKernelArg) X(clGetKernelInfo)              \
     X(clReleaseKernel) X(clEnqueueTask) X(clCreateUserEvent) X(clSetUserEventStatus) X(clGetEventInfo)               \
-    X(clReleaseEvent) X(clFinish) X(clWaitForEvents)
+    X(clReleaseEvent) X(clFinish) X(clWaitForEvents) X(clGetKernelArgInfo)
 // clang-format on
 #define ENTRY(function) .function = (function),
 
@@ -58,6 +58,19 @@ static void note_options(const char *step, cl_program program)
     fprintf(account, "%s: %d, %zu and %zu bytes, '%s'\n", step, status, size, stored, text);
 }
 
+/* The one thing that may differ on other drivers. */
+static void note_argument_information(cl_program program)
+{
+    char name[64] = "";
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name, name, NULL);
+    if (strcmp(name, "Portable Computing Language") != 0)
+        return;
+    cl_kernel kernel = api->clCreateKernel(program, "k", NULL);
+    cl_int status = api->clGetKernelArgInfo(kernel, 1, CL_KERNEL_ARG_NAME, sizeof name, name, NULL);
+    fprintf(account, "argument: %d, '%s'\n", status, name);
+    api->clReleaseKernel(kernel);
+}
+
 static void build_with_options(void)
 {
     static const char *const given[] = {NULL, "", " ", " -DA=1  -w ", "-cl-kernel-arg-info", "-w -cl-kernel-arg-info"};
@@ -66,6 +79,7 @@ static void build_with_options(void)
     for (size_t i = 0; i < sizeof given / sizeof *given; i++) {
         EXPECT(api->clBuildProgram(program, 1, &device, given[i], NULL, NULL) == CL_SUCCESS);
         note_options("built", program);
+        note_argument_information(program);
     }
     api->clReleaseProgram(program);
 }
@@ -82,6 +96,8 @@ static void link_with_options(void)
         cl_program whole = api->clLinkProgram(context, 1, &device, given[i].link, 1, &part, NULL, NULL, NULL);
         EXPECT(whole);
         note_options("linked", whole);
+        if (!given[i].link || !*given[i].link)
+            note_argument_information(whole);
         api->clReleaseProgram(whole);
         api->clReleaseProgram(part);
     }
