@@ -1,5 +1,6 @@
 #include "base/allocate.h"
 
+#include "base/macros.h"
 #include "base/sizes.h"
 
 #include <errno.h>
@@ -43,6 +44,14 @@ void *allocate_lasting(size_t size)
         return NULL;
     *(void **)block = atomic_exchange(&newest, block);
     return block + 1;
+}
+
+void *allocate_in_emergency(size_t size)
+{
+    static max_align_t store[(1 << 20) / sizeof(max_align_t)];
+    static atomic_size_t used;
+    size_t count = size / sizeof *store + 1, first = atomic_fetch_add(&used, count);
+    return first + count <= LENGTH(store) ? &store[first] : NULL;
 }
 
 void *reserve(void *array, size_t *capacity, size_t count, size_t size)

@@ -12,6 +12,9 @@ void *duplicate(const void *bytes, size_t size);
 /* For what a driver may use for as long as it likes. Never freed, and no leak to a leak checker. */
 void *allocate_lasting(size_t size);
 
+/* The same, from a small store that lets the layer finish what it has begun once memory has run out. */
+void *allocate_in_emergency(size_t size);
+
 /* Makes room for `count` elements. Returns the array, which may have moved, or NULL and leaves it as it was. */
 void *reserve(void *array, size_t *capacity, size_t count, size_t size);
 

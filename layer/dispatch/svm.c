@@ -14,6 +14,8 @@
 #include "validate/setup.h"
 #include "validate/svm.h"
 
+enum { FEW_POINTERS = 64 };
+
 typedef void(CL_CALLBACK *free_function)(cl_command_queue queue, cl_uint count, void **pointers, void *user_data);
 
 static void *end_allocation(struct call *call, cl_mem_object_type type, cl_mem_flags flags, size_t size,
@@ -76,15 +78,19 @@ static void CL_API_CALL svm_free(cl_context context, void *svm_pointer)
     call_end(&call);
 }
 
-/* Returns the pointers as the driver knows them, or NULL if none is padded. */
-static void **retire_all(struct call *call, void *const *pointers, cl_uint count)
+/* Returns the pointers as the driver knows them, in `few` if they fit, or NULL if none is padded. */
+static void **retire_all(struct call *call, void *const *pointers, cl_uint count, void *few[FEW_POINTERS])
 {
-    bool may_be_padded = options.level == LEVEL_FULL && !call->refusal;
-    void **real_pointers = may_be_padded ? duplicate(pointers, count * sizeof *pointers) : NULL;
+    void **real_pointers = NULL;
+    if (options.level == LEVEL_FULL && !call->refusal) {
+        real_pointers = count <= FEW_POINTERS ? few : allocate(count, sizeof *pointers);
+        if (!real_pointers)
+            call_refuse(call, CL_OUT_OF_HOST_MEMORY);
+    }
     for (cl_uint i = 0; i < count; i++) {
         struct memory *allocation = svm_find(pointers[i]);
-        if (allocation && real_pointers)
-            real_pointers[i] = surrender_svm(allocation);
+        if (real_pointers)
+            real_pointers[i] = allocation ? surrender_svm(allocation) : pointers[i];
         retire(call, allocation);
     }
     return real_pointers;
@@ -104,11 +110,12 @@ static cl_int CL_API_CALL enqueue_svm_free(cl_command_queue queue, cl_uint num_s
     command_validate(&command);
     for (cl_uint i = 0; frees && i < num_svm_pointers; i++)
         check_svm_free(call, svm_pointers[i], &command);
-    void **real_pointers = frees ? retire_all(call, svm_pointers, num_svm_pointers) : NULL;
-    svm_pointers = real_pointers ? real_pointers : svm_pointers;
+    void *few[FEW_POINTERS], **real_pointers = frees ? retire_all(call, svm_pointers, num_svm_pointers, few) : NULL;
+    svm_pointers = real_pointers && num_svm_pointers ? real_pointers : svm_pointers;
     FORWARD(call, clEnqueueSVMFree, queue, num_svm_pointers, svm_pointers, pfn_free_func, user_data, num_waits, waits,
             command.event);
-    free(real_pointers);
+    if (real_pointers != few)
+        free(real_pointers);
     explain_unsupported(call, "SVM");
     return command_record(&command);
 }

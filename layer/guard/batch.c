@@ -237,7 +237,7 @@ static void collect_orphans(const struct context *ending, bool is_exit)
             continue;
         }
         bool is_last_chance = is_exit || batch->context == ending;
-        if (is_last_chance && !moment_is_gated(&batch->moment))
+        if (is_last_chance && !batch->context->may_stall && !moment_is_gated(&batch->moment))
             await(batch, deadline);
         cl_int status = fence_status(batch);
         if (status == CL_COMPLETE)

@@ -77,7 +77,7 @@ static void close_inspection(struct inspection *inspection)
 void inspection_begin(struct inspection *inspection, struct command *command, const struct launch *launch)
 {
     *inspection = (struct inspection){0};
-    if (!command->is_issued || !launch->kernel || command->call.explained || command->excuse)
+    if (!command->is_issued || !launch->kernel || command->call.explained || command->excuse || memory_ran_out())
         return;
     inspection->batch = plan_checks(command, launch, &inspection->first);
     if (!inspection->batch)

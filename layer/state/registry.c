@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "base/hash.h"
 #include "host/peek.h"
+#include "report/options.h"
 
 #include <string.h>
 
@@ -128,6 +129,13 @@ static void push(struct buckets *buckets, struct object *object)
     point(head, object);
 }
 
+/* Level full hands out padded memory and events of its own, which without a record would not pass for the real ones. */
+static void *allocate_for_record(size_t size)
+{
+    void *memory = allocate(1, size);
+    return memory || options.level != LEVEL_FULL ? memory : allocate_in_emergency(size);
+}
+
 static void make_room(size_t index)
 {
     struct shard *shard = &shards[index];
@@ -141,7 +149,7 @@ static void make_room(size_t index)
     }
 
     size_t count = old ? old->count * 2 : FIRST_BUCKETS;
-    struct buckets *buckets = allocate(1, sizeof *buckets + count * sizeof(chain_link));
+    struct buckets *buckets = allocate_for_record(sizeof *buckets + count * sizeof(chain_link));
     if (!buckets)
         return;
     buckets->count = count;
@@ -177,7 +185,7 @@ struct object *registry_take_record(enum object_kind kind, const void *handle)
     if (object)
         memset((char *)object + shared, 0, kinds[kind].size - shared);
     else if (buckets)
-        object = allocate(1, kinds[kind].size);
+        object = allocate_for_record(kinds[kind].size);
     if (object)
         object->kind = (uint8_t)kind;
     return object;

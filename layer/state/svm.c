@@ -26,17 +26,18 @@ struct memory *svm_add(void *pointer, cl_mem_object_type type, cl_mem_flags flag
                        const char *api, const struct site *site)
 {
     struct memory *allocation = size ? memory_add(pointer, type, flags, size, context, NULL, 0, api, site) : NULL;
-    struct entry *entry = allocation ? allocate(1, sizeof *entry) : NULL;
-    if (!entry)
-        return allocation;
-    *entry = (struct entry){{(uintptr_t)pointer, (uintptr_t)pointer + size}, allocation};
+    if (!allocation)
+        return NULL;
+    struct span span = {(uintptr_t)pointer, (uintptr_t)pointer + size};
+    struct entry *entry = duplicate(&(struct entry){span, allocation}, sizeof *entry);
     lock_acquire(&lock);
-    remove_range(entry->span.start, entry->span.end); /* freed in a way that the layer did not see */
-    if (entry->span.start < lowest)
-        lowest = entry->span.start;
-    if (entry->span.end > highest)
-        highest = entry->span.end;
-    if (!span_tree_insert(&tree, &entry->span))
+    remove_range(span.start, span.end); /* freed in a way that the layer did not see */
+    /* Even without an entry, it must be found by its start: a padded one is freed by another pointer. */
+    if (span.start < lowest)
+        lowest = span.start;
+    if (span.end > highest)
+        highest = span.end;
+    if (entry && !span_tree_insert(&tree, &entry->span))
         free(entry);
     lock_release(&lock);
     return allocation;

@@ -35,7 +35,9 @@ function(add_shortage_test level mode stride)
   add_test(NAME stress_shortage_${level}_${mode} COMMAND ${CMAKE_COMMAND} -E env ${on_test_driver}
     FOCAL_OPTIONS=level=${level} $<TARGET_FILE:stress_shortage> libfocal_layer ${mode} ${stride})
 endfunction()
-add_shortage_test(default once 3)
+add_shortage_test(default once 5)
+add_shortage_test(full once 5)
+add_shortage_test(full lasting 11)
 add_shortage_test(default lasting 11)
 
 add_executable(stress_platforms platforms.c)

@@ -16,8 +16,6 @@
 
 enum { STEPS = 40, SECONDS = 60, FEWEST_ALLOCATIONS = 20 };
 
-#define NOTICE "focal: out of memory"
-
 static void run_program(struct shortage shortage)
 {
     alarm(SECONDS);
@@ -42,11 +40,13 @@ static size_t count_of(const char *text, const char *piece)
 static bool is_acceptable(const char *output, const struct shortage *shortage)
 {
     size_t findings = count_of(output, "error: ") + count_of(output, "warning: ");
-    size_t true_findings = count_of(output, "[range/overlap]"), notices = count_of(output, NOTICE);
+    size_t true_findings = count_of(output, "[range/overlap]");
+    size_t notices = count_of(output, "focal: out of memory");
     if (strstr(output, "spared\n"))
         return findings == 1 && true_findings == 1;
-    /* Other libraries may get over a failure by themselves. */
-    return findings == true_findings && (notices == 1 || (notices == 0 && !strstr(shortage->library, "focal")));
+    /* Other libraries may get over a failure by themselves, and a buffer can do without its padding. */
+    bool needs_notice = strstr(shortage->library, "focal") && !strstr(output, "went unguarded");
+    return findings == true_findings && (notices == 1 || (notices == 0 && !needs_notice));
 }
 
 int main(int argc, char **argv)
