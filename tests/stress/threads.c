@@ -148,6 +148,11 @@ SCENARIO(shared_queues_without_events, .driver = "nvidia")
 
 /* ThreadSanitizer cannot see how a real driver orders its threads. */
 #ifndef __SANITIZE_THREAD__
+SCENARIO(random_programs_on_real_driver)
+{
+    run_crowd(run_random_program);
+}
+
 SCENARIO(shared_queues_on_real_driver)
 {
     share_everything();

@@ -223,10 +223,17 @@ static void map_store(struct model *model)
     plan_end(&plan);
 }
 
-static void pass(cl_kernel kernel, cl_uint index, const struct store *store)
+/* Returns a reference that must last until the launch, or NULL. */
+static cl_mem pass(const struct model *model, cl_uint index, const struct store *store)
 {
-    OK(store->kind == STORE_SVM ? clSetKernelArgSVMPointer(kernel, index, store->pointer + any_range().offset)
-                                : clSetKernelArg(kernel, index, sizeof(cl_mem), &store->memory));
+    struct area range = any_range();
+    if (store->kind == STORE_SVM) {
+        OK(clSetKernelArgSVMPointer(model->kernel, index, store->pointer + range.offset));
+        return NULL;
+    }
+    cl_mem view = view_of(model, store, range, &range.offset);
+    OK(clSetKernelArg(model->kernel, index, sizeof(cl_mem), &view));
+    return view;
 }
 
 static void launch(struct model *model)
@@ -235,8 +242,8 @@ static void launch(struct model *model)
     if (in == out || in->kind == STORE_IMAGE || out->kind == STORE_IMAGE)
         return;
     cl_float scale = 1;
-    pass(model->kernel, 0, in);
-    pass(model->kernel, 1, out);
+    cl_mem views[2] = {pass(model, 0, in), NULL};
+    views[1] = pass(model, 1, out);
     OK(clSetKernelArg(model->kernel, 2, sizeof scale, &scale));
     OK(clSetKernelArg(model->kernel, 3, ROW, NULL));
     struct plan plan = plan_begin(model, false);
@@ -244,6 +251,8 @@ static void launch(struct model *model)
     plan_writes(&plan, out);
     OK(clEnqueueNDRangeKernel(plan.queue, model->kernel, 1, NULL, &(size_t){SIDE}, &(size_t){SIDE}, PLANNED(plan)));
     plan_end(&plan);
+    for (size_t i = 0; i < LENGTH(views); i++)
+        OK(views[i] ? clReleaseMemObject(views[i]) : CL_SUCCESS);
 }
 
 static void replace_something(struct model *model)

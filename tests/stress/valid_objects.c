@@ -61,8 +61,9 @@ static void create_memory_object(struct model *model, struct store *store)
 {
     static const cl_image_format format = {CL_RGBA, CL_UNSIGNED_INT32};
     static const cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = SIDE, .image_height = SIDE};
-    cl_mem_flags flags = CL_MEM_READ_WRITE | ONE_OF(cl_mem_flags, CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR,
-                                                    CL_MEM_COPY_HOST_PTR | CL_MEM_ALLOC_HOST_PTR);
+    cl_mem_flags flags =
+        ONE_OF(cl_mem_flags, CL_MEM_COPY_HOST_PTR, CL_MEM_USE_HOST_PTR, CL_MEM_COPY_HOST_PTR | CL_MEM_ALLOC_HOST_PTR);
+    flags |= one_in(4) ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE;
     if (flags & CL_MEM_USE_HOST_PTR) {
         EXPECT(store->pointer = aligned_alloc(STORE_SIZE, STORE_SIZE));
         memcpy(store->pointer, store->expected, STORE_SIZE);
