@@ -15,7 +15,7 @@
       check_array(&call, "host_timestamp", host, 1, sizeof *host))                                                    \
     X(clSetDefaultDeviceCommandQueue, (cl_context context, cl_device_id device, cl_command_queue command_queue),      \
       (context, device, command_queue), "replaceable default queues", CHECK(&call, context),                          \
-      check_device(&call, "device", device), check_device_queue(&call, CHECK(&call, command_queue)))
+      check_device_queue(&call, check_device(&call, "device", device), command_queue))
 
 #define DEFINE(function, parameters, arguments, feature, ...) \
     static cl_int CL_API_CALL plain_##function parameters     \

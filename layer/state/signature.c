@@ -4,6 +4,7 @@
 #include "base/intern.h"
 #include "base/text.h"
 #include "state/driver.h"
+#include "state/source_text.h"
 #include "state/type_names.h"
 
 #include <string.h>
@@ -216,4 +217,16 @@ const struct kernel_limits *signature_limits(const struct signature *signature, 
             return &signature->limits[i];
     }
     return NULL;
+}
+
+bool signature_ignores_contents(struct signature *signature, cl_uint index)
+{
+    struct signature_entry *entry = &signature->entries[index];
+    if (LOAD(entry->interest) == INTEREST_UNKNOWN) {
+        const struct unit *unit = signature->program->unit_count == 1 ? signature->program->units : NULL;
+        const char *name = entry->parameter.name;
+        bool is_ignored = unit && *name && ignores_contents(unit->source, unit->options, signature->name, name);
+        STORE(entry->interest, is_ignored ? CONTENTS_IGNORED : CONTENTS_MAY_MATTER);
+    }
+    return LOAD(entry->interest) == CONTENTS_IGNORED;
 }

@@ -13,8 +13,11 @@ struct kernel_limits {
 
 enum resolution { TYPE_UNRESOLVED, TYPE_BEING_RESOLVED, TYPE_RESOLVED };
 
+enum interest { INTEREST_UNKNOWN, CONTENTS_IGNORED, CONTENTS_MAY_MATTER };
+
 struct signature_entry {
     struct parameter parameter;
+    _Atomic(enum interest) interest;
     _Atomic(enum resolution) resolution;
     struct device_type type; /* for a pointer, what it points at */
 };
@@ -36,6 +39,9 @@ void signatures_free(struct signature *list);
 
 /* NULL if the driver did not tell. */
 const struct kernel_limits *signature_limits(const struct signature *signature, const struct device *device);
+
+/* Whether the source shows that the kernel does not read the buffer or the image of a parameter. */
+bool signature_ignores_contents(struct signature *signature, cl_uint index);
 
 void signature_resolve_types(struct signature *signature);
 

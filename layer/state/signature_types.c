@@ -4,8 +4,8 @@
 #include "base/allocate.h"
 #include "report/options.h"
 #include "state/driver.h"
+#include "state/source_text.h"
 
-#include <ctype.h>
 #include <string.h>
 
 /* The entries that this thread is resolving, and the questions that they come down to. */
@@ -35,29 +35,12 @@ static void learn_all_signatures(struct program *program)
     free(kernels);
 }
 
-static bool is_word_character(char character)
-{
-    return isalnum((unsigned char)character) || character == '_';
-}
-
-/* Whether the name is followed by a parameter list and a body. */
-static bool defines_function(const char *source, const char *name)
-{
-    for (const char *at = strstr(source, name); at; at = strstr(at + 1, name)) {
-        const char *end = at + strlen(name);
-        bool is_word = (at == source || !is_word_character(at[-1])) && !is_word_character(*end);
-        if (is_word && end[strspn(end, " \t\r\n")] == '(' && end[strcspn(end, "{;")] == '{')
-            return true;
-    }
-    return false;
-}
-
 /* The unit count if it is not clear. */
 static size_t unit_defining(const struct program *program, const char *kernel)
 {
     size_t found = program->unit_count;
     for (size_t unit = 0; program->unit_count > 1 && unit < program->unit_count; unit++) {
-        if (!defines_function(program->units[unit].source, kernel))
+        if (!find_function_body(program->units[unit].source, kernel))
             continue;
         if (found < program->unit_count)
             return program->unit_count;

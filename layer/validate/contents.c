@@ -22,6 +22,9 @@ static COLD void check_unwritten(struct command *command, const struct access *a
     if (command->kind == COMMAND_COPY || command->kind == COMMAND_UNMAP || is_pinned || in_doubt(DOUBT_CONTENTS) ||
         moment_is_gated(&command->moment) || is_written_by(command, root))
         return;
+    if (command->launched && access->parameter &&
+        signature_ignores_contents(command->launched->signature, access->parameter->index))
+        return;
     struct origin origin = command_origin(command);
     struct finding *finding = finding_open_for_kernel(&command->call, RULE_MEMORY_UNWRITTEN, command->kernel);
     if (!finding)

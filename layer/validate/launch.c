@@ -192,8 +192,12 @@ void check_launch(struct command *command, const struct launch *launch)
         check_built(command, launch->kernel->signature->program, device);
     check_local_memory(command, launch->kernel, device, limits);
     check_constant_memory(command, &device->limits);
-    if (check_range(command, launch, device) && launch->local)
+    bool has_work = check_range(command, launch, device);
+    if (has_work && launch->local)
         check_group(command, launch, device, limits);
+    /* An empty launch has its place in the order of commands, but touches no memory. */
+    if (UNLIKELY(!has_work) && !command->call.explained && launch->dimensions <= 3)
+        command->access_count = 0;
 }
 
 void explain_launch(struct command *command, const struct launch *launch)

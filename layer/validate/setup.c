@@ -3,6 +3,7 @@
 #include "host/peek.h"
 #include "state/context.h"
 #include "state/driver.h"
+#include "state/queue.h"
 #include "validate/finding.h"
 #include "validate/handle.h"
 #include "validate/names.h"
@@ -157,8 +158,10 @@ void check_queue_size(struct call *call, const struct device *device, cl_command
                (uint64_t)size, limit);
 }
 
-void check_device_queue(struct call *call, const struct queue *queue)
+void check_device_queue(struct call *call, const struct device *device, cl_command_queue handle)
 {
+    cl_int invalid = device && !device->limits.device_queue ? CL_INVALID_OPERATION : CL_INVALID_COMMAND_QUEUE;
+    const struct queue *queue = check_handle_or(call, "command_queue", handle, OBJECT_QUEUE, invalid);
     if (!queue || (LOAD(queue->properties) & CL_QUEUE_ON_DEVICE))
         return;
     struct finding *finding = finding_open(call, RULE_HANDLE_WRONG_KIND);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "state/device.h"
-#include "state/queue.h"
 #include "validate/call.h"
 
 /* Pairs of a name and a value, and a closing 0. */
@@ -35,7 +34,7 @@ void check_context_devices(struct call *call, const cl_device_id *devices, cl_ui
 void check_queue_properties(struct call *call, const struct device *device, cl_command_queue_properties properties);
 void check_queue_size(struct call *call, const struct device *device, cl_command_queue_properties properties,
                       cl_ulong size);
-void check_device_queue(struct call *call, const struct queue *queue);
+void check_device_queue(struct call *call, const struct device *device, cl_command_queue handle);
 void explain_queue_properties(struct call *call, cl_command_queue_properties properties);
 
 void check_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing, cl_ulong filter);

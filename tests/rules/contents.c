@@ -46,6 +46,40 @@ SCENARIO(read_only_input_never_written, UNWRITTEN)
     finish_with(in);
 }
 
+SCENARIO(image_only_measured, UNWRITTEN)
+{
+    cl_mem image = make_image_of_type(CL_MEM_OBJECT_IMAGE2D, 4), out = make_buffer(0, BYTES);
+    cl_program program = make_program("kernel void measure(read_only image2d_t in, global float *out)"
+                                      "{ if (out) { *out = get_image_width(in) * get_image_height ( in ); } }"
+                                      "kernel void sample(read_only image2d_t in, global float *out)"
+                                      "{ if (get_image_width(in)) {} *out = read_imagef(in, (int2)0).x; }",
+                                      NULL);
+    cl_kernel kernel = make_named_kernel(program, faulty ? "sample" : "measure");
+    EXPECT(!SET_ARGUMENT(kernel, 0, image) && !SET_ARGUMENT(kernel, 1, out));
+    BLAME(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+}
+
+SCENARIO(input_not_used, UNWRITTEN)
+{
+    cl_mem in = create_unwritten(CL_MEM_READ_ONLY), out = make_buffer(0, BYTES);
+    cl_kernel kernel = make_kernel(faulty ? "#define FIRST *in\n"
+                                            "kernel void move(global int *in, global int *out) { *out = FIRST; }"
+                                          : "kernel void move(global int *in, global int *out) { *out = min(1, 2); }");
+    EXPECT(!SET_ARGUMENT(kernel, 0, in) && !SET_ARGUMENT(kernel, 1, out));
+    BLAME(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+    finish_with(in);
+}
+
+SCENARIO(input_only_compared, UNWRITTEN)
+{
+    cl_mem in = create_unwritten(CL_MEM_READ_ONLY), out = make_buffer(0, BYTES);
+    cl_kernel kernel = make_kernel(faulty ? "kernel void test(global int *in, global int *out) { *out = (*in != 0); }"
+                                          : "kernel void test(global int *in, global int *out) { *out = (in != 0); }");
+    EXPECT(!SET_ARGUMENT(kernel, 0, in) && !SET_ARGUMENT(kernel, 1, out));
+    BLAME(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+    finish_with(in);
+}
+
 SCENARIO(result_never_computed, UNWRITTEN, .says = {"clEnqueueReadBuffer reads the buffer"})
 {
     cl_int result[COUNT];

@@ -79,6 +79,12 @@ SCENARIO(host_queue_as_default, .rule = "handle/wrong-kind", .says = {"without C
         BLAME(clSetDefaultDeviceCommandQueue(context, device, queue));
 }
 
+SCENARIO(no_default_queue_to_replace, .rule = "handle/null", .driver = "plain")
+{
+    if (faulty)
+        EXPECT(BLAME(clSetDefaultDeviceCommandQueue(context, device, NULL)) == CL_INVALID_OPERATION);
+}
+
 SCENARIO(sampler_modes_swapped, .rule = "param/value", .says = {"addressing mode is CL_FILTER_LINEAR"}, .leaks = true)
 {
     cl_uint modes[] = {CL_ADDRESS_CLAMP, CL_FILTER_LINEAR};

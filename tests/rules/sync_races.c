@@ -39,6 +39,17 @@ SCENARIO(queues_created_in_a_loop, .rule = "sync/race",
     clFinish(queues[1]);
 }
 
+SCENARIO(empty_launch_touches_nothing, .rule = "sync/possible-race", .driver = "plain")
+{
+    cl_command_queue unordered = make_queue(OUT_OF_ORDER);
+    cl_mem buffer = plain_buffer();
+    cl_kernel kernel = make_fill_kernel(buffer, 1);
+    size_t global[] = {COUNT, faulty};
+    FILL(unordered, buffer, NO_WAIT, NULL);
+    BLAME(clEnqueueNDRangeKernel(unordered, kernel, 2, NULL, global, NULL, NO_WAIT, NULL));
+    clFinish(unordered);
+}
+
 SCENARIO(marker_for_barrier, .rule = "sync/race", .says = {"out-of-order queue", "clEnqueueBarrierWithWaitList"})
 {
     cl_command_queue unordered = make_queue(OUT_OF_ORDER);
