@@ -52,11 +52,11 @@ static void take_signal(struct command *command, struct semaphore *semaphore)
         lock_release(&semaphore->object.lock);
     }
     /* The signal is yet to be enqueued, or comes from another API. */
-    if (!was_signalled && !command->call.refusal) {
+    if (!was_signalled && !command->call.refusal)
         doubt_add(DOUBT_ORDER);
-        if (command->queue)
-            command->queue->object.context->may_stall = true;
-    }
+    /* Even one that was seen may fail, or go to another waiter. */
+    if (command->queue)
+        command->queue->object.context->may_stall = true;
 }
 
 static void leave_signal(struct command *command, struct semaphore *semaphore)

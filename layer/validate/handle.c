@@ -5,6 +5,7 @@
 #include "state/context.h"
 #include "state/doubt.h"
 #include "state/driver.h"
+#include "state/event.h"
 #include "state/origin.h"
 #include "validate/finding.h"
 #include "validate/names.h"
@@ -141,6 +142,15 @@ static bool check_context(const struct usage *usage, struct object *object)
     return object->context->platform == expected->platform;
 }
 
+/* All that keeps a released event is a callback, and drivers drop those of events that never complete. */
+static bool may_be_gone(const struct usage *usage, const struct object *object)
+{
+    if (object->kind != OBJECT_EVENT || object_is_referenced(object) || usage->handle == callback_subject)
+        return !object_exists(object);
+    const struct event *event = (const struct event *)object;
+    return !object_exists(object) || event->is_user_event || event->failure;
+}
+
 static struct object *check(const struct usage *usage, cl_int invalid, bool is_release)
 {
     struct object *object = registry_find(usage->handle);
@@ -157,7 +167,7 @@ static struct object *check(const struct usage *usage, cl_int invalid, bool is_r
         report_object(usage, RULE_HANDLE_INHERITED, object, " that the parent process created before fork()");
     } else if (!object_is_referenced(object) && is_release) {
         report_object(usage, RULE_HANDLE_DOUBLE_RELEASE, object, " that has already been released");
-    } else if (!object_exists(object)) {
+    } else if (may_be_gone(usage, object)) {
         report_object(usage, RULE_HANDLE_RELEASED, object, " that has been released");
     } else {
         if (!object_is_referenced(object) && usage->handle != callback_subject)

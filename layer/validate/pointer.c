@@ -27,6 +27,8 @@ static bool byte_is_readable(const char *byte)
 bool is_readable(const void *pointer, size_t size)
 {
     const char *first = pointer;
+    if (UNLIKELY(size > 1U << PAGE_BITS))
+        return range_is_readable((uintptr_t)first, size);
     return !size || (size_add((uintptr_t)first, size) != SIZE_MAX && byte_is_readable(first) &&
                      byte_is_readable(first + size - 1));
 }

@@ -2,7 +2,7 @@ add_library(stress_programs STATIC crowd.c random.c valid.c valid_objects.c vali
 target_include_directories(stress_programs PUBLIC ${PROJECT_SOURCE_DIR}/layer)
 target_link_libraries(stress_programs PUBLIC focal_harness)
 
-foreach(name process sequences threads)
+foreach(name process sequences threads traps)
   focal_add_scenarios(stress_${name} ${name}.c)
   target_link_libraries(stress_${name} PRIVATE stress_programs)
 endforeach()
@@ -28,10 +28,7 @@ target_link_libraries(stress_shortage PRIVATE stress_programs ${CMAKE_DL_LIBS})
 # A sanitizer allocates before it is ready for instrumented code.
 set_source_files_properties(failing_heap.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
 function(add_shortage_test level mode stride)
-  # Each allocation takes a process, which an instrumented build is slow to start and to end.
-  if(CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage")
-    math(EXPR stride "${stride} * 7")
-  endif()
+  math(EXPR stride "${stride} * ${slowdown}")
   add_test(NAME stress_shortage_${level}_${mode} COMMAND ${CMAKE_COMMAND} -E env ${on_test_driver}
     FOCAL_OPTIONS=level=${level} $<TARGET_FILE:stress_shortage> libfocal_layer ${mode} ${stride})
 endfunction()
