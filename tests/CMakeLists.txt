@@ -11,6 +11,12 @@ function(focal_add_scenarios name source)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+# Tests that repeat themselves do so less in a build that is slow.
+set(slowdown 1)
+if(CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage")
+  set(slowdown 7)
+endif()
+
 file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(folder IN LISTS folders)
   get_filename_component(folder ${folder} DIRECTORY)

@@ -99,15 +99,10 @@ static struct object *live_object(const void *handle)
     return is_argument && object_is_referenced(object) && !object_is_inherited(object) ? object : NULL;
 }
 
-/* The object whose handle is stored at this address, if there is one. */
-static struct object *object_at(const void *address)
-{
-    return is_readable(address, sizeof(void *)) ? live_object(read_handle(address)) : NULL;
-}
-
 static struct object *object_in_value(const struct given *given)
 {
-    return given->size == sizeof(void *) ? object_at(given->value) : NULL;
+    bool may_be_handle = given->size == sizeof(void *) && is_readable(given->value, sizeof(void *));
+    return may_be_handle ? live_object(read_handle(given->value)) : NULL;
 }
 
 static bool check_readable(const struct given *given, size_t size)
@@ -261,7 +256,9 @@ static COLD bool explain_stray_value(const struct given *given, const void *hand
 static COLD void report_handle_size(const struct given *given)
 {
     const char *host_type = parameter_kinds[given->kind].host_type;
-    bool is_about_size = object_at(given->value) || !given->size || live_object(given->value);
+    const void *handle = NULL; /* the variable may be shorter than one */
+    bool is_about_size = (peek(&handle, given->value, sizeof handle) && live_object(handle)) || !given->size ||
+                         live_object(given->value);
     struct finding *finding = open_mismatch(given, is_about_size ? RULE_ARG_SIZE : rule_for_host_data(given));
     if (is_about_size)
         finding_message(finding, "the size given is %zu, and a %s has %zu bytes", given->size, host_type,

@@ -55,6 +55,7 @@ endfunction()
 add_host_unit_test(host_sites site_test.c)
 add_host_unit_test(host_sites_general_unwinder site_test.c ${PROJECT_SOURCE_DIR}/layer/host/walk.c)
 target_compile_definitions(host_sites_general_unwinder PRIVATE FOCAL_GENERAL_UNWINDER)
+set_tests_properties(host_sites PROPERTIES LABELS threads)
 
 # Under a sanitizer the tracker steps aside, and programs built without one cannot load the layer.
 if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")

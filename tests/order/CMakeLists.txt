@@ -5,10 +5,11 @@ set_tests_properties(order_pools PROPERTIES LABELS threads)
 
 # It has a main() of its own. The test driver is fast enough for many more programs than a real one.
 focal_add_scenarios(order_property property.c)
-add_test(NAME order_property_fake COMMAND order_property 1000 3000)
+math(EXPR programs "3000 / ${slowdown}")
+add_test(NAME order_property_fake COMMAND order_property 1000 ${programs})
 set_tests_properties(order_property_fake PROPERTIES
   ENVIRONMENT "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/fake_driver/vendors;FAKE_DRIVER=plain")
-set_tests_properties(order_property order_property_fake PROPERTIES TIMEOUT 120)
+set_tests_properties(order_property order_property_fake PROPERTIES TIMEOUT 600)
 
 include(CheckLanguage)
 check_language(CXX)

@@ -8,7 +8,9 @@ target_link_options(reporter PRIVATE LINKER:--wrap=calloc,--wrap=reallocarray)
 focal_add_python_test(report_output
   test_output.Text test_output.Json test_output.Repeats test_output.Options test_output.Hostile)
 focal_add_python_test(report_threads test_output.Threads)
-focal_add_python_test(report_flood test_output.Flood)
+if(slowdown EQUAL 1)
+  focal_add_python_test(report_flood test_output.Flood)
+endif()
 focal_add_python_test(report_suppressions test_suppressions)
 set_tests_properties(report_threads PROPERTIES LABELS threads)
 
@@ -18,4 +20,5 @@ add_test(NAME report_options COMMAND report_options)
 
 add_executable(report_fuzz fuzz.c)
 target_link_libraries(report_fuzz PRIVATE focal_command)
-add_test(NAME report_fuzz COMMAND report_fuzz)
+math(EXPR rounds "2000 / ${slowdown}")
+add_test(NAME report_fuzz COMMAND report_fuzz ${rounds})

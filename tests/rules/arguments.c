@@ -303,8 +303,8 @@ SCENARIO(image_read_twice, .rule = NULL)
 
 SCENARIO(buffer_of_another_type, .rule = "arg/buffer-type", .says = {"points to int", "array of float", "filled here"})
 {
-    float floats[COUNT] = {1};
-    cl_uint words[COUNT] = {1};
+    static float floats[COUNT] = {1}; /* a sanitizer would hide them on the stack */
+    static cl_uint words[COUNT] = {1};
     cl_mem in = make_buffer(0, BYTES);
     clEnqueueWriteBuffer(queue, in, CL_TRUE, 0, BYTES, faulty ? (void *)floats : words, 0, NULL, NULL);
     cl_kernel kernel = make_copy_kernel(in, make_buffer(0, BYTES));
