@@ -210,15 +210,20 @@ static void check_storage(struct call *call, const struct image_request *request
     finding_close(finding);
 }
 
+/* Imported memory may bring its own format and shape. */
+static void check_omission(struct call *call, const struct image_request *request)
+{
+    if (!request->has_properties || request->format || request->shape)
+        check_not_null(call, request->format ? "image_desc" : "image_format", NULL);
+}
+
 struct memory *check_image_request(struct call *call, const struct image_request *request)
 {
     const cl_image_desc *shape = request->shape;
     check_memory_flags(call, request->flags);
     check_host_pointer(call, request->flags, request->host_ptr);
     if (!request->format || !shape) {
-        /* Imported memory may bring its own format and shape. */
-        if (!request->has_properties || request->format || shape)
-            check_not_null(call, request->format ? "image_desc" : "image_format", NULL);
+        check_omission(call, request);
         return NULL;
     }
     if (!check_array(call, "image_format", request->format, 1, sizeof *request->format) ||

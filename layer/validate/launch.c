@@ -28,6 +28,31 @@ static size_t group_size(const size_t *local, cl_uint dimensions)
     return size;
 }
 
+static bool may_be_empty(const struct device *device)
+{
+    return device->platform->version >= 210;
+}
+
+static bool check_global_sizes(struct command *command, const struct launch *launch, const struct device *device)
+{
+    size_t largest = device->limits.address_bits == 32 ? UINT32_MAX : SIZE_MAX / 2;
+    for (cl_uint i = 0; i < launch->dimensions; i++) {
+        size_t global = launch->global[i], offset = launch->offset ? launch->offset[i] : 0;
+        if (!global && !may_be_empty(device))
+            REPORT_LAUNCH(command, RULE_LAUNCH_GLOBAL_SIZE, "a global size of %s, and before OpenCL 2.1 none may be 0",
+                          extent_name(launch->global, launch->dimensions).text);
+        else if (global > largest || size_add(global, offset) > (largest == UINT32_MAX ? largest : SIZE_MAX - 1))
+            REPORT_LAUNCH(command, RULE_LAUNCH_GLOBAL_SIZE,
+                          "a global size of %zu at offset %zu in dimension %u, which is more than the device can count",
+                          global, offset, i);
+        else if (global)
+            continue;
+        return false;
+    }
+    return true;
+}
+
+/* Returns whether the range is valid and has work-items. */
 static bool check_range(struct command *command, const struct launch *launch, const struct device *device)
 {
     struct call *call = &command->call;
@@ -41,29 +66,13 @@ static bool check_range(struct command *command, const struct launch *launch, co
     }
     if (launch->offset && device->platform->version < 110)
         REPORT_LAUNCH(command, RULE_PARAM_VERSION, "a global offset, which needs OpenCL 1.1");
-    bool may_be_empty = device->platform->version >= 210;
-    if (!launch->global && !may_be_empty)
+    if (!launch->global && !may_be_empty(device))
         REPORT_LAUNCH(command, RULE_LAUNCH_GLOBAL_SIZE, "a global size of NULL");
     if (!launch->global || !check_array(call, "global_work_size", launch->global, dimensions, sizeof(size_t)) ||
         (launch->offset && !check_array(call, "global_work_offset", launch->offset, dimensions, sizeof(size_t))) ||
         (launch->local && !check_array(call, "local_work_size", launch->local, dimensions, sizeof(size_t))))
         return false;
-
-    size_t largest = device->limits.address_bits == 32 ? UINT32_MAX : SIZE_MAX / 2;
-    for (cl_uint i = 0; i < dimensions; i++) {
-        size_t global = launch->global[i], offset = launch->offset ? launch->offset[i] : 0;
-        if (!global && !may_be_empty)
-            REPORT_LAUNCH(command, RULE_LAUNCH_GLOBAL_SIZE, "a global size of %s, and before OpenCL 2.1 none may be 0",
-                          extent_name(launch->global, dimensions).text);
-        else if (global > largest || size_add(global, offset) > (largest == UINT32_MAX ? largest : SIZE_MAX - 1))
-            REPORT_LAUNCH(command, RULE_LAUNCH_GLOBAL_SIZE,
-                          "a global size of %zu at offset %zu in dimension %u, which is more than the device can count",
-                          global, offset, i);
-        else if (global)
-            continue;
-        return false;
-    }
-    return !call->explained;
+    return check_global_sizes(command, launch, device) && !call->explained;
 }
 
 static void check_required_group(struct command *command, const struct launch *launch, const size_t required[3])
