@@ -6,6 +6,8 @@ function(focal_add_part name)
   target_include_directories(focal_${name} PUBLIC . ${OpenCL_INCLUDE_DIRS} ${XXHASH_INCLUDE_DIR})
   # Call sites are found from the frame of the entry point.
   target_compile_options(focal_${name} PRIVATE -fno-omit-frame-pointer)
+  # Every call reads thread-local variables, of which there are so few that glibc's reserve for dlopen() holds them.
+  target_compile_options(focal_${name} PRIVATE -ftls-model=initial-exec -fno-plt)
   target_link_libraries(focal_${name} PUBLIC focal_settings Threads::Threads ${ARGN})
 endfunction()
 

@@ -13,3 +13,5 @@
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 /* Keeps rare work, such as writing a message, out of the code that runs on every call. */
 #define COLD __attribute__((cold, noinline))
+/* For the few functions whose call would cost more than their work. */
+#define HOT_INLINE inline __attribute__((always_inline))

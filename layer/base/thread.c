@@ -3,13 +3,12 @@
 #include <stdatomic.h>
 #include <time.h>
 
-unsigned thread_number(void)
+_Thread_local unsigned own_thread_number;
+
+unsigned thread_take_number(void)
 {
     static atomic_uint count;
-    static _Thread_local unsigned number;
-    if (!number)
-        number = ++count;
-    return number;
+    return own_thread_number = ++count;
 }
 
 uint64_t monotonic_milliseconds(void)

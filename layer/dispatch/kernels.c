@@ -7,6 +7,7 @@
 #include "validate/finding.h"
 #include "validate/host_memory.h"
 #include "validate/pointer.h"
+#include "validate/routine_argument.h"
 #include "validate/setup.h"
 #include "validate/svm.h"
 #include "validate/threads.h"
@@ -67,7 +68,7 @@ struct setter {
     struct setting setting;
 };
 
-static inline struct setter begin_setter(struct call *call, cl_kernel kernel, cl_uint index)
+static HOT_INLINE struct setter begin_setter(struct call *call, cl_kernel kernel, cl_uint index)
 {
     struct kernel *record = CHECK(call, kernel);
     if (!record || !check_argument_index(call, record, index))
@@ -75,7 +76,7 @@ static inline struct setter begin_setter(struct call *call, cl_kernel kernel, cl
     return (struct setter){record, index, check_sole_setter(call, record), {0}};
 }
 
-static inline cl_int end_setter(struct call *call, const struct setter *setter, const void *value, size_t size)
+static HOT_INLINE cl_int end_setter(struct call *call, const struct setter *setter, const void *value, size_t size)
 {
     struct kernel *kernel = setter->kernel;
     if (!kernel)
@@ -99,7 +100,8 @@ static cl_int CL_API_CALL set_kernel_arg(cl_kernel kernel, cl_uint arg_index, si
 {
     struct call call = CALL(clSetKernelArg);
     struct setter setter = begin_setter(&call, kernel, arg_index);
-    if (setter.kernel)
+    if (setter.kernel && !is_routine_argument(&call, &setter.kernel->signature->entries[arg_index], arg_size, arg_value,
+                                              &setter.setting))
         setter.setting = check_argument(&call, setter.kernel, arg_index, arg_size, arg_value);
     FORWARD(&call, clSetKernelArg, kernel, arg_index, arg_size, arg_value);
     return end_setter(&call, &setter, arg_value, arg_size);

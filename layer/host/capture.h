@@ -4,7 +4,7 @@
 #include "host/python.h"
 #include "host/stack.h"
 
-static inline const struct site *site_on_thread(struct host_thread *thread, const struct caller *caller)
+static HOT_INLINE const struct site *site_on_thread(struct host_thread *thread, const struct caller *caller)
 {
     const struct stack *stack = stack_capture(thread, caller);
     if (UNLIKELY(!stack))

@@ -43,6 +43,11 @@ static bool find_in_sanitizer(uintptr_t address, struct heap_block *block)
     return true;
 }
 
+bool heap_is_tracked(void)
+{
+    return tracker || sanitizer.locate;
+}
+
 bool heap_find(uintptr_t address, bool watch, struct heap_block *block)
 {
     if (tracker)

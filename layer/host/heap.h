@@ -3,6 +3,8 @@
 
 #include "host/heap_tracker.h"
 
+bool heap_is_tracked(void);
+
 /* False for other memory, and when neither is present. Watching a block makes the tracker keep the site of its free. */
 bool heap_find(uintptr_t address, bool watch, struct heap_block *block);
 

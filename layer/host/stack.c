@@ -1,10 +1,16 @@
 #include "host/stack.h"
 
 #include "base/allocate.h"
+#include "base/hash.h"
 
 #include <string.h>
 
 enum { SLOT_MASK = (1 << STACK_SLOT_BITS) - 1, MAX_REMEMBERED = 1 << (STACK_SLOT_BITS - 1) };
+
+static uint64_t first_key(const struct caller *caller)
+{
+    return hash_word(caller->return_address ^ caller->frame << 17);
+}
 
 static struct stack **slot_for(struct host_thread *thread, uint64_t key)
 {
@@ -50,6 +56,13 @@ static struct stack *stack_of_walk(const struct walk *walk)
     return stack;
 }
 
+static const struct stack *take(struct host_thread *thread, struct stack **slot)
+{
+    thread->successors[thread->latest_slot] = (uint16_t)(slot - thread->stacks);
+    thread->latest_slot = (size_t)(slot - thread->stacks);
+    return *slot;
+}
+
 COLD static const struct stack *remember(struct host_thread *thread, const struct caller *caller, uint64_t key)
 {
     struct walk walk;
@@ -67,10 +80,10 @@ COLD static const struct stack *remember(struct host_thread *thread, const struc
     thread->stack_count += !*slot;
     free(*slot);
     *slot = stack;
-    return stack;
+    return take(thread, slot);
 }
 
-static bool modules_are_loaded(const struct stack *stack)
+bool modules_are_loaded(const struct stack *stack)
 {
     for (size_t i = 0; i < stack->unloadable_count; i++) {
         if (!unloadable_module_is_loaded(stack->unloadable[i]))
@@ -84,12 +97,13 @@ const struct stack *stack_search(struct host_thread *thread, const struct caller
 {
     uint64_t key = first_key(caller);
     for (int turns = 0; turns < MAX_SITE_DEPTH; turns++) {
-        const struct stack *stack = *slot_for(thread, key);
+        struct stack **slot = slot_for(thread, key);
+        const struct stack *stack = *slot;
         if (UNLIKELY(!stack || !starts_at(stack, caller) || !modules_are_loaded(stack)))
             break;
         const struct load *changed = first_changed_load(stack);
         if (!changed)
-            return stack;
+            return take(thread, slot);
         key = hash_word(key + word_at(changed->address));
     }
     return remember(thread, caller, key);

@@ -1,7 +1,6 @@
 /* The frames of the call in progress. Each thread remembers its walks, so a repeat only compares a few words. */
 #pragma once
 
-#include "base/hash.h"
 #include "host/peek.h"
 #include "host/walk.h"
 
@@ -15,11 +14,6 @@ struct stack {
     struct module **unloadable; /* those of the frames' modules that dlclose() can remove */
     struct load loads[];
 };
-
-static inline uint64_t first_key(const struct caller *caller)
-{
-    return hash_word(caller->return_address ^ caller->frame << 17);
-}
 
 static inline bool starts_at(const struct stack *stack, const struct caller *caller)
 {
@@ -37,15 +31,20 @@ static inline const struct load *first_changed_load(const struct stack *stack)
     return NULL;
 }
 
+bool modules_are_loaded(const struct stack *stack);
 const struct stack *stack_search(struct host_thread *thread, const struct caller *caller);
 
 /* Valid until the thread captures another. NULL when memory has run out. */
-static inline const struct stack *stack_capture(struct host_thread *thread, const struct caller *caller)
+static HOT_INLINE const struct stack *stack_capture(struct host_thread *thread, const struct caller *caller)
 {
-    const struct stack *stack = thread->stacks[first_key(caller) >> (64 - STACK_SLOT_BITS)];
-    if (LIKELY(stack && starts_at(stack, caller) && !stack->unloadable_count && !first_changed_load(stack)))
-        return stack;
-    return stack_search(thread, caller);
+    /* A loop makes its calls in the same order each time round. */
+    size_t slot = thread->successors[thread->latest_slot];
+    const struct stack *stack = thread->stacks[slot];
+    if (UNLIKELY(!stack || !starts_at(stack, caller) || (stack->unloadable_count && !modules_are_loaded(stack)) ||
+                 first_changed_load(stack)))
+        return stack_search(thread, caller);
+    thread->latest_slot = slot;
+    return stack;
 }
 
 /* The frame whose variables may lie at `address`, or NULL. */

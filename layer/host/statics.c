@@ -110,7 +110,7 @@ static void read_static(void *argument)
         atomic_store_explicit(&module->statics, kept, memory_order_release);
 }
 
-bool find_static(const struct stack *stack, struct module *module, uintptr_t address, struct object *object)
+bool find_static(const struct stack *stack, struct module *module, uintptr_t address, struct host_object *object)
 {
     const struct static_variable *known = find_known(module, address);
     if (!known && module->binary && !module->lacks_debug_information) {
@@ -118,6 +118,6 @@ bool find_static(const struct stack *stack, struct module *module, uintptr_t add
         known = find_known(module, address);
     }
     if (known)
-        *object = (struct object){&known->variable, known->start, known->size, true};
+        *object = (struct host_object){&known->variable, known->start, known->size, true};
     return known != NULL;
 }

@@ -14,9 +14,11 @@ struct host_thread {
     size_t stack_count;
     void *verdicts, *script_lines; /* caches that their users allocate */
     struct stack *stacks[1 << STACK_SLOT_BITS];
+    size_t latest_slot;                        /* of the stack that was captured last */
+    uint16_t successors[1 << STACK_SLOT_BITS]; /* for each slot, the one that was captured after it */
 };
 
-extern _Thread_local struct host_thread *current_host_thread __attribute__((tls_model("initial-exec")));
+extern _Thread_local struct host_thread *current_host_thread;
 COLD struct host_thread *host_thread_create(void);
 
 /* NULL when memory has run out. */

@@ -23,9 +23,9 @@ static uintptr_t value_at(const struct frame *frame, struct place place)
     return in_frame || place.base == BASE_MODULE ? word_at(address) : 0;
 }
 
-static struct object object_in_slot(const struct frame *frame, const struct slot *slot)
+static struct host_object object_in_slot(const struct frame *frame, const struct slot *slot)
 {
-    struct object object = {&slot->variable, address_of(frame, slot->place), slot->size, slot->certain};
+    struct host_object object = {&slot->variable, address_of(frame, slot->place), slot->size, slot->certain};
     if (slot->bound_count)
         object.start = value_at(frame, slot->place);
     for (size_t i = 0; i < slot->bound_count; i++)
@@ -35,11 +35,11 @@ static struct object object_in_slot(const struct frame *frame, const struct slot
     return object;
 }
 
-static size_t add_locals(const struct frame *frame, uintptr_t address, struct object *objects, size_t count)
+static size_t add_locals(const struct frame *frame, uintptr_t address, struct host_object *objects, size_t count)
 {
     const struct frame_layout *layout = layout_at(frame->point);
     for (size_t i = 0; i < layout->slot_count; i++) {
-        struct object object = object_in_slot(frame, &layout->slots[i]);
+        struct host_object object = object_in_slot(frame, &layout->slots[i]);
         if (!object.start || address - object.start >= object.size)
             continue;
         object.certain &= !layout->slots[i].may_be_shifted || address == object.start;
@@ -50,7 +50,7 @@ static size_t add_locals(const struct frame *frame, uintptr_t address, struct ob
     return count;
 }
 
-size_t find_locals(const struct stack *stack, uintptr_t address, struct object objects[MAX_OBJECTS])
+size_t find_locals(const struct stack *stack, uintptr_t address, struct host_object objects[MAX_OBJECTS])
 {
     const struct frame *frame = frame_holding(stack, address);
     if (!frame)
@@ -85,7 +85,7 @@ const struct host_type *find_pointee(const struct stack *stack, uintptr_t addres
     return NULL;
 }
 
-size_t find_referents(const struct stack *stack, uintptr_t address, struct object objects[MAX_OBJECTS])
+size_t find_referents(const struct stack *stack, uintptr_t address, struct host_object objects[MAX_OBJECTS])
 {
     _Static_assert((int)MAX_HOLDERS <= (int)MAX_OBJECTS, "there is room for every holder of a frame");
     size_t count = 0;
@@ -97,7 +97,7 @@ size_t find_referents(const struct stack *stack, uintptr_t address, struct objec
             const struct host_type *type = holder->referent.type;
             uintptr_t start = value_at(&stack->frames[i], holder->place);
             if (type && type->size > 1 && address - start < type->size)
-                objects[count++] = (struct object){&holder->referent, start, type->size, true};
+                objects[count++] = (struct host_object){&holder->referent, start, type->size, true};
             else
                 forwarded |= holder->is_parameter && start == address;
         }

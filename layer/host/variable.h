@@ -13,7 +13,7 @@ struct variable {
 };
 
 /* A variable at its present address. */
-struct object {
+struct host_object {
     const struct variable *variable;
     uintptr_t start;
     size_t size;
@@ -23,15 +23,15 @@ struct object {
 enum { MAX_OBJECTS = 16 };
 
 /* All variables of the stack's frames that can be at `address`; none if there are too many. */
-size_t find_locals(const struct stack *stack, uintptr_t address, struct object objects[MAX_OBJECTS]);
+size_t find_locals(const struct stack *stack, uintptr_t address, struct host_object objects[MAX_OBJECTS]);
 
-bool find_static(const struct stack *stack, struct module *module, uintptr_t address, struct object *object);
+bool find_static(const struct stack *stack, struct module *module, uintptr_t address, struct host_object *object);
 
 /* What the calling statement takes `address` to point at, or NULL. Known in unoptimised code only. */
 const struct host_type *find_pointee(const struct stack *stack, uintptr_t address);
 
 /* The objects around `address` that the calling statement has pointers to, as in &settings->factor. Likewise. */
-size_t find_referents(const struct stack *stack, uintptr_t address, struct object objects[MAX_OBJECTS]);
+size_t find_referents(const struct stack *stack, uintptr_t address, struct host_object objects[MAX_OBJECTS]);
 
 bool may_have_pointee(const struct stack *stack);
 

@@ -2,7 +2,6 @@
 
 #include "base/allocate.h"
 #include "base/hash.h"
-#include "base/lock.h"
 #include "base/relaxed.h"
 #include "base/thread.h"
 
@@ -28,7 +27,7 @@ static struct tally *search(struct tally *tally, const struct tally_key *key)
 {
     for (; tally; tally = tally->next_in_bucket) {
         if (tally->key.site == key->site && tally->key.rule == key->rule && tally->key.variant == key->variant &&
-            tally->key.kernel == key->kernel && tally->generation == process_generation)
+            tally_is_for(tally, key->kernel))
             return tally;
     }
     return NULL;
@@ -76,13 +75,19 @@ static COLD struct stripe *add_stripes(struct tally *tally)
     return rival;
 }
 
-static void count_in_stripe(struct stripe *stripes)
+static void count_as_owner(struct stripe *stripe)
 {
-    unsigned thread = thread_number();
-    struct stripe *stripe = &stripes[thread % STRIPE_COUNT];
-    unsigned owner = LOAD(stripe->owner);
-    if (LIKELY(owner == thread) || (!owner && atomic_compare_exchange_strong(&stripe->owner, &owner, thread)))
-        STORE(stripe->owner_count, LOAD(stripe->owner_count) + 1);
+    STORE(stripe->owner_count, LOAD(stripe->owner_count) + 1);
+}
+
+static COLD void count_in_strange_stripe(struct tally *tally, struct stripe *stripes)
+{
+    if (!stripes && !(stripes = add_stripes(tally)))
+        return;
+    struct stripe *stripe = &stripes[thread_number() % STRIPE_COUNT];
+    unsigned nobody = 0;
+    if (atomic_compare_exchange_strong(&stripe->owner, &nobody, thread_number()))
+        count_as_owner(stripe);
     else
         stripe->others_count++;
 }
@@ -90,10 +95,11 @@ static void count_in_stripe(struct stripe *stripes)
 void tally_count(struct tally *tally)
 {
     struct stripe *stripes = atomic_load_explicit(&tally->counted_in->stripes, memory_order_acquire);
-    if (UNLIKELY(!stripes))
-        stripes = add_stripes(tally->counted_in);
-    if (stripes)
-        count_in_stripe(stripes);
+    unsigned thread = own_thread_number;
+    if (LIKELY(stripes && thread && LOAD(stripes[thread % STRIPE_COUNT].owner) == thread))
+        count_as_owner(&stripes[thread % STRIPE_COUNT]);
+    else
+        count_in_strange_stripe(tally->counted_in, stripes);
 }
 
 uint64_t tally_total(const struct tally *tally)

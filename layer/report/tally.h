@@ -1,6 +1,7 @@
 /* How often each finding has occurred in this process. Lock-free; a tally lasts as long as the process. */
 #pragma once
 
+#include "base/lock.h"
 #include "report/rules.h"
 
 #include <stdatomic.h>
@@ -22,6 +23,11 @@ struct tally {
     _Atomic(struct stripe *) stripes;
     struct tally *next_in_bucket, *older;
 };
+
+static inline bool tally_is_for(const struct tally *tally, const char *kernel)
+{
+    return tally->key.kernel == kernel && tally->generation == process_generation;
+}
 
 struct tally *tally_find(const struct tally_key *key);
 

@@ -47,17 +47,6 @@ void kernel_dispose(struct object *object)
     free(kernel->turns);
 }
 
-void argument_set(struct argument *argument, struct object *object, size_t amount, const struct site *site)
-{
-    if (LOAD(argument->object) != object) {
-        object_hold(object);
-        object_unhold(atomic_exchange(&argument->object, object));
-    }
-    STORE(argument->amount, amount);
-    STORE(argument->site, site);
-    STORE(argument->state, ARGUMENT_SET);
-}
-
 enum use parameter_use(const struct parameter *parameter, const struct memory *memory)
 {
     bool only_reads = parameter->kind == PARAMETER_CONSTANT || (memory->flags & CL_MEM_READ_ONLY) ||

@@ -38,7 +38,17 @@ struct kernel *kernel_add_clone(cl_kernel handle, const struct kernel *original,
                                 const struct site *site);
 void kernel_dispose(struct object *object);
 
-void argument_set(struct argument *argument, struct object *object, size_t amount, const struct site *site);
+static inline void argument_set(struct argument *argument, struct object *object, size_t amount,
+                                const struct site *site)
+{
+    if (LOAD(argument->object) != object) {
+        object_hold(object);
+        object_unhold(atomic_exchange(&argument->object, object));
+    }
+    STORE(argument->amount, amount);
+    STORE(argument->site, site);
+    STORE(argument->state, ARGUMENT_SET);
+}
 
 /* How the kernel may use the memory given for a parameter. */
 enum use parameter_use(const struct parameter *parameter, const struct memory *memory);

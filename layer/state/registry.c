@@ -1,26 +1,15 @@
 #include "state/registry.h"
 
 #include "base/allocate.h"
-#include "base/hash.h"
 #include "host/peek.h"
 #include "report/options.h"
 
 #include <string.h>
 
 enum {
-    SHARD_BITS = 6,
-    SHARD_COUNT = 1 << SHARD_BITS,
     FIRST_BUCKETS = 16,
     BUCKETS_BEFORE_SWEEPING = 512, /* so at least 32,768 released objects are remembered */
     MAX_DISPATCH_TABLES = 32,
-};
-
-typedef _Atomic(struct object *) chain_link;
-
-struct buckets {
-    size_t count;
-    struct buckets *outgrown; /* readers may still be in it */
-    chain_link heads[];
 };
 
 struct shard {
@@ -30,7 +19,7 @@ struct shard {
 };
 
 static struct shard shards[SHARD_COUNT];
-static _Atomic(struct buckets *) shard_buckets[SHARD_COUNT]; /* apart from the locks, which are written often */
+_Atomic(struct buckets *) shard_buckets[SHARD_COUNT]; /* apart from the locks, which are written often */
 static _Atomic(void *) dispatch_tables[MAX_DISPATCH_TABLES];
 
 /* A shard that is growing has records in neither table, and the child must know which objects it has inherited. */
@@ -43,16 +32,6 @@ __attribute__((constructor)) static void delay_fork_for_shards(void)
     }
 }
 
-static size_t shard_of(const void *handle)
-{
-    return hash_word((uintptr_t)handle) >> (64 - SHARD_BITS);
-}
-
-static chain_link *head_of(struct buckets *buckets, const void *handle)
-{
-    return &buckets->heads[(hash_word((uintptr_t)handle) >> 32) & (buckets->count - 1)];
-}
-
 static struct object *follow(chain_link *from)
 {
     return atomic_load_explicit(from, memory_order_acquire);
@@ -63,31 +42,15 @@ static void point(chain_link *from, struct object *to)
     atomic_store_explicit(from, to, memory_order_release);
 }
 
-static struct object *search(const void *handle)
-{
-    struct buckets *buckets = atomic_load_explicit(&shard_buckets[shard_of(handle)], memory_order_acquire);
-    struct object *object = buckets ? follow(head_of(buckets, handle)) : NULL;
-    while (object && LOAD(object->handle) != handle)
-        object = follow(&object->next);
-    return object;
-}
-
-/* A writer may have led the search astray, so only a miss under the lock counts. */
-static COLD struct object *search_again(const void *handle)
-{
-    struct shard *shard = &shards[shard_of(handle)];
-    lock_acquire(&shard->lock);
-    struct object *object = search(handle);
-    lock_release(&shard->lock);
-    return object;
-}
-
-struct object *registry_find(const void *handle)
+struct object *registry_search_under_lock(const void *handle)
 {
     if (!handle)
         return NULL;
-    struct object *object = search(handle);
-    return LIKELY(object) ? object : search_again(handle);
+    struct shard *shard = &shards[shard_of(handle)];
+    lock_acquire(&shard->lock);
+    struct object *object = registry_search(handle);
+    lock_release(&shard->lock);
+    return object;
 }
 
 static void make_spare(struct shard *shard, struct object *object)

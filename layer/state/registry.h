@@ -3,9 +3,13 @@
  * Finding a known handle takes no lock. That is safe because records are recycled within their kind and never freed. */
 #pragma once
 
-#include "state/object.h"
+#include "state/registry_table.h"
 
-struct object *registry_find(const void *handle);
+static HOT_INLINE struct object *registry_find(const void *handle)
+{
+    struct object *object = handle ? registry_search(handle) : NULL;
+    return LIKELY(object) ? object : registry_search_under_lock(handle);
+}
 
 /* Whether `handle` points at something that starts as the objects of a known driver do. Safe on garbage; slow. */
 bool registry_resembles_object(const void *handle);

@@ -67,34 +67,20 @@ static COLD void report_object(const struct given *given, enum rule rule, const 
     finding_close(finding);
 }
 
-bool check_argument_index(struct call *call, const struct kernel *kernel, cl_uint index)
+void report_argument_index(struct call *call, const struct signature *signature, cl_uint index)
 {
-    const struct signature *signature = kernel->signature;
-    if (LIKELY(index < signature->count))
-        return true;
     struct finding *finding = finding_open_for_kernel(call, RULE_ARG_INDEX, signature->name);
     finding_message(finding, "%s names argument %u, but kernel '%s' has %u parameter%s", call->api, index,
                     signature->name, signature->count, plural(signature->count));
     if (signature->prototype)
         finding_note(finding, "%s", signature->prototype);
     finding_close(finding);
-    return false;
 }
 
-static void *read_handle(const void *value)
-{
-    void *handle;
-    memcpy(&handle, value, sizeof handle);
-    return handle;
-}
-
-/* The object that the application holds at this address, if it is one. Most numbers are ruled out without a search. */
+/* The object that the application holds at this address, if it is one. */
 static struct object *live_object(const void *handle)
 {
-    uintptr_t address = (uintptr_t)handle;
-    if (address < UINT16_MAX || address % sizeof(void *) || (uint64_t)address >> 57)
-        return NULL;
-    struct object *object = registry_find(handle);
+    struct object *object = may_be_handle(handle) ? registry_find(handle) : NULL;
     bool is_argument = object && (object->kind == OBJECT_MEMORY || object->kind == OBJECT_SAMPLER);
     return is_argument && object_is_referenced(object) && !object_is_inherited(object) ? object : NULL;
 }

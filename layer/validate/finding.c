@@ -5,7 +5,6 @@
 #include "base/text.h"
 #include "report/options.h"
 #include "report/report.h"
-#include "report/tally.h"
 
 #include <errno.h>
 #include <string.h>
@@ -90,13 +89,23 @@ static COLD struct finding *open_unless_hidden(const struct origin *origin, cons
     return NULL;
 }
 
+static HOT_INLINE struct tally *tally_of_repeats(const struct tally_key *key)
+{
+    struct tally *tally = tally_find(key);
+    return LIKELY(tally && (tally->suppressed || !options.print_repeats)) ? tally : NULL;
+}
+
+struct tally *finding_tally(struct call *call, enum rule rule, const char *kernel)
+{
+    return tally_of_repeats(&(struct tally_key){call_site(call), kernel, 0, rule});
+}
+
 /* Inlined, so that on the hot path the origin stays in registers. */
-static inline __attribute__((always_inline)) struct finding *open_unless_repeated(struct origin origin, enum rule rule,
-                                                                                  uint64_t variant)
+static HOT_INLINE struct finding *open_unless_repeated(struct origin origin, enum rule rule, uint64_t variant)
 {
     struct tally_key key = {origin.site, origin.kernel, variant, rule};
-    struct tally *tally = tally_find(&key);
-    if (UNLIKELY(!tally || (options.print_repeats && !tally->suppressed)))
+    struct tally *tally = tally_of_repeats(&key);
+    if (UNLIKELY(!tally))
         return open_unless_hidden(&origin, &key);
     tally_count(tally);
     return NULL;

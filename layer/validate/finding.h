@@ -13,6 +13,7 @@
 
 #include "base/macros.h"
 #include "report/diagnostic.h"
+#include "report/tally.h"
 #include "state/origin.h"
 #include "validate/call.h"
 
@@ -21,6 +22,15 @@ struct finding;
 /* About the call in progress. A rule of severity error marks the call as explained, even when the result is NULL. */
 struct finding *finding_open(struct call *call, enum rule rule);
 struct finding *finding_open_for_kernel(struct call *call, enum rule rule, const char *kernel);
+
+/* For a check that remembers its result: where repeats are counted, or NULL if the finding is still to be opened. */
+struct tally *finding_tally(struct call *call, enum rule rule, const char *kernel);
+
+static inline void finding_repeat(struct call *call, struct tally *tally)
+{
+    call->explained |= rules[tally->key.rule].severity == SEVERITY_ERROR;
+    tally_count(tally);
+}
 
 /* About an earlier call. Findings of one rule at one site are repeats only if their `variant` is equal; pass 0. */
 struct finding *finding_open_at(const struct origin *origin, enum rule rule, uint64_t variant);

@@ -25,8 +25,8 @@ static inline void call_belongs_with(struct call *call, struct object *object, e
         call->platform = kind == OBJECT_DEVICE ? ((struct device *)object)->platform : (struct platform *)object;
 }
 
-static inline void *check_handle_or(struct call *call, const char *name, const void *handle, enum object_kind kind,
-                                    cl_int invalid)
+static HOT_INLINE void *check_handle_or(struct call *call, const char *name, const void *handle, enum object_kind kind,
+                                        cl_int invalid)
 {
     struct object *object = registry_find(handle);
     if (UNLIKELY(!is_plainly_usable(call, object, kind)))
@@ -35,7 +35,7 @@ static inline void *check_handle_or(struct call *call, const char *name, const v
     return object;
 }
 
-static inline void *check_handle(struct call *call, const char *name, const void *handle, enum object_kind kind)
+static HOT_INLINE void *check_handle(struct call *call, const char *name, const void *handle, enum object_kind kind)
 {
     return check_handle_or(call, name, handle, kind, 0);
 }

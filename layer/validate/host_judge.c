@@ -116,7 +116,7 @@ static struct part numbers_around(struct part part, size_t size)
     return width > 1 && part.offset % width == 0 && fits(part, size) ? part : (struct part){0};
 }
 
-struct verdict judge_object(const struct question *question, const struct object *object)
+struct verdict judge_object(const struct question *question, const struct host_object *object)
 {
     struct part whole = {object->variable->type, question->address - object->start};
     struct verdict verdict = {.object = *object, .part = whole};

@@ -4,6 +4,7 @@
 #include "host/peek.h"
 #include "validate/host_count.h"
 #include "validate/host_report.h"
+#include "validate/verdict_cache.h"
 
 #include <string.h>
 
@@ -29,7 +30,7 @@ static bool looks_like_float(uintptr_t address, size_t size)
 }
 
 /* A variable may be mere storage for the bits of another type, and then its value gives that away. */
-static bool holds_bits_of_parameter(const struct question *question, const struct verdict *verdict)
+static HOT_INLINE bool holds_bits_of_parameter(const struct question *question, const struct verdict *verdict)
 {
     const struct host_type *given = verdict->part.type;
     size_t size = question->number.size;
@@ -98,6 +99,18 @@ void check_host_argument(struct call *call, const struct parameter *parameter, c
         call, {(uintptr_t)value, size, USE_ARGUMENT, number, 0}, "arg_value", "reads", parameter, type, 0});
 }
 
+bool count_repeated_fault(struct call *call, struct cached_verdict *cached, const char *kernel)
+{
+    const struct verdict *verdict = &cached->verdict;
+    if (verdict->fault == FAULT_TYPE && holds_bits_of_parameter(&cached->question, verdict))
+        return !verdict->may_be_heap;
+    if (UNLIKELY(!cached->repeats || !tally_is_for(cached->repeats, kernel)))
+        cached->repeats = tally_of_host_fault(call, verdict, kernel);
+    if (cached->repeats)
+        finding_repeat(call, cached->repeats);
+    return cached->repeats;
+}
+
 void check_host_array(struct call *call, const char *name, const void *array, size_t count, size_t element_size)
 {
     if (!array)
@@ -134,7 +147,7 @@ void check_host_string(struct call *call, const char *name, const char *string)
     uintptr_t address = (uintptr_t)string;
     struct host_access access = {call, {.address = address, .size = 1, .use = USE_BYTES}, name, .verb = "reads"};
     const struct verdict *verdict = verdict_on(call, &access.question);
-    const struct object *object = &verdict->object;
+    const struct host_object *object = &verdict->object;
     struct heap_block block;
     if (verdict->fault)
         report_host_fault(&access, verdict);

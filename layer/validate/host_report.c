@@ -160,6 +160,11 @@ void report_host_fault(const struct host_access *access, const struct verdict *v
         explain_fault(finding, access, verdict);
 }
 
+struct tally *tally_of_host_fault(struct call *call, const struct verdict *verdict, const char *kernel)
+{
+    return faults[verdict->fault].explain ? finding_tally(call, faults[verdict->fault].rule, kernel) : NULL;
+}
+
 static void note_block(struct finding *finding, const struct heap_block *block)
 {
     if (block->freed)
@@ -184,7 +189,8 @@ void report_heap_fault(const struct host_access *access, const struct heap_block
     finding_close(finding);
 }
 
-void report_unterminated(const struct host_access *access, const struct object *object, const struct heap_block *block)
+void report_unterminated(const struct host_access *access, const struct host_object *object,
+                         const struct heap_block *block)
 {
     struct finding *finding = open_finding(access, RULE_HOST_UNTERMINATED);
     if (!finding)

@@ -18,10 +18,12 @@ struct host_access {
 };
 
 void report_host_fault(const struct host_access *access, const struct verdict *verdict);
+struct tally *tally_of_host_fault(struct call *call, const struct verdict *verdict, const char *kernel);
 void report_heap_fault(const struct host_access *access, const struct heap_block *block);
 
 /* Of the variable or the block, one is NULL. */
-void report_unterminated(const struct host_access *access, const struct object *object, const struct heap_block *block);
+void report_unterminated(const struct host_access *access, const struct host_object *object,
+                         const struct heap_block *block);
 
 /* Appends 'name', or what there is to say of a variable without one. */
 void message_variable(struct finding *finding, const struct variable *variable);

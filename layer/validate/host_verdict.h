@@ -30,12 +30,12 @@ enum fault {
 struct verdict {
     enum fault fault;
     bool may_be_heap;
-    bool may_have_pointee; /* see find_pointee() */
-    struct object object;  /* has no variable if none is known */
-    struct part part;      /* that is at fault; for a transfer without one, the numbers that it lies in, if any */
+    bool may_have_pointee;     /* see find_pointee() */
+    struct host_object object; /* has no variable if none is known */
+    struct part part;          /* that is at fault; for a transfer without one, the numbers that it lies in, if any */
 };
 
-struct verdict judge_object(const struct question *question, const struct object *object);
+struct verdict judge_object(const struct question *question, const struct host_object *object);
 
 /* Valid until this thread's next question. Never NULL. */
 const struct verdict *verdict_on(struct call *call, const struct question *question);

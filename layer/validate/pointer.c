@@ -1,16 +1,12 @@
 #include "validate/pointer.h"
 
-#include "base/relaxed.h"
 #include "base/sizes.h"
 #include "base/text.h"
 #include "host/peek.h"
 #include "validate/finding.h"
 #include "validate/host_memory.h"
 
-/* No system has smaller pages. */
-enum { PAGE_BITS = 12, REMEMBERED_PAGES = 4096 };
-
-static _Atomic uintptr_t readable_pages[REMEMBERED_PAGES];
+_Atomic uintptr_t readable_pages[REMEMBERED_PAGES];
 
 static bool byte_is_readable(const char *byte)
 {
@@ -24,7 +20,7 @@ static bool byte_is_readable(const char *byte)
     return true;
 }
 
-bool is_readable(const void *pointer, size_t size)
+bool probe_readable(const void *pointer, size_t size)
 {
     const char *first = pointer;
     if (UNLIKELY(size > 1U << PAGE_BITS))

@@ -1,10 +1,23 @@
 /* Pointers and lists that the application passes. */
 #pragma once
 
+#include "base/macros.h"
+#include "base/relaxed.h"
 #include "validate/call.h"
 
-/* Safe on garbage, and fast for a page that was readable before. */
-bool is_readable(const void *pointer, size_t size);
+/* No system has smaller pages. */
+enum { PAGE_BITS = 12, REMEMBERED_PAGES = 4096 };
+
+extern _Atomic uintptr_t readable_pages[REMEMBERED_PAGES];
+bool probe_readable(const void *pointer, size_t size);
+
+/* Safe on garbage, and fast within a page that was readable before. */
+static HOT_INLINE bool is_readable(const void *pointer, size_t size)
+{
+    uintptr_t page = (uintptr_t)pointer >> PAGE_BITS, room = ((page + 1) << PAGE_BITS) - (uintptr_t)pointer;
+    return LIKELY(LOAD(readable_pages[page % REMEMBERED_PAGES]) == page && page && size <= room) ||
+           probe_readable(pointer, size);
+}
 
 /* Reports a null pointer. */
 bool check_not_null(struct call *call, const char *name, const void *pointer);

@@ -9,10 +9,13 @@ void report_concurrent_setter(struct call *call, const struct kernel *kernel);
 /* Around the driver's clSetKernelArg. Call the second if the first returned true. */
 static inline bool check_sole_setter(struct call *call, struct kernel *kernel)
 {
-    if (LIKELY(!atomic_exchange_explicit(&kernel->is_being_set, true, memory_order_acquire)))
-        return true;
-    report_concurrent_setter(call, kernel);
-    return false;
+    /* A locked exchange would cost more than the driver's call, and see only the threads that meet on this line too. */
+    if (UNLIKELY(atomic_load_explicit(&kernel->is_being_set, memory_order_acquire))) {
+        report_concurrent_setter(call, kernel);
+        return false;
+    }
+    STORE(kernel->is_being_set, true);
+    return true;
 }
 
 static inline void leave_setter(struct kernel *kernel)

@@ -12,6 +12,7 @@ foreach(name types sizes)
     target_sources(host_${name}_${level} PRIVATE elsewhere.c)
   endforeach()
 endforeach()
+focal_add_scenarios(host_repeats repeats.c ${plain_frames})
 
 # clang describes frames in its own ways, so it is tried even if it does not build the project.
 if(CLANG AND NOT CMAKE_C_COMPILER_ID MATCHES Clang)
