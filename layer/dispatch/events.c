@@ -76,39 +76,63 @@ struct event_listener {
     event_function function;
     void *user_data;
     struct event *event; /* kept */
+    struct event_listener *next_spare;
 };
+
+/* A driver may drop a callback without a word. So listeners are recycled, and one that is lost is not reported by the
+ * application's leak checker. */
+static struct lock spare_lock;
+static struct event_listener *spare_listeners;
+
+static struct event_listener *copy_listener(const struct event_listener *model)
+{
+    lock_acquire(&spare_lock);
+    struct event_listener *listener = spare_listeners;
+    if (listener)
+        spare_listeners = listener->next_spare;
+    lock_release(&spare_lock);
+    if (listener || (listener = allocate_lasting(sizeof *listener)))
+        *listener = *model;
+    return listener;
+}
+
+static void recycle_listener(struct event_listener *listener)
+{
+    object_unkeep(&listener->event->object);
+    lock_acquire(&spare_lock);
+    *listener = (struct event_listener){.next_spare = spare_listeners};
+    spare_listeners = listener;
+    lock_release(&spare_lock);
+}
 
 static void CL_CALLBACK pass_on_status(cl_event handle, cl_int status, void *data)
 {
-    struct event_listener listener = *(struct event_listener *)data;
-    free(data);
+    struct event_listener *listener = data;
     const void *outer = enter_callback(handle);
-    learn_status(NULL, listener.event, status);
-    listener.function(handle, status, listener.user_data);
+    learn_status(NULL, listener->event, status);
+    listener->function(handle, status, listener->user_data);
     leave_callback(outer);
-    object_unkeep(&listener.event->object);
+    recycle_listener(listener);
 }
 
 static cl_int CL_API_CALL set_event_callback(cl_event event, cl_int callback_type, event_function pfn_notify,
                                              void *user_data)
 {
     struct call call = CALL(clSetEventCallback);
-    struct event_listener wanted = {pfn_notify, user_data, CHECK(&call, event)};
+    struct event_listener wanted = {pfn_notify, user_data, CHECK(&call, event), NULL};
     check_not_null(&call, "pfn_notify", (void *)pfn_notify);
     if (callback_type < CL_COMPLETE || callback_type > CL_SUBMITTED)
         REPORT(&call, RULE_PARAM_VALUE, "the callback's type is %d, and not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE",
                callback_type);
-    struct event_listener *listener = wanted.event && pfn_notify ? duplicate(&wanted, sizeof wanted) : NULL;
+    struct event_listener *listener = wanted.event && pfn_notify ? copy_listener(&wanted) : NULL;
     if (listener) {
         object_keep(&wanted.event->object);
         flights_expect_callback(event_queue(wanted.event));
         pfn_notify = pass_on_status;
         user_data = listener;
     }
-    if (FORWARD(&call, clSetEventCallback, event, callback_type, pfn_notify, user_data) != CL_SUCCESS && listener) {
-        object_unkeep(&wanted.event->object);
-        free(listener);
-    }
+    if (FORWARD(&call, clSetEventCallback, event, callback_type, pfn_notify, user_data) != CL_SUCCESS && listener)
+        recycle_listener(listener);
     return call_end(&call);
 }
 

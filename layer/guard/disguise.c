@@ -106,12 +106,15 @@ cl_event event_to_profile(const struct event *event, cl_event handle)
     return event && event->launch && event_status(handle) <= CL_COMPLETE ? event->launch : handle;
 }
 
-cl_int disguise_status(const struct event *event, cl_int *status)
+cl_int disguise_status(const struct event *event, void *value)
 {
     cl_int launch = event->launch ? event_status(event->launch) : CL_COMPLETE;
+    cl_int status;
+    memcpy(&status, value, sizeof status);
     if (launch != CL_COMPLETE)
-        *status = launch;
-    else if (event->launch && *status > CL_COMPLETE)
-        *status = CL_RUNNING;
-    return *status;
+        status = launch;
+    else if (event->launch && status > CL_COMPLETE)
+        status = CL_RUNNING;
+    memcpy(value, &status, sizeof status);
+    return status;
 }

@@ -14,7 +14,7 @@ void disguise_memory_info(const struct memory *memory, cl_mem_info name, void *v
 void disguise_references(struct object *context_queue_or_event, void *value);
 
 /* Corrects the driver's answer for an event's status, and returns it. */
-cl_int disguise_status(const struct event *event, cl_int *status);
+cl_int disguise_status(const struct event *event, void *value);
 
 /* The buffer that really has the bytes: it has the sub-buffers too, and is destroyed last. */
 cl_mem real_buffer(const struct memory *memory, cl_mem handle);

@@ -234,17 +234,19 @@ static cl_int describe_kernels(cl_program program, QUERY)
     return status;
 }
 
-static cl_int copy_binaries(cl_program program, size_t size, char **binaries, size_t *size_ret)
+static cl_int copy_binaries(cl_program program, size_t size, const char *binaries, size_t *size_ret)
 {
     cl_uint count = program->object.context->device_count;
-    if (binaries && size < count * sizeof *binaries)
+    if (binaries && size < count * sizeof(char *))
         return CL_INVALID_VALUE;
     for (cl_uint i = 0; binaries && i < count; i++) {
-        if (binaries[i])
-            memcpy(binaries[i], program->source, strlen(program->source) + 1);
+        char *binary = NULL;
+        memcpy(&binary, binaries + i * sizeof binary, sizeof binary);
+        if (binary)
+            memcpy(binary, program->source, strlen(program->source) + 1);
     }
     if (size_ret)
-        *size_ret = count * sizeof *binaries;
+        *size_ret = count * sizeof(char *);
     return CL_SUCCESS;
 }
 

@@ -107,6 +107,10 @@ static void CL_CALLBACK free_now(cl_event event, cl_int status, void *data)
         deferred->function(event->queue, deferred->count, deferred->pointers, deferred->data);
     for (cl_uint i = 0; !deferred->function && i < deferred->count; i++)
         clSVMFree(event->object.context, deferred->pointers[i]);
+}
+
+static void discard(cl_event event, void *deferred)
+{
     free(deferred);
 }
 
@@ -124,8 +128,10 @@ cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint count, void *pointers[],
     cl_event own = NULL;
     cl_int status = enqueue(queue, &(struct command){.type = CL_COMMAND_SVM_FREE}, wait_count, waits, &own);
     if (status == CL_SUCCESS)
+        status = callback_add(&own->object.destructors, (void (*)(void))discard, deferred);
+    if (status == CL_SUCCESS)
         status = clSetEventCallback(own, CL_COMPLETE, free_now, deferred);
-    if (status)
+    else
         free(deferred);
     if (event && status == CL_SUCCESS)
         *event = own;
