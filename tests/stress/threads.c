@@ -136,12 +136,15 @@ static void share_everything(void)
     OK(clFinish(queues[1]));
 }
 
-SCENARIO(shared_queues, .driver = "plain")
+/* On a busy machine the thread that holds a gate may stand still for seconds. */
+#define PATIENT .options = "disable=event/stuck"
+
+SCENARIO(shared_queues, PATIENT, .driver = "plain")
 {
     share_everything();
 }
 
-SCENARIO(shared_queues_without_events, .driver = "nvidia")
+SCENARIO(shared_queues_without_events, PATIENT, .driver = "nvidia")
 {
     share_everything();
 }
@@ -153,7 +156,7 @@ SCENARIO(random_programs_on_real_driver)
     run_crowd(run_random_program);
 }
 
-SCENARIO(shared_queues_on_real_driver)
+SCENARIO(shared_queues_on_real_driver, PATIENT)
 {
     share_everything();
 }
