@@ -90,6 +90,9 @@ static void check_request(struct call *call, struct buffer_request *request)
     else
         request->content =
             check_host_transfer(call, &(struct host_transfer){"host_ptr", request->host_ptr, request->size, false, 0});
+    /* The driver knows only the size with the guard zones. */
+    if (shared && shared->guard && shared->guard->zone_size && call->explained)
+        call_refuse(call, CL_INVALID_BUFFER_SIZE);
 }
 
 /* Whether it has made the call's result, which is then padded. */

@@ -7,7 +7,7 @@
 struct backing {
     uintptr_t address;
     struct lifetime lifetime; /* level full */
-    atomic_bool loss_reported, has_aliases;
+    atomic_bool has_aliases;
 
     /* backing.c's. */
     struct memory *memory;

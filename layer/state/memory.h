@@ -36,6 +36,7 @@ struct memory {
 
     /* The rest is only used in roots. */
     atomic_bool is_written;
+    atomic_bool has_lost_backing;                /* and that has been reported */
     _Atomic uint8_t content_class, content_size; /* the elements of the host array that filled it */
     atomic_bool content_was_used;                /* by a kernel */
     _Atomic(const struct site *) filled_at;

@@ -58,7 +58,7 @@ bool transfer_examine(struct transfer *transfer, struct stamp known, const struc
     if (transfer->kind == TRANSFER_READ_MAPPING) {
         /* Another thread's command may have reached the driver first, although it has the later tick. */
         if (known.tick == transfer->stamp.tick || transfer->thread == thread_number())
-            mapping_take_checksum(transfer->mapped, transfer->stamp);
+            mapping_take_checksum(transfer->memory, transfer->stamp);
         return true;
     }
     if (in_doubt(DOUBT_ORDER))
@@ -76,7 +76,7 @@ void transfers_free(struct transfer *list)
 {
     for (struct transfer *next; list; list = next) {
         next = list->next;
-        object_unhold((struct object *)list->mapped);
+        object_unhold((struct object *)list->memory);
         free(list);
     }
 }

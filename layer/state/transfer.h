@@ -11,7 +11,7 @@ struct memory;
 enum transfer_kind {
     TRANSFER_TO_HOST,
     TRANSFER_FROM_HOST,
-    TRANSFER_BACKING,      /* a command uses a CL_MEM_USE_HOST_PTR object that has been released */
+    TRANSFER_BACKING,      /* a command uses a CL_MEM_USE_HOST_PTR object */
     TRANSFER_READ_MAPPING, /* only there to have the mapping's checksum taken when its data has arrived */
 };
 
@@ -24,9 +24,8 @@ struct transfer {
     const char *base;
     struct box box;
 
-    /* TRANSFER_READ_MAPPING. */
-    struct memory *mapped; /* held */
-    unsigned thread;
+    struct memory *memory; /* held; the root that is mapped or backed */
+    unsigned thread;       /* that mapped it */
 
     /* Level full. */
     struct lifetime lifetime;

@@ -72,6 +72,12 @@ struct command {
 #define FOR_EACH_ACCESS(each, command) \
     for (const struct access *each = (command)->accesses; each < (command)->accesses + (command)->access_count; each++)
 
+/* The unmap of a mapping for reading needs order, but moves no data. */
+static inline bool access_is_formal(const struct command *command, const struct access *access)
+{
+    return command->kind == COMMAND_UNMAP && access->use == USE_READ;
+}
+
 static inline struct origin command_origin(struct command *command)
 {
     return (struct origin){command->call.api, call_site(&command->call), command->kernel};

@@ -4,7 +4,6 @@
 #include "report/options.h"
 #include "state/backing.h"
 #include "state/doubt.h"
-#include "state/history.h"
 #include "validate/finding.h"
 #include "validate/handle.h"
 
@@ -31,6 +30,26 @@ static struct transfer *prepare(struct command *command, enum transfer_kind kind
     return transfer;
 }
 
+static struct transfer *prepare_backings(struct command *command, struct transfer *others)
+{
+    FOR_EACH_ACCESS (access, command) {
+        struct memory *root = access->memory->root;
+        bool is_needed = root->backing && !access_is_formal(command, access);
+        struct transfer *transfer = is_needed ? allocate(1, sizeof *transfer) : NULL;
+        if (!transfer)
+            continue;
+        *transfer = (struct transfer){.next = others,
+                                      .kind = TRANSFER_BACKING,
+                                      .stamp = command->moment.stamp,
+                                      .origin = command_origin(command),
+                                      .memory = root,
+                                      .lifetime = root->backing->lifetime};
+        object_hold(&root->object);
+        others = transfer;
+    }
+    return others;
+}
+
 static void expect_arrival(struct command *command)
 {
     struct change change = {.box = box_at(command->destination.base, command->destination.box),
@@ -48,6 +67,8 @@ struct transfer *prepare_transfers(struct command *command)
     struct transfer *transfers = NULL;
     if (!command->moment.stamp.timeline)
         return NULL;
+    if (is_full && !command->blocking)
+        transfers = prepare_backings(command, transfers);
     if (command->source.base && is_full && !command->blocking)
         transfers = prepare(command, TRANSFER_FROM_HOST, &command->source, transfers);
     if (command->destination.base && is_full)
@@ -72,6 +93,9 @@ static const char *fate_text(enum fate fate)
 
 static struct finding *open_broken_backing(const struct transfer *transfer)
 {
+    /* A destructor callback tells the program when the commands are over. */
+    if (transfer->memory->has_destructor || atomic_exchange(&transfer->memory->has_lost_backing, true))
+        return NULL;
     struct finding *finding = finding_open_at(&transfer->origin, RULE_SYNC_BACKING_GONE, 0);
     finding_message(finding,
                     "%s uses a CL_MEM_USE_HOST_PTR object whose host memory %s before the program knew that the "
@@ -119,7 +143,7 @@ void check_backing(struct call *call, struct memory *root)
     if (!backing || options.level != LEVEL_FULL)
         return;
     enum fate fate = lifetime_fate(&backing->lifetime, &call->caller, &freed_at);
-    if (fate == FATE_ALIVE_OR_UNKNOWN || atomic_exchange(&backing->loss_reported, true))
+    if (fate == FATE_ALIVE_OR_UNKNOWN || atomic_exchange(&root->has_lost_backing, true))
         return;
     struct finding *finding = finding_open(call, RULE_SYNC_BACKING_GONE);
     finding_message(finding, "%s is given a CL_MEM_USE_HOST_PTR %s whose host memory %s while it was alive", call->api,
@@ -127,23 +151,6 @@ void check_backing(struct call *call, struct memory *root)
     finding_related(finding, root->object.created, "the %s was created here", memory_name(root));
     finding_related(finding, freed_at, "its host memory was freed here");
     finding_close(finding);
-}
-
-void check_released_backing(struct call *call, struct memory *memory)
-{
-    struct memory *root = memory->root;
-    struct touch pending;
-    if (!root->backing || options.level != LEVEL_FULL)
-        return;
-    check_backing(call, root);
-    /* Commands keep the object alive. A destructor callback tells the program when that is over. */
-    if (root->backing->loss_reported || root->has_destructor || !history_find_pending(root, NULL, &pending))
-        return;
-    struct transfer transfer = {.kind = TRANSFER_BACKING,
-                                .stamp = pending.moment.stamp,
-                                .origin = pending.origin,
-                                .lifetime = root->backing->lifetime};
-    start_transfers(duplicate(&transfer, sizeof transfer));
 }
 
 void report_unawaited_reads(void)

@@ -11,9 +11,8 @@ void start_transfers(struct transfer *transfers);
 /* The host now knows that all up to `moment` is complete. `call` is NULL in a callback. */
 void check_completion(struct call *call, const struct moment *moment);
 
-/* Level full: the host memory of a CL_MEM_USE_HOST_PTR object that is in use, or is being released. */
+/* Level full: the host memory of a CL_MEM_USE_HOST_PTR object that a command is to use. */
 void check_backing(struct call *call, struct memory *root);
-void check_released_backing(struct call *call, struct memory *memory);
 
 /* At exit. */
 void report_unawaited_reads(void);

@@ -10,7 +10,6 @@
 #include "state/transfer.h"
 #include "validate/finding.h"
 #include "validate/handle.h"
-#include "validate/in_flight.h"
 #include "validate/memory_flags.h"
 
 struct attempt {
@@ -151,7 +150,7 @@ static void await_checksum(struct command *command, struct memory *root)
         return;
     object_hold(&root->object);
     *transfer = (struct transfer){
-        .kind = TRANSFER_READ_MAPPING, .stamp = command->moment.stamp, .mapped = root, .thread = thread_number()};
+        .kind = TRANSFER_READ_MAPPING, .stamp = command->moment.stamp, .memory = root, .thread = thread_number()};
     timeline_add_transfer(transfer);
 }
 
@@ -258,7 +257,6 @@ bool command_unmaps(struct command *command, struct memory *memory, const void *
 void check_released_unmapped(struct call *call, struct memory *memory)
 {
     struct mapping mapping;
-    check_released_backing(call, memory);
     bool is_silent = in_doubt(DOUBT_MAPPINGS);
     while (mapping_remove(memory->root, is_exactly, &(struct target){memory, NULL}, &mapping)) {
         if (is_silent || box_is_empty(&mapping.box) || may_be_allocators(memory, &mapping))

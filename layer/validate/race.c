@@ -145,7 +145,7 @@ void check_races(struct command *command)
         struct touch touch = touch_of(command, box, access->use);
         touch.is_open_ended = access_is_open_ended(access);
         touch.is_self_ordered = is_self_ordered(command, root);
-        touch.is_formal = command->kind == COMMAND_UNMAP && access->use == USE_READ;
+        touch.is_formal = access_is_formal(command, access);
         struct conflicts conflicts;
         conflicts.count = 0;
         history_visit(root, &touch, remember, &conflicts);

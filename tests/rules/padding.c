@@ -260,6 +260,14 @@ SCENARIO(svm_alignment_and_freeing)
     clFinish(queue);
 }
 
+SCENARIO(buffer_larger_than_its_svm, .rule = "range/out-of-bounds", .full = true)
+{
+    cl_int status;
+    void *shared = make_svm(BYTES);
+    cl_mem buffer = BLAME(clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES + faulty, shared, &status));
+    EXPECT(faulty ? status == CL_INVALID_BUFFER_SIZE : clReleaseMemObject(buffer) == CL_SUCCESS);
+}
+
 /* The summary is written at exit, so a child process makes it. */
 static size_t summaries_after(void (*allocate)(void), const char *text)
 {

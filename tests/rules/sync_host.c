@@ -111,9 +111,13 @@ SCENARIO(backing_freed_then_released, .rule = "sync/backing-gone", HARMLESS, .sa
 {
     cl_int *data = calloc(1, BYTES);
     cl_mem buffer = buffer_on(data);
-    free(faulty ? data : NULL);
-    BLAME(clReleaseMemObject(buffer));
-    free(faulty ? NULL : data);
+    COPY(queue, buffer, plain_buffer(), NO_WAIT, NULL);
+    BLAME(COPY(queue, buffer, plain_buffer(), NO_WAIT, NULL));
+    faulty ? clFlush(queue) : clFinish(queue);
+    free(data);
+    clFinish(queue);
+    EXPECT(scenario_findings("sync/backing-gone") == faulty);
+    clReleaseMemObject(buffer);
 }
 
 SCENARIO(backing_freed_under_a_command, .rule = "sync/backing-gone", HARMLESS, .says = {"release does not wait"})
