@@ -119,8 +119,7 @@ static void record_flight(struct command *command, struct event *event)
                             .moment = moment_copy(&command->moment),
                             .handle = is_watched ? *command->event : NULL,
                             .event = is_watched ? event : NULL,
-                            .checks = command->checks,
-                            .has_stand_in = command->has_stand_in,
+                            .hidden_commands = command->hidden_commands,
                             .excuse = command->excuse};
     if (flight.event) {
         object_hold(&event->object);

@@ -4,6 +4,7 @@
 #include "dispatch/query.h"
 #include "guard/batch.h"
 #include "guard/disguise.h"
+#include "report/options.h"
 #include "validate/failure.h"
 #include "validate/finding.h"
 #include "validate/in_flight.h"
@@ -76,6 +77,7 @@ struct event_listener {
     event_function function;
     void *user_data;
     struct event *event; /* kept */
+    cl_event stand_in;   /* retained, if the driver calls back for the start of the launch that it stands for */
     struct event_listener *next_spare;
 };
 
@@ -98,6 +100,8 @@ static struct event_listener *copy_listener(const struct event_listener *model)
 
 static void recycle_listener(struct event_listener *listener)
 {
+    if (listener->stand_in)
+        driver.clReleaseEvent(listener->stand_in);
     object_unkeep(&listener->event->object);
     lock_acquire(&spare_lock);
     *listener = (struct event_listener){.next_spare = spare_listeners};
@@ -108,6 +112,10 @@ static void recycle_listener(struct event_listener *listener)
 static void CL_CALLBACK pass_on_status(cl_event handle, cl_int status, void *data)
 {
     struct event_listener *listener = data;
+    if (listener->stand_in) {
+        handle = listener->stand_in;
+        status = status == CL_COMPLETE ? CL_RUNNING : status; /* its check is still to come */
+    }
     const void *outer = enter_callback(handle);
     learn_status(NULL, listener->event, status);
     listener->function(handle, status, listener->user_data);
@@ -119,7 +127,7 @@ static cl_int CL_API_CALL set_event_callback(cl_event event, cl_int callback_typ
                                              void *user_data)
 {
     struct call call = CALL(clSetEventCallback);
-    struct event_listener wanted = {pfn_notify, user_data, CHECK(&call, event), NULL};
+    struct event_listener wanted = {pfn_notify, user_data, CHECK(&call, event), NULL, NULL};
     check_not_null(&call, "pfn_notify", (void *)pfn_notify);
     if (callback_type < CL_COMPLETE || callback_type > CL_SUBMITTED)
         REPORT(&call, RULE_PARAM_VALUE, "the callback's type is %d, and not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE",
@@ -130,6 +138,11 @@ static cl_int CL_API_CALL set_event_callback(cl_event event, cl_int callback_typ
         flights_expect_callback(event_queue(wanted.event));
         pfn_notify = pass_on_status;
         user_data = listener;
+    }
+    if (listener && listener->event->launch && callback_type != CL_COMPLETE) {
+        driver.clRetainEvent(event);
+        listener->stand_in = event;
+        event = listener->event->launch;
     }
     if (FORWARD(&call, clSetEventCallback, event, callback_type, pfn_notify, user_data) != CL_SUCCESS && listener)
         recycle_listener(listener);
@@ -147,7 +160,7 @@ static cl_int CL_API_CALL get_event_info(cl_event event, QUERY_PARAMETERS)
     } else if (record && param_value && param_name == CL_EVENT_COMMAND_EXECUTION_STATUS && !call.explained) {
         cl_int status = disguise_status(record, param_value);
         learn_status(&call, record, status);
-        if (status == CL_COMPLETE && record->launch)
+        if (status == CL_COMPLETE && options.level == LEVEL_FULL)
             batches_fetch(event_queue(record));
         if (status > CL_COMPLETE)
             check_poll(&call, record);

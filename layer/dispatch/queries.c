@@ -1,6 +1,7 @@
 /* The clGet*Info functions that tell the layer nothing, and whose answers it leaves alone. */
 #include "dispatch/areas.h"
 #include "dispatch/query.h"
+#include "guard/batch.h"
 #include "guard/disguise.h"
 #include "state/kernel.h"
 #include "validate/argument.h"
@@ -49,8 +50,10 @@ static cl_int CL_API_CALL get_queue_info(cl_command_queue command_queue, QUERY_P
 {
     struct call call = CALL(clGetCommandQueueInfo);
     struct queue *queue = CHECK(&call, command_queue);
-    if (queue && param_name == CL_QUEUE_REFERENCE_COUNT)
+    if (queue && param_name == CL_QUEUE_REFERENCE_COUNT) {
         check_flights(queue, COLLECT_THOROUGHLY);
+        batches_trim(queue);
+    }
     FORWARD_QUERY(&call, clGetCommandQueueInfo, CL_QUEUE_CONTEXT, CL_QUEUE_PROPERTIES_ARRAY, command_queue);
     if (call.status == CL_SUCCESS && param_name == CL_QUEUE_REFERENCE_COUNT)
         disguise_references((struct object *)queue, param_value);

@@ -52,21 +52,37 @@ static void destroy(struct batch *batch)
     free(batch);
 }
 
-static void release_fence(struct batch *batch)
+void batch_keep_event(struct batch *batch, cl_event event)
 {
-    if (batch->fence) {
-        driver.clReleaseEvent(batch->fence);
-        batch->queue->hidden_children--;
-    }
+    driver.clRetainEvent(event);
+    batch->kept[batch->kept_count++] = event;
+    batch->queue->hidden_children++;
+}
+
+static void release_event(struct batch *batch, cl_event event)
+{
+    driver.clReleaseEvent(event);
+    batch->queue->hidden_children--;
+}
+
+static void release_events(struct batch *batch)
+{
+    while (batch->kept_count)
+        release_event(batch, batch->kept[--batch->kept_count]);
+    if (batch->fence)
+        release_event(batch, batch->fence);
     batch->fence = NULL;
     moment_drop(&batch->moment);
 }
 
+/* The fence goes last, since it may be all that keeps the context alive for freeing SVM. */
 static void empty(struct batch *batch)
 {
-    release_fence(batch);
-    for (size_t i = 0; i < batch->count; i++)
-        guard_drop(batch->suspects[i].guard);
+    for (size_t i = 0; i < batch->count; i++) {
+        if (batch->suspects[i].guard)
+            guard_drop(batch->suspects[i].guard);
+    }
+    release_events(batch);
     batch->count = batch->scratch_used = 0;
     batch->is_gated = batch->was_awaited = false;
     batch->ticket++;
@@ -74,7 +90,7 @@ static void empty(struct batch *batch)
 
 static void abandon(struct batch *batch)
 {
-    release_fence(batch);
+    release_events(batch);
     release_objects(batch);
     lock_acquire(&orphans_lock);
     batch->next = abandoned;
@@ -120,8 +136,10 @@ static cl_event enqueue_fence(struct batch *batch, cl_command_queue queue)
     }
     driver.clEnqueueReadBuffer(queue, batch->ledger_buffer, CL_FALSE, 0, batch->count * sizeof(struct outcome),
                                batch->ledger.outcomes, marker != NULL, marker ? &marker : NULL, &fence);
-    if (marker)
+    if (marker) {
+        batch_keep_event(batch, marker);
         driver.clReleaseEvent(marker);
+    }
     return fence;
 }
 
@@ -160,14 +178,21 @@ static void await(struct batch *batch, uint64_t deadline)
     }
 }
 
-/* The host has seen the end of all that comes before the fence, so that is a matter of microseconds. */
+static bool has_really_ended(const struct moment *moment)
+{
+    bool has_ended = stamp_has_really_ended(moment->stamp);
+    for (size_t i = 0; has_ended && moment->after && i < moment->after->count; i++) {
+        struct stamp stamp = moment->after->stamps[i];
+        has_ended = stamp_has_really_ended(stamp) || timeline_is_gate(stamp.timeline);
+    }
+    return has_ended;
+}
+
+/* All that comes before the fence is over, so that is a matter of microseconds. */
 static bool is_due(const struct batch *batch)
 {
-    const struct clock *after = batch->moment.after;
-    bool is_due = !batch->was_awaited && stamp_has_really_ended(batch->moment.stamp);
-    for (size_t i = 0; is_due && after && i < after->count; i++)
-        is_due = stamp_has_really_ended(after->stamps[i]) || timeline_is_gate(after->stamps[i].timeline);
-    return is_due && !moment_is_gated(&batch->moment);
+    return !batch->was_awaited && (options.sync || has_really_ended(&batch->moment)) &&
+           !moment_is_gated(&batch->moment);
 }
 
 static void judge(struct batch *batch)
@@ -320,19 +345,25 @@ static void disown(struct queue *queue)
     add_orphans(take_sealed(queue));
 }
 
-void batches_end_queue(struct queue *queue)
+void batches_trim(struct queue *queue)
 {
-    if (!LOAD(queue->batches.were_used))
-        return;
-    disown(queue);
     lock_acquire(&queue->object.lock);
     struct batch *spare = queue->batches.spare;
     queue->batches.spare = NULL;
+    queue->batches.spare_count = 0;
     lock_release(&queue->object.lock);
     for (struct batch *batch; (batch = spare);) {
         spare = batch->next;
         destroy(batch);
     }
+}
+
+void batches_end_queue(struct queue *queue)
+{
+    if (!LOAD(queue->batches.were_used))
+        return;
+    disown(queue);
+    batches_trim(queue);
     if (!object_is_referenced(&queue->object.context->object))
         batches_end_context(queue->object.context);
 }

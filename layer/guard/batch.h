@@ -7,7 +7,7 @@
 #include "guard/suspect.h"
 #include "state/queue.h"
 
-enum { BATCH_SUSPECTS = 128, BATCH_SCRATCH = 64 << 10, BATCH_TURNS = 64 };
+enum { BATCH_SUSPECTS = 128, BATCH_SCRATCH = 64 << 10 };
 
 /* On the device, and as the host last saw it. */
 struct ledger {
@@ -26,15 +26,14 @@ struct batch {
     cl_event fence;       /* NULL if the driver refused it */
     struct moment moment; /* what the fence waits for */
 
+    /* PoCL 3 crashes when a command fails whose event nobody has, so these are kept until the fence has passed. */
+    cl_event kept[2 * BATCH_SUSPECTS + 1];
+    size_t kept_count;
+
     /* on_device.c's. */
     cl_kernel kernel;
     cl_mem ledger_buffer;
     size_t bound; /* the kernel's pointers from this one on are NULL */
-
-    /* How often large read-only buffers have been seen lately. */
-    struct turn {
-        uint64_t key, count;
-    } turns[BATCH_TURNS];
 
     struct suspect suspects[BATCH_SUSPECTS];
     struct ledger ledger;
@@ -43,6 +42,9 @@ struct batch {
 /* A batch with this much room, if an empty one has it. NULL if there can be no checks. */
 struct batch *batch_take(struct queue *queue, size_t suspects, size_t scratch);
 void batch_return(struct batch *batch);
+
+/* Retains the event of a check that a user event may yet cancel. */
+void batch_keep_event(struct batch *batch, cl_event event);
 
 /* Before the host waits for the queue, so that the outcomes come with what it waits for. */
 void batches_seal(struct queue *queue);
@@ -55,6 +57,9 @@ void batches_collect(struct queue *queue);
 
 /* Both, for a wait that the layer only hears of when it is over. */
 void batches_fetch(struct queue *queue);
+
+/* Frees the unused ones, through whose ledgers a driver may hold on to the queue. */
+void batches_trim(struct queue *queue);
 
 /* At the last release of each, and at exit. These wait a little for checks that are still running. */
 void batches_end_queue(struct queue *queue);

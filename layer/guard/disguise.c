@@ -37,11 +37,17 @@ cl_mem memory_to_ask(const struct memory *memory, cl_mem handle, cl_mem_info nam
         memcpy(value, &answer, sizeof answer); \
     } while (0)
 
+static cl_uint ask_outer(const struct guard *guard, cl_mem_info name)
+{
+    cl_uint count = 0;
+    (void)QUERY(count, driver.clGetMemObjectInfo, guard->outer, name);
+    return count;
+}
+
 /* On drivers that count sub-buffers, those of the application have gone to the outer buffer. */
 static cl_uint references_to_outer(const struct guard *guard)
 {
-    cl_uint count = 0;
-    (void)QUERY(count, driver.clGetMemObjectInfo, guard->outer, CL_MEM_REFERENCE_COUNT);
+    cl_uint count = ask_outer(guard, CL_MEM_REFERENCE_COUNT);
     return count > guard->outer_references ? count - guard->outer_references : 0;
 }
 
@@ -68,12 +74,13 @@ void disguise_memory_info(const struct memory *memory, cl_mem_info name, void *v
         CORRECT(cl_mem, value, guard->inner);
     else if (name == CL_MEM_REFERENCE_COUNT && guard->outer && memory == memory->root)
         CORRECT(cl_uint, value, answer - 1 + references_to_outer(guard));
+    else if (name == CL_MEM_MAP_COUNT && guard->outer && memory == memory->root)
+        CORRECT(cl_uint, value, answer ? answer : ask_outer(guard, name));
 }
 
-/* The checks before a launch are taken to have ended, unless it cannot start. A stand-in is the application's own. */
 static void count_checks(struct flight *flight, void *count)
 {
-    *(cl_uint *)count += flight->checks * (moment_is_gated(&flight->moment) ? 2 : 1) - flight->has_stand_in;
+    *(cl_uint *)count += flight->hidden_commands;
 }
 
 static cl_uint count_hidden(struct object *object)

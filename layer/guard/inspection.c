@@ -6,13 +6,9 @@
 #include "guard/round.h"
 #include "state/driver.h"
 #include "state/registry.h"
+#include "validate/driver_error.h"
 
 #include <string.h>
-
-static bool is_in_order(const struct command *command)
-{
-    return !(command->queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-}
 
 static void release(cl_event event)
 {
@@ -20,8 +16,19 @@ static void release(cl_event event)
         driver.clReleaseEvent(event);
 }
 
+/* If the driver refuses it, that is no finding about the application. */
+static cl_int enqueue_round(const struct round *round, cl_uint num_waits, const cl_event *waits, cl_event *event)
+{
+    bool was_muted = driver_is_muted;
+    driver_is_muted = true;
+    cl_int status = round->batch->is_on_host ? enqueue_round_on_host(round, num_waits, waits, event)
+                                             : enqueue_round_on_device(round, num_waits, waits, event);
+    driver_is_muted = was_muted;
+    return status;
+}
+
 /* One command, unless the launch has very many buffers. Each then waits for the one before. */
-static bool enqueue_pass(const struct inspection *inspection, enum pass pass, cl_uint num_waits, const cl_event *waits,
+static bool enqueue_pass(struct inspection *inspection, enum pass pass, cl_uint num_waits, const cl_event *waits,
                          cl_event *event)
 {
     struct batch *batch = inspection->batch;
@@ -29,15 +36,22 @@ static bool enqueue_pass(const struct inspection *inspection, enum pass pass, cl
     for (size_t first = inspection->first; first < batch->count; first += SURVEYS_AT_ONCE) {
         struct round round = {batch, first, size_min(batch->count - first, SURVEYS_AT_ONCE), pass};
         cl_event done = NULL;
-        cl_int status = (batch->is_on_host ? enqueue_round_on_host : enqueue_round_on_device)(
-            &round, previous ? 1 : num_waits, previous ? &previous : waits, event ? &done : NULL);
+        cl_int status = enqueue_round(&round, previous ? 1 : num_waits, previous ? &previous : waits,
+                                      event || inspection->is_gated ? &done : NULL);
         release(previous);
         if (status != CL_SUCCESS)
             return false;
         previous = done;
+        bool is_stand_in = event && pass == PASS_AFTER && first + round.count == batch->count;
+        if (inspection->is_gated && !is_stand_in)
+            batch_keep_event(batch, done);
+        else
+            inspection->lingering += pass == PASS_AFTER && !is_stand_in;
     }
     if (event)
         *event = previous;
+    else
+        release(previous);
     return true;
 }
 
@@ -77,13 +91,15 @@ static void close_inspection(struct inspection *inspection)
 void inspection_begin(struct inspection *inspection, struct command *command, const struct launch *launch)
 {
     *inspection = (struct inspection){0};
-    if (!command->is_issued || !launch->kernel || command->call.explained || command->excuse || memory_ran_out())
+    if (!command->is_issued || !launch->kernel || command->call.refusal || command->excuse || memory_ran_out())
         return;
     inspection->batch = plan_checks(command, launch, &inspection->first);
     if (!inspection->batch)
         return;
-    inspection->batch->is_gated |= moment_is_gated(&command->moment);
-    bool is_prepared = is_in_order(command)
+    bool is_in_order = !(command->queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    inspection->is_gated = moment_is_gated(&command->moment);
+    inspection->batch->is_gated |= inspection->is_gated;
+    bool is_prepared = is_in_order
                            ? enqueue_pass(inspection, PASS_BEFORE, command->wait_count, command->wait_list, NULL)
                            : prepare_out_of_order(inspection, command);
     if (!is_prepared) {
@@ -91,7 +107,6 @@ void inspection_begin(struct inspection *inspection, struct command *command, co
         return;
     }
     count_as_waiter(command);
-    command->checks = (unsigned)(inspection->batch->count - inspection->first + SURVEYS_AT_ONCE - 1) / SURVEYS_AT_ONCE;
     if (command->application_event)
         command->event = &command->own_event;
 }
@@ -102,6 +117,7 @@ static void compare(struct inspection *inspection, struct command *command)
     bool must_wait = inspection->prepared || (command->application_event && !inspection->batch->is_on_host);
     const cl_event *launched = must_wait ? command->event : NULL;
     bool is_enqueued = enqueue_pass(inspection, PASS_AFTER, launched != NULL, launched, command->application_event);
+    command->hidden_commands = inspection->lingering;
     command->has_stand_in = is_enqueued && command->application_event;
     if (!is_enqueued && command->application_event) {
         *command->application_event = command->own_event;

@@ -9,6 +9,8 @@
 struct inspection {
     struct batch *batch; /* NULL if the launch is not checked */
     size_t first;
+    bool is_gated;
+    unsigned lingering;                  /* checks after the launch whose events the layer does not keep */
     cl_event prepared, launched, *waits; /* in an out-of-order queue */
 };
 

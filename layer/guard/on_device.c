@@ -6,12 +6,13 @@
 #include "guard/round.h"
 #include "report/report.h"
 #include "state/driver.h"
+#include "validate/handle.h"
 
 #define QUOTE(...) #__VA_ARGS__
 #define SOURCE(...) QUOTE(__VA_ARGS__)
 
 enum { ARGUMENT_LEDGER = SURVEYS_AT_ONCE, ARGUMENT_ORDERS };
-enum { LEAST_WIDTH = 256, GREATEST_WIDTH = 1 << 16, BYTES_PER_ITEM = 256 };
+enum { LEAST_WIDTH = 256, GREATEST_WIDTH = 1 << 18, BYTES_PER_ITEM = 256 };
 
 struct orders {
     struct survey surveys[SURVEYS_AT_ONCE];
@@ -21,7 +22,7 @@ struct orders {
 // clang-format off
 static const char *const source = SOURCE(
     typedef struct { long offset; uint length, reference; } stretch;
-    typedef struct { stretch zones[2], neighbours[2]; ulong size, summed_offset, summed_length; } survey;
+    typedef struct { stretch zones[2], neighbours[2]; ulong size, is_summed; } survey;
     typedef struct { uint prepared, compared, sum, nearest[2], farthest[2]; } outcome;
     typedef struct { survey surveys[SURVEYS_AT_ONCE]; uint first, ticket, is_after, scratch; } orders;
 
@@ -99,7 +100,7 @@ static const char *const source = SOURCE(
             visit_neighbour(memory, p.neighbours[side], p.size, given.is_after, (global uchar *)ledger + given.scratch,
                             out);
         }
-        uint sum = share_of_sum(memory + p.summed_offset, p.summed_length);
+        uint sum = p.is_summed ? share_of_sum(memory, p.size) : 0;
         if (sum)
             atomic_add(&out->sum, given.is_after ? -sum : sum);
     }
@@ -119,7 +120,8 @@ static cl_program build(cl_context context)
 static cl_program find_program(struct context *context)
 {
     cl_program program = context->check_program;
-    if (program || context->cannot_check)
+    /* A callback is no place for a compiler. */
+    if (program || context->cannot_check || callback_subject)
         return program;
     cl_program built = build(LOAD(context->object.handle));
     if (!built) {
@@ -186,7 +188,7 @@ cl_int enqueue_round_on_device(const struct round *round, cl_uint num_waits, con
     for (size_t i = 0; i < round->count; i++) {
         const struct suspect *suspect = &batch->suspects[round->first + i];
         orders.surveys[i] = suspect->survey;
-        size_t bytes = size_max(suspect->survey.summed_length, suspect->guard->zone_size);
+        size_t bytes = size_max(suspect->survey.is_summed ? suspect->survey.size : 0, suspect->guard->zone_size);
         while (size[0] < GREATEST_WIDTH && size[0] * BYTES_PER_ITEM < bytes)
             size[0] *= 2;
     }

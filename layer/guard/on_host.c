@@ -9,12 +9,6 @@
 
 enum { PIECE = 32 * PATTERN_PERIOD };
 
-/* The driver copies these, and keeps the buffers alive. */
-struct arguments {
-    struct round round;
-    cl_mem buffers[SURVEYS_AT_ONCE];
-};
-
 static unsigned char pattern[PIECE + PATTERN_PERIOD];
 
 static void write_pattern(void)
@@ -76,8 +70,8 @@ static void visit(struct batch *batch, size_t index, enum pass pass)
         visit_zone(suspect, &survey->zones[side], pass, outcome);
         visit_neighbour(suspect, &survey->neighbours[side], pass, batch->ledger.scratch, outcome);
     }
-    if (survey->summed_length) {
-        cl_uint sum = (cl_uint)hash_bytes(suspect->address + survey->summed_offset, survey->summed_length, 0);
+    if (survey->is_summed) {
+        cl_uint sum = (cl_uint)hash_bytes(suspect->address, survey->size, 0);
         outcome->sum += pass == PASS_BEFORE ? sum : -sum;
     }
     if (pass == PASS_AFTER) {
@@ -86,26 +80,35 @@ static void visit(struct batch *batch, size_t index, enum pass pass)
     }
 }
 
+/* The application may free its own memory as soon as it has released the buffer over it. */
+static void visit_if_lent(struct batch *batch, size_t index, enum pass pass)
+{
+    struct guard *guard = batch->suspects[index].guard;
+    lock_acquire(&guard->loan);
+    if (!guard->is_released)
+        visit(batch, index, pass);
+    lock_release(&guard->loan);
+}
+
 static void CL_CALLBACK run(void *arguments)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, write_pattern);
-    const struct round *round = &((const struct arguments *)arguments)->round;
-    for (size_t i = 0; i < round->count; i++)
-        visit(round->batch, round->first + i, round->pass);
+    const struct round *round = arguments;
+    for (size_t i = round->first; i < round->first + round->count; i++) {
+        struct suspect *suspect = &round->batch->suspects[i];
+        (suspect->is_over_host_memory ? visit_if_lent : visit)(round->batch, i, round->pass);
+        /* A released buffer's block need not wait for the batch. Freeing SVM has to, since it calls the driver. */
+        if (round->pass == PASS_AFTER && suspect->buffer) {
+            guard_drop(suspect->guard);
+            suspect->guard = NULL;
+        }
+    }
 }
 
+/* It names no buffers, because PoCL 7 writes to stray addresses when a native kernel's buffer has relatives. */
 cl_int enqueue_round_on_host(const struct round *round, cl_uint num_waits, const cl_event *waits, cl_event *event)
 {
-    struct arguments arguments = {.round = *round};
-    const void *places[SURVEYS_AT_ONCE];
-    cl_uint count = 0;
-    for (size_t i = 0; i < round->count; i++) {
-        arguments.buffers[count] = round->batch->suspects[round->first + i].buffer;
-        places[count] = &arguments.buffers[count];
-        count += arguments.buffers[count] != NULL;
-    }
-    return driver.clEnqueueNativeKernel(LOAD(round->batch->queue->object.handle), run, &arguments, sizeof arguments,
-                                        count, count ? arguments.buffers : NULL, count ? places : NULL, num_waits,
-                                        waits, event);
+    return driver.clEnqueueNativeKernel(LOAD(round->batch->queue->object.handle), run, (void *)round, sizeof *round, 0,
+                                        NULL, NULL, num_waits, waits, event);
 }

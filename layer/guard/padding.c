@@ -103,12 +103,9 @@ static cl_mem create_on_host(struct guard *guard, const struct layout *layout, c
     guard->added_flags = CL_MEM_USE_HOST_PTR;
     guard->host_block = create_block(layout, size, contents);
     flags = (flags ? flags : CL_MEM_READ_WRITE) & ~(cl_mem_flags)(CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR);
-    cl_mem buffer = NULL;
-    if (guard->host_block)
-        buffer = create(guard, properties, flags | CL_MEM_USE_HOST_PTR, size, guard->host_block + layout->front);
-    if (!buffer)
-        free(guard->host_block);
-    return buffer;
+    if (!guard->host_block)
+        return NULL;
+    return create(guard, properties, flags | CL_MEM_USE_HOST_PTR, size, guard->host_block + layout->front);
 }
 
 static cl_uint context_references(const struct context *context)
@@ -147,10 +144,20 @@ static cl_mem create_as_sub_buffer(struct guard *guard, const struct layout *lay
     return inner;
 }
 
-static bool allows_padding(const struct context *context, const cl_mem_properties *properties)
+/* The check writes the zones of a read-only buffer too, and a GPU might have protected its pages. */
+static bool may_protect_pages(const struct context *context)
+{
+    bool may_protect = false;
+    for (size_t i = 0; i < context->device_count; i++)
+        may_protect |= !(context->devices[i]->limits.type & CL_DEVICE_TYPE_CPU);
+    return may_protect && !context->platform->is_nvidia;
+}
+
+static bool allows_padding(const struct context *context, const cl_mem_properties *properties, cl_mem_flags flags)
 {
     bool may_refuse_images = context->platform->is_pocl && context->loosest.images && !guards_are_on_host(context);
-    return !may_refuse_images && context->platform->version >= (properties ? 300 : 110);
+    return !may_refuse_images && context->platform->version >= (properties ? 300 : 110) &&
+           !((flags & CL_MEM_READ_ONLY) && may_protect_pages(context));
 }
 
 struct guard *pad_buffer(struct call *call, const cl_mem_properties *properties, cl_mem_flags flags, size_t size,
@@ -158,7 +165,7 @@ struct guard *pad_buffer(struct call *call, const cl_mem_properties *properties,
 {
     struct layout layout;
     if ((flags & ~plain_flags) || !contents != !(flags & CL_MEM_COPY_HOST_PTR) || !call->context ||
-        !allows_padding(call->context, properties))
+        !allows_padding(call->context, properties, flags))
         return NULL;
     struct guard *guard = begin(call, size, 0, &layout);
     if (!guard)
@@ -191,25 +198,28 @@ void attach_guard(struct memory *memory, struct guard *guard)
     memory->guard = guard;
 }
 
-static void CL_CALLBACK free_block(cl_mem buffer, void *block)
+static void CL_CALLBACK drop_guard(cl_mem buffer, void *guard)
 {
     (void)buffer;
-    free(block);
+    guard_drop(guard);
 }
 
 void release_padding(struct memory *memory)
 {
     struct guard *guard = memory->guard;
-    if (!guard || !guard->host_block || guard->is_block_released)
+    if (!guard)
         return;
-    guard->is_block_released = true;
+    lock_acquire(&guard->loan);
+    bool was_released = guard->is_released;
+    guard->is_released = true;
+    lock_release(&guard->loan);
+    if (was_released || !guard->host_block)
+        return;
     /* A callback is the last resort, because PoCL 7 then destroys the buffer later, on another thread. */
     cl_mem buffer = LOAD(memory->object.handle);
     cl_uint references = 0;
-    if (QUERY(references, driver.clGetMemObjectInfo, buffer, CL_MEM_REFERENCE_COUNT) && references == 1)
-        free(guard->host_block);
-    else
-        driver.clSetMemObjectDestructorCallback(buffer, free_block, guard->host_block);
+    if (!QUERY(references, driver.clGetMemObjectInfo, buffer, CL_MEM_REFERENCE_COUNT) || references > 1)
+        driver.clSetMemObjectDestructorCallback(buffer, drop_guard, guard_hold(guard));
 }
 
 void *surrender_svm(struct memory *allocation)

@@ -1,15 +1,11 @@
 #include "guard/plan.h"
 
-#include "base/hash.h"
 #include "base/sizes.h"
 #include "guard/solitude.h"
 #include "report/options.h"
 #include "state/backing.h"
 
-enum {
-    MAX_NEIGHBOUR = 4096,
-    WINDOW = 64 << 10, /* of a read-only buffer: what is summed at every launch */
-};
+enum { MAX_NEIGHBOUR = 4096, MAX_DIMENSIONS = 3 };
 
 static bool is_read_only(const struct memory *memory)
 {
@@ -25,7 +21,7 @@ static bool has_zones(const struct memory *memory)
 static bool is_candidate(const struct command *command, const struct access *access)
 {
     const struct memory *memory = access->memory, *root = memory->root;
-    if (!root->guard || !is_writable_parameter(access))
+    if (!root->guard || !is_writable_parameter(access) || root->object.context != command->queue->object.context)
         return false;
     /* A buffer over SVM may be a copy of it, and nothing keeps SVM alive unless it is padded. */
     if (root->object.kind == OBJECT_SVM && (memory != root || !root->guard->zone_size))
@@ -37,13 +33,13 @@ static bool is_candidate(const struct command *command, const struct access *acc
     return has_zones(memory) || is_read_only(memory);
 }
 
-/* Whether the kernel may write these bytes of the root through another of its arguments. */
-static bool is_written_otherwise(const struct command *command, const struct memory *memory, size_t start, size_t size)
+/* Whether the launch may change these bytes of the root through another of its arguments. */
+static bool is_changed_otherwise(const struct command *command, const struct memory *memory, size_t start, size_t size)
 {
     FOR_EACH_ACCESS (other, command) {
         const struct memory *view = other->memory;
-        if (view != memory && view->root == memory->root && other->use != USE_READ && view->offset < start + size &&
-            start < view->offset + view->size)
+        if (view != memory && view->root == memory->root && (other->use != USE_READ || reading_may_move(view->root)) &&
+            view->offset < start + size && start < view->offset + view->size)
             return true;
     }
     return false;
@@ -68,27 +64,10 @@ static void plan_neighbour(struct survey *survey, enum side side, size_t inside,
     size_t length = size_min(inside, size_min(options.guard_size, MAX_NEIGHBOUR));
     cl_long offset = side == SIDE_FRONT ? -(cl_long)length : (cl_long)memory->size;
     if (!length || batch->scratch_used + length > BATCH_SCRATCH ||
-        is_written_otherwise(command, memory, memory->offset + (size_t)offset, length))
+        is_changed_otherwise(command, memory, memory->offset + (size_t)offset, length))
         return;
     survey->neighbours[side] = (struct stretch){offset, (cl_uint)length, (cl_uint)batch->scratch_used};
     batch->scratch_used += length;
-}
-
-/* Reading a large buffer twice could take longer than the kernel. So all of it is summed at the 1st, 2nd, 4th, 8th...
- * launch that gives it to this parameter, and at the others a window that moves on. */
-static void plan_sum(struct survey *survey, const struct access *access, struct batch *batch)
-{
-    uint64_t key = hash_word(hash_word((uintptr_t)access->parameter) ^ (uintptr_t)access->memory->root->guard) ^
-                   access->memory->offset;
-    survey->summed_length = survey->size;
-    if (survey->size <= WINDOW)
-        return;
-    struct turn *turn = &batch->turns[(key >> 32) % BATCH_TURNS];
-    *turn = (struct turn){key, turn->key == key ? turn->count + 1 : 1};
-    if (turn->count & (turn->count - 1)) {
-        survey->summed_offset = turn->count % ((survey->size + WINDOW - 1) / WINDOW) * WINDOW;
-        survey->summed_length = size_min(WINDOW, survey->size - survey->summed_offset);
-    }
 }
 
 static char *host_address(const struct memory *memory)
@@ -113,7 +92,11 @@ static bool plan_survey(struct suspect *suspect, const struct command *command, 
     if (batch->is_on_host && !suspect->address)
         return false;
 
-    bool is_alone = (memory != root || is_read_only(memory)) && solitude_begins(command, root, &suspect->disturbances);
+    suspect->zones_may_move = !batch->is_on_host && batch->context->device_count > 1;
+    bool is_alone = (memory != root || is_read_only(memory) || suspect->zones_may_move) &&
+                    solitude_begins(command, root, &suspect->disturbances);
+    if (suspect->zones_may_move && !is_alone)
+        return false;
     size_t inside[SIDE_COUNT] = {memory->offset, root->size - memory->offset - memory->size};
     bool has_work = false;
     for (enum side side = SIDE_FRONT; has_zones(memory) && side < SIDE_COUNT; side++) {
@@ -122,15 +105,15 @@ static bool plan_survey(struct suspect *suspect, const struct command *command, 
             plan_neighbour(survey, side, inside[side], command, memory, batch);
         has_work |= survey->zones[side].length || survey->neighbours[side].length;
     }
-    if (is_alone && is_read_only(memory) && !is_written_otherwise(command, memory, memory->offset, memory->size))
-        plan_sum(survey, access, batch);
-    return has_work || survey->summed_length;
+    survey->is_summed =
+        is_alone && is_read_only(memory) && !is_changed_otherwise(command, memory, memory->offset, memory->size);
+    return has_work || survey->is_summed;
 }
 
 static size_t count_work_items(const struct launch *launch)
 {
     size_t count = 1;
-    for (cl_uint i = 0; launch->global && i < launch->dimensions; i++)
+    for (cl_uint i = 0; launch->global && i < size_min(launch->dimensions, MAX_DIMENSIONS); i++)
         count = size_multiply(count, launch->global[i]);
     return count;
 }
@@ -144,6 +127,7 @@ static void describe(struct suspect *suspect, struct command *command, const str
     suspect->buffer = memory->object.kind == OBJECT_MEMORY ? LOAD(memory->object.handle) : NULL;
     suspect->launch = command_origin(command);
     suspect->parameter = *access->parameter;
+    suspect->is_over_host_memory = memory->root->backing;
     suspect->noun = memory_name(memory);
     suspect->created = memory->object.created;
     suspect->parent_created = memory->root->object.created;

@@ -12,10 +12,15 @@ bool is_writable_parameter(const struct access *access)
            (parameter->kind == PARAMETER_GLOBAL && !(parameter->qualifiers & CL_KERNEL_ARG_TYPE_CONST));
 }
 
+bool reading_may_move(const struct memory *root)
+{
+    return root->guard->outer;
+}
+
 static bool may_change(const struct command *command, const struct access *access)
 {
     return access->use != USE_READ || is_writable_parameter(access) || command->kind == COMMAND_MAP ||
-           command->kind == COMMAND_UNMAP;
+           command->kind == COMMAND_UNMAP || reading_may_move(access->memory->root);
 }
 
 /* The root's guard, for the first of the command's accesses that may change that root. */

@@ -26,7 +26,7 @@ struct survey {
     struct stretch zones[SIDE_COUNT];      /* get the pattern; then compared with it, and repaired */
     struct stretch neighbours[SIDE_COUNT]; /* bytes of the parent: copied; then compared, and never written */
     cl_ulong size;
-    cl_ulong summed_offset, summed_length; /* their checksum is added to `sum`; then subtracted */
+    cl_ulong is_summed; /* the checksum of the memory itself is added to `sum`; then subtracted */
 };
 
 struct outcome {

@@ -69,23 +69,30 @@ static COLD void report_change(const struct suspect *suspect)
     finding_message(finding, "changes");
     name_memory(finding, suspect);
     finding_message(finding, ", which is CL_MEM_READ_ONLY");
+    if (suspect->is_over_host_memory)
+        finding_note(finding, "or else the host changed the memory behind it while the kernel was running");
     close_finding(finding, suspect);
+}
+
+static bool was_alone(const struct suspect *suspect)
+{
+    return solitude_has_lasted(suspect->guard, suspect->disturbances);
 }
 
 void judge_suspect(const struct suspect *suspect, const struct outcome *outcome, cl_uint ticket)
 {
-    if (outcome->compared != ticket)
+    if (outcome->compared != ticket || (suspect->zones_may_move && !was_alone(suspect)))
         return;
     const struct survey *survey = &suspect->survey;
     for (enum side side = SIDE_FRONT; side < SIDE_COUNT; side++) {
         cl_uint nearest = outcome->nearest[side], farthest = outcome->farthest[side];
         /* A change in the parent may be another command's work, but one in the zone beyond it is not. */
         cl_uint in_parent = survey->neighbours[side].length;
-        if (farthest && nearest <= in_parent && !solitude_has_lasted(suspect->guard, suspect->disturbances))
+        if (farthest && nearest <= in_parent && !was_alone(suspect))
             nearest = in_parent + 1;
         if (UNLIKELY(farthest && nearest <= farthest))
             report_overflow(suspect, side, nearest, farthest);
     }
-    if (UNLIKELY(outcome->sum != suspect->former_sum) && solitude_has_lasted(suspect->guard, suspect->disturbances))
+    if (UNLIKELY(outcome->sum != suspect->former_sum) && was_alone(suspect))
         report_change(suspect);
 }

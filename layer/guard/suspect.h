@@ -8,9 +8,10 @@
 
 struct suspect {
     struct survey survey;
-    struct guard *guard; /* held */
+    struct guard *guard; /* held, or NULL once it has been judged */
     unsigned disturbances;
     cl_uint former_sum;
+    bool zones_may_move; /* between devices, if another command uses the root */
 
     /* Only valid while the launch is being enqueued: a buffer, or else the start of an SVM allocation. */
     cl_mem buffer;
@@ -19,6 +20,7 @@ struct suspect {
     struct origin launch;
     struct parameter parameter;
     const char *noun;
+    bool is_over_host_memory;
     const struct site *created, *parent_created;
     size_t work_items, elements; /* 0 if not known */
 };

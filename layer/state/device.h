@@ -28,6 +28,7 @@ struct limits {
     cl_bitfield system_usm; /* 0 if the driver would not tell */
     cl_command_queue_properties queue_properties;
     cl_device_exec_capabilities execution;
+    cl_device_type type;
 };
 
 struct device {

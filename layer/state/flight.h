@@ -9,12 +9,11 @@ struct flight {
     struct flight *next;
     struct origin origin;
     struct moment moment;
-    cl_event handle;     /* NULL where events tell nothing */
-    struct event *event; /* held; NULL if the application asked for none */
-    cl_int status;       /* of one that has failed */
-    unsigned checks;     /* level full: commands of the layer's on each side of it */
-    bool has_stand_in;
-    cl_int excuse; /* the status of a failure, already reported, that this one depends on */
+    cl_event handle;          /* NULL where events tell nothing */
+    struct event *event;      /* held; NULL if the application asked for none */
+    cl_int status;            /* of one that has failed */
+    unsigned hidden_commands; /* level full: checks that follow it, and may show in the queue's reference count */
+    cl_int excuse;            /* the status of a failure, already reported, that this one depends on */
 };
 
 struct flights {

@@ -26,6 +26,7 @@ void guard_drop(struct guard *guard)
         return;
     if (guard->svm_block)
         driver.clSVMFree(LOAD(guard->context->object.handle), guard->svm_block);
+    free(guard->host_block);
     object_unhold(&guard->context->object);
     free(guard);
 }

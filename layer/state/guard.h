@@ -16,7 +16,9 @@ struct guard {
     _Atomic(char *) svm_block;
 
     char *host_block; /* of a buffer that has it as its host pointer */
-    bool is_block_released;
+
+    struct lock loan; /* held while a check on the host reads the application's own memory */
+    bool is_released; /* by the application; under that lock */
 
     cl_mem outer, inner; /* retained; the application's buffer is really the sub-buffer `inner` */
     size_t outer_size;
@@ -36,7 +38,7 @@ struct guard *guard_create(struct context *context);
 
 struct guard *guard_hold(struct guard *guard);
 
-/* The last hold frees an SVM block. */
+/* The last hold frees the SVM block or the host block. */
 void guard_drop(struct guard *guard);
 
 /* Drops the root's hold, and the references to its buffers. */

@@ -57,7 +57,7 @@ struct command {
 
     cl_event *event; /* for the driver: the application's, or the layer's own */
     cl_event *application_event, own_event;
-    unsigned checks;   /* level full: commands of the layer's on each side of it */
+    unsigned hidden_commands; /* level full: as in a flight */
     bool has_stand_in; /* level full: the application has the event of the check, and `event` is the layer's own */
     bool is_issued;    /* it has a place in a queue that the layer knows */
     struct moment moment;

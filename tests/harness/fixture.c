@@ -118,13 +118,23 @@ cl_mem make_image_of_type(cl_mem_object_type type, size_t side)
     return own(MEMORY, clCreateImage(context, 0, &format, &shape, NULL, NULL));
 }
 
-void *make_svm(size_t size)
+static void *make_svm_with(cl_device_svm_capabilities needed, cl_svm_mem_flags flags, size_t size)
 {
     cl_device_svm_capabilities capabilities = 0;
     clGetDeviceInfo(device, CL_DEVICE_SVM_CAPABILITIES, sizeof capabilities, &capabilities, NULL);
-    if (!capabilities)
-        scenario_skip("the device has no SVM");
-    return own(SVM, clSVMAlloc(context, CL_MEM_READ_WRITE, size, 0));
+    if (!(capabilities & needed))
+        scenario_skip("the device has no such SVM");
+    return own(SVM, clSVMAlloc(context, CL_MEM_READ_WRITE | flags, size, 0));
+}
+
+void *make_svm(size_t size)
+{
+    return make_svm_with(CL_DEVICE_SVM_COARSE_GRAIN_BUFFER, 0, size);
+}
+
+void *make_fine_svm(size_t size)
+{
+    return make_svm_with(CL_DEVICE_SVM_FINE_GRAIN_BUFFER, CL_MEM_SVM_FINE_GRAIN_BUFFER, size);
 }
 
 cl_program make_program(const char *source, const char *options)

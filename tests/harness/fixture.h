@@ -28,8 +28,9 @@ cl_mem make_image(cl_mem_flags flags, size_t width, size_t height, size_t depth)
 /* RGBA floats, not written, with `side` pixels or layers in each dimension that the type has. */
 cl_mem make_image_of_type(cl_mem_object_type type, size_t side);
 
-/* Coarse-grained. Skips the scenario on a device without SVM. */
+/* Coarse-grained, and fine-grained. They skip the scenario on a device without such SVM. */
 void *make_svm(size_t size);
+void *make_fine_svm(size_t size);
 
 cl_program make_program(const char *source, const char *options);
 

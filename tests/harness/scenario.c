@@ -90,7 +90,8 @@ static void exec_variant(const struct run *run, const char *program)
     setenv("FOCAL_OPTIONS", options, 1);
     setenv("SCENARIO_LOG", run->log, 1);
     setenv("SCENARIO_OUTPUT", run->output, 1);
-    setenv("OPENCL_LAYERS", scenario->layers ? scenario->layers : FOCAL_LAYER, 1);
+    const char *layers = scenario->layers ? scenario->layers : getenv("SCENARIO_LAYERS");
+    setenv("OPENCL_LAYERS", layers ? layers : FOCAL_LAYER, 1);
     if (run->full && access(BUILD_FOLDER "/libfocal_heap.so", R_OK) == 0)
         setenv("LD_PRELOAD", BUILD_FOLDER "/libfocal_heap.so", 1);
     if (scenario->driver) {

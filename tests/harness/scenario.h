@@ -23,7 +23,7 @@ struct scenario {
     const char *also[2]; /* other rules that the faulty variant may get */
     const char *options; /* added to FOCAL_OPTIONS */
     const char *driver;  /* run on the test driver, with this as FAKE_DRIVER */
-    const char *layers;  /* OPENCL_LAYERS, if not FOCAL_LAYER alone */
+    const char *layers;  /* OPENCL_LAYERS, if not $SCENARIO_LAYERS or else FOCAL_LAYER alone */
     bool full;           /* the faulty variant needs level full */
     bool dangerous;      /* the driver may crash or hang on the faulty variant, so it ends at its finding */
     bool leaks;          /* ignore leaks, so that it need not release what it creates */

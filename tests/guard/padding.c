@@ -127,6 +127,49 @@ SCENARIO(events_of_launches)
     clReleaseEvent(after);
 }
 
+static cl_event started;
+
+static void CL_CALLBACK raise_flag(cl_event event, cl_int status, void *flag)
+{
+    EXPECT(event == started && status >= CL_COMPLETE);
+    *(volatile cl_int *)flag = 1;
+}
+
+SCENARIO(callback_for_the_start_comes_before_the_end)
+{
+    cl_int *flag = make_fine_svm(sizeof *flag);
+    *flag = 0;
+    cl_mem seen = make_buffer(0, BYTES);
+    cl_event gate = clCreateUserEvent(context, NULL);
+    cl_kernel kernel = make_kernel("kernel void await(volatile global int *flag, global int *seen)"
+                                   "{ for (long i = 0; i < 1L << 36 && !*flag; i++); *seen = *flag; }");
+    EXPECT(!clSetKernelArgSVMPointer(kernel, 0, flag) && !SET_ARGUMENT(kernel, 1, seen));
+    clEnqueueTask(queue, kernel, 1, &gate, &started);
+    clSetEventCallback(started, CL_RUNNING, raise_flag, flag);
+    clSetUserEventStatus(gate, CL_COMPLETE);
+    EXPECT(first_int(seen) == 1);
+    clReleaseEvent(started);
+    clReleaseEvent(gate);
+}
+
+static void CL_CALLBACK copy_word(void *arguments)
+{
+    cl_int *const *buffers = arguments;
+    *buffers[1] = *buffers[0];
+}
+
+SCENARIO(native_kernel_gets_the_data)
+{
+    if (!(ASK(cl_device_exec_capabilities, clGetDeviceInfo, device, CL_DEVICE_EXECUTION_CAPABILITIES) &
+          CL_EXEC_NATIVE_KERNEL))
+        scenario_skip("the device has no native kernels");
+    cl_mem buffers[] = {make_buffer(0, BYTES), make_buffer(0, BYTES)};
+    LAUNCH(queue, make_fill_kernel(buffers[0], 8));
+    EXPECT(!clEnqueueNativeKernel(queue, copy_word, buffers, sizeof buffers, 2, buffers,
+                                  (const void *[]){&buffers[0], &buffers[1]}, 0, NULL, NULL));
+    EXPECT(first_int(buffers[1]) == 8);
+}
+
 static _Atomic(void *) destroyed[2];
 static _Atomic size_t destroyed_count;
 

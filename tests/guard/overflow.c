@@ -219,6 +219,17 @@ SCENARIO(killed_right_after_polling, OVERFLOW)
     _exit(EXIT_SUCCESS);
 }
 
+SCENARIO(killed_right_after_polling_a_later_command, OVERFLOW)
+{
+    cl_event marker;
+    BLAME(LAUNCH(queue, make_overrunning_kernel(faulty)));
+    clEnqueueMarkerWithWaitList(queue, 0, NULL, &marker);
+    clFlush(queue);
+    for (cl_int status = CL_QUEUED; status > CL_COMPLETE; usleep(1000))
+        clGetEventInfo(marker, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    _exit(EXIT_SUCCESS);
+}
+
 static _Atomic bool has_ended;
 
 static void CL_CALLBACK note_end(cl_event event, cl_int status, void *unused)
@@ -238,9 +249,65 @@ SCENARIO(exits_after_a_callback, OVERFLOW, .leaks = true)
     exit(EXIT_SUCCESS);
 }
 
+static void CL_CALLBACK launch_again(cl_event event, cl_int status, void *kernel)
+{
+    (void)event, (void)status;
+    BLAME(LAUNCH(queue, kernel));
+    has_ended = true;
+}
+
+SCENARIO(launched_from_a_callback, OVERFLOW)
+{
+    cl_event launched;
+    cl_command_queue other = make_queue(0);
+    cl_kernel guilty = make_overrunning_kernel(faulty);
+    LAUNCH_WITH_EVENT(other, make_overrunning_kernel(false), launched);
+    clSetEventCallback(launched, CL_COMPLETE, launch_again, guilty);
+    clFinish(other);
+    while (!has_ended)
+        usleep(1000);
+    clFinish(queue);
+    clReleaseEvent(launched);
+}
+
+/* The first launch has the driver compile the kernels, which can take longer than the layer waits at a release. */
 SCENARIO(everything_released_without_a_wait, OVERFLOW)
 {
-    BLAME(LAUNCH(queue, make_overrunning_kernel(faulty)));
+    cl_kernel kernel = make_overrunning_kernel(false);
+    cl_mem buffer = make_buffer(0, faulty ? BYTES - 1 : BYTES);
+    LAUNCH(queue, kernel);
+    clFinish(queue);
+    SET_ARGUMENT(kernel, 0, buffer);
+    BLAME(LAUNCH(queue, kernel));
+}
+
+SCENARIO(exits_while_a_launch_cannot_start, .leaks = true, .options = "disable=event")
+{
+    launch_after(queue, make_overrunning_kernel(true), clCreateUserEvent(context, NULL), NULL);
+    clFlush(queue);
+    exit(EXIT_SUCCESS);
+}
+
+SCENARIO(launch_cancelled, .options = "disable=event")
+{
+    cl_event launched, gate = clCreateUserEvent(context, NULL);
+    cl_mem buffer = make_buffer(CL_MEM_READ_ONLY, BYTES - 1);
+    launch_after(make_queue(0), make_fill_kernel(buffer, 3), gate, &launched);
+    clSetUserEventStatus(gate, -1);
+    EXPECT(clWaitForEvents(1, &launched) == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    clReleaseEvent(launched);
+    clReleaseEvent(gate);
+}
+
+SCENARIO(launch_with_another_mistake, OVERFLOW, .also = {"map/in-use"})
+{
+    cl_mem buffer = make_buffer(0, faulty ? BYTES - 1 : BYTES);
+    cl_kernel kernel = make_fill_kernel(buffer, 3);
+    void *mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, 1, 0, NULL, NULL, NULL);
+    if (faulty)
+        BLAME(LAUNCH(queue, kernel));
+    clEnqueueUnmapMemObject(queue, buffer, mapped, 0, NULL, NULL);
+    clFinish(queue);
 }
 
 SCENARIO(reported_at_once_in_step, OVERFLOW, .options = "sync=1")
@@ -316,6 +383,16 @@ SCENARIO(svm_from_an_inner_pointer, OVERFLOW,
     clFinish(queue);
 }
 
+SCENARIO(fine_grained_svm, OVERFLOW, .says = {"at bytes 1020 to 1023"})
+{
+    cl_int *shared = make_fine_svm(faulty ? BYTES - sizeof(cl_int) : BYTES);
+    cl_kernel kernel = make_fill_kernel(NULL, 3);
+    clSetKernelArgSVMPointer(kernel, 0, shared);
+    BLAME(LAUNCH(queue, kernel));
+    clFinish(queue);
+    EXPECT(*shared == 3);
+}
+
 SCENARIO(svm_freed_by_the_queue, OVERFLOW)
 {
     make_svm(1);
@@ -350,6 +427,15 @@ SCENARIO(sub_buffer_runs_through_its_parent, OVERFLOW, .says = {"at bytes 1000 t
     BLAME(LAUNCH(queue, make_fill_kernel(part, 0x01020304)));
     clFinish(queue);
     EXPECT(scenario_findings("memory/overflow") == faulty);
+}
+
+/* PoCL 7 divides the rest of the parent into further sub-buffers of its own. */
+SCENARIO(sub_buffer_of_an_uneven_size_and_its_parent)
+{
+    cl_mem parent = make_buffer(0, 3 * PART + 1);
+    LAUNCH(queue, make_fill_kernel(make_sub_buffer(parent, PART, BYTES + 8), 1));
+    LAUNCH(queue, make_fill_kernel(parent, 2));
+    EXPECT(first_int(parent) == 2);
 }
 
 SCENARIO(sub_buffers_side_by_side_in_one_kernel)

@@ -2,6 +2,7 @@
 #include "harness/fixture.h"
 
 #include <math.h>
+#include <sys/mman.h>
 
 #define UNWRITTEN .rule = "memory/unwritten"
 #define READ_ONLY_WRITTEN .rule = "memory/read-only-written", .full = true
@@ -147,23 +148,47 @@ SCENARIO(read_only_buffer_changed, READ_ONLY_WRITTEN,
     clFinish(queue);
 }
 
-SCENARIO(last_byte_of_a_large_buffer_changed, READ_ONLY_WRITTEN)
+SCENARIO(one_launch_of_many_changes_a_large_buffer, READ_ONLY_WRITTEN)
 {
     cl_mem buffer = make_buffer(CL_MEM_READ_ONLY, LARGE + 1);
-    cl_int place = faulty ? LARGE : -1;
     cl_kernel kernel = make_kernel("kernel void poke(global char *in, int place) { if (place >= 0) in[place] = 1; }");
-    EXPECT(!SET_ARGUMENT(kernel, 0, buffer) && !SET_ARGUMENT(kernel, 1, place));
-    for (int i = 0; i < 40; i++)
+    SET_ARGUMENT(kernel, 0, buffer);
+    for (int i = 0; i < 10; i++) {
+        cl_int place = faulty && i == 6 ? LARGE : -1;
+        SET_ARGUMENT(kernel, 1, place);
         BLAME(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+    }
     clFinish(queue);
 }
 
-SCENARIO(read_only_host_memory_changed, READ_ONLY_WRITTEN)
+SCENARIO(read_only_host_memory_changed, READ_ONLY_WRITTEN, .says = {"or else the host changed"})
 {
     static _Alignas(PART) cl_int data[COUNT];
     cl_mem buffer = clCreateBuffer(context, (faulty ? CL_MEM_READ_ONLY : 0) | CL_MEM_USE_HOST_PTR, BYTES, data, NULL);
     BLAME(LAUNCH(queue, make_fill_kernel(buffer, 3)));
     finish_with(buffer);
+}
+
+static void CL_CALLBACK unmap_pages(cl_mem buffer, void *pages)
+{
+    (void)buffer;
+    munmap(pages, LARGE);
+}
+
+SCENARIO(host_memory_freed_by_the_destructor)
+{
+    cl_mem out = make_buffer(0, BYTES);
+    cl_kernel kernel = make_kernel("kernel void move(global int *in, global int *out) { *out = *in; }");
+    for (cl_int i = 0; i < 20; i++) {
+        cl_int *pages = mmap(NULL, LARGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        *pages = i;
+        cl_mem in = clCreateBuffer(context, CL_MEM_READ_ONLY | CL_MEM_USE_HOST_PTR, LARGE, pages, NULL);
+        clSetMemObjectDestructorCallback(in, unmap_pages, pages);
+        EXPECT(!SET_ARGUMENT(kernel, 0, in) && !SET_ARGUMENT(kernel, 1, out));
+        clEnqueueTask(queue, kernel, 0, NULL, NULL);
+        clReleaseMemObject(in);
+    }
+    EXPECT(first_int(out) == 19);
 }
 
 SCENARIO(read_only_sub_buffer_changed, READ_ONLY_WRITTEN, .says = {"sub-buffer"})
@@ -184,7 +209,8 @@ SCENARIO(read_only_buffer_rewritten_after_each_launch)
         cl_event launched;
         clEnqueueTask(queue, kernel, 0, NULL, &launched);
         clFlush(queue);
-        clEnqueueWriteBuffer(other, in, CL_TRUE, 0, sizeof i, &i, 1, &launched, NULL);
+        clEnqueueWriteBuffer(other, in, CL_FALSE, 0, sizeof i, &i, 1, &launched, NULL);
+        clFinish(other);
         clReleaseEvent(launched);
     }
     EXPECT(first_int(out) == 199);
@@ -225,6 +251,10 @@ SCENARIO(poisoned_buffer, .options = "poison=1")
 SCENARIO(poisoned_image, .options = "poison=1:disable=memory/unwritten")
 {
     cl_float pixel[4];
+    cl_bool has_images = CL_FALSE;
+    clGetDeviceInfo(device, CL_DEVICE_IMAGE_SUPPORT, sizeof has_images, &has_images, NULL);
+    if (!has_images)
+        scenario_skip("the device has no images");
     cl_mem image = make_image_of_type(CL_MEM_OBJECT_IMAGE2D_ARRAY, 5);
     clEnqueueReadImage(queue, image, CL_TRUE, (size_t[]){4, 4, 4}, (size_t[]){1, 1, 1}, 0, 0, pixel, 0, NULL, NULL);
     EXPECT(isnan(pixel[3]));
