@@ -40,6 +40,7 @@ static struct {
 } next;
 
 static bool tracking;
+static _Thread_local bool paused __attribute__((tls_model("initial-exec"))); /* other models may allocate */
 static atomic_uintptr_t last_serial;
 static _Atomic(const struct site *(*)(const struct caller *)) capture_site; /* set once the layer is there */
 
@@ -59,7 +60,7 @@ static bool start(void)
 
 static void *track(void *block, size_t size, uintptr_t return_address)
 {
-    if (block) {
+    if (block && !paused) {
         uintptr_t serial = atomic_fetch_add_explicit(&last_serial, 1, memory_order_relaxed) + 1;
         table_add(&(struct record){
             .block = {.start = (uintptr_t)block, .size = size, .serial = serial, .allocated_by = return_address}});
@@ -231,4 +232,9 @@ static bool attach(const struct site *(*capture)(const struct caller *))
     return true;
 }
 
-EXPORTED const struct heap_tracker HEAP_TRACKER = {attach, table_find};
+static void set_paused(bool is_paused)
+{
+    paused = is_paused;
+}
+
+EXPORTED const struct heap_tracker HEAP_TRACKER = {attach, table_find, set_paused};

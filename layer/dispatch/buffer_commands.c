@@ -1,5 +1,7 @@
 #include "dispatch/areas.h"
 #include "dispatch/command.h"
+#include "guard/residence.h"
+#include "report/options.h"
 #include "validate/finding.h"
 #include "validate/map.h"
 #include "validate/memory_flags.h"
@@ -140,9 +142,11 @@ static cl_int CL_API_CALL enqueue_migrate(cl_command_queue queue, cl_uint num_me
 {
     struct command command;
     command_begin(&command, CALL(clEnqueueMigrateMemObjects), queue, CL_FALSE, WAIT_ARGUMENTS);
-    check_memory_list(&command.call, num_mem_objects, mem_objects, true);
+    bool has_objects = check_memory_list(&command.call, num_mem_objects, mem_objects, true);
     check_migration_flags(&command.call, migration);
     command_validate(&command);
+    if (options.level == LEVEL_FULL && has_objects && command.is_issued)
+        migration = house_migrants(&command, num_mem_objects, mem_objects, migration);
     FORWARD(&command.call, clEnqueueMigrateMemObjects, queue, num_mem_objects, mem_objects, migration, num_waits, waits,
             command.event);
     return command_record(&command);

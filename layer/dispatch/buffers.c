@@ -193,6 +193,8 @@ static cl_mem CL_API_CALL create_sub_buffer(cl_mem buffer, cl_mem_flags flags, c
         buffer_create_info = &rebased;
     }
     buffer = real_buffer(parent, buffer);
+    if (is_rebased)
+        note_sub_buffer(parent->guard);
     FORWARD_CREATE(&call, clCreateSubBuffer, buffer, flags, buffer_create_type, buffer_create_info);
     explain_memory_flags(&call, flags);
     if (!parent)

@@ -3,6 +3,7 @@
 #include "base/allocate.h"
 #include "dispatch/wait.h"
 #include "guard/batch.h"
+#include "guard/residence.h"
 #include "guard/solitude.h"
 #include "report/options.h"
 #include "validate/contents.h"
@@ -46,6 +47,7 @@ static void keep_objects(struct command *command, void (*change)(struct object *
 static void prepare_guards(struct command *command)
 {
     solitude_enter(command);
+    house_accesses(command);
     if (command->blocking)
         batches_seal(command->queue);
     else if (moment_is_gated(&command->moment))

@@ -3,6 +3,7 @@
 #include "dispatch/command.h"
 #include "dispatch/extensions.h"
 #include "dispatch/query.h"
+#include "report/options.h"
 #include "validate/map.h"
 #include "validate/memory_flags.h"
 #include "validate/pointer.h"
@@ -88,6 +89,8 @@ static cl_int CL_API_CALL enqueue_svm_migrate(cl_command_queue queue, cl_uint nu
     for (cl_uint i = 0; are_readable && i < num_svm_pointers; i++)
         check_svm_range(call, svm_pointers[i], sizes ? sizes[i] : 0);
     check_migration_flags(call, migration);
+    if (options.level == LEVEL_FULL) /* or the guard zones might be discarded too */
+        migration &= ~(cl_mem_migration_flags)CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
     command_validate(&command);
     FORWARD(call, clEnqueueSVMMigrateMem, queue, num_svm_pointers, svm_pointers, sizes, migration, num_waits, waits,
             command.event);

@@ -38,20 +38,6 @@ static struct batch *create(struct queue *queue)
     return batch;
 }
 
-static void release_objects(struct batch *batch)
-{
-    if (!batch->is_on_host)
-        device_check_close(batch);
-    object_unhold(&batch->queue->object);
-    object_unhold(&batch->context->object);
-}
-
-static void destroy(struct batch *batch)
-{
-    release_objects(batch);
-    free(batch);
-}
-
 void batch_keep_event(struct batch *batch, cl_event event)
 {
     driver.clRetainEvent(event);
@@ -71,8 +57,23 @@ static void release_events(struct batch *batch)
         release_event(batch, batch->kept[--batch->kept_count]);
     if (batch->fence)
         release_event(batch, batch->fence);
-    batch->fence = NULL;
+    batch->fence = batch->cleared = NULL;
     moment_drop(&batch->moment);
+}
+
+static void release_objects(struct batch *batch)
+{
+    release_events(batch);
+    if (!batch->is_on_host)
+        device_check_close(batch);
+    object_unhold(&batch->queue->object);
+    object_unhold(&batch->context->object);
+}
+
+static void destroy(struct batch *batch)
+{
+    release_objects(batch);
+    free(batch);
 }
 
 /* The fence goes last, since it may be all that keeps the context alive for freeing SVM. */
@@ -90,7 +91,6 @@ static void empty(struct batch *batch)
 
 static void abandon(struct batch *batch)
 {
-    release_events(batch);
     release_objects(batch);
     lock_acquire(&orphans_lock);
     batch->next = abandoned;
@@ -191,14 +191,17 @@ static bool has_really_ended(const struct moment *moment)
 /* All that comes before the fence is over, so that is a matter of microseconds. */
 static bool is_due(const struct batch *batch)
 {
-    return !batch->was_awaited && (options.sync || has_really_ended(&batch->moment)) &&
+    return !batch->was_awaited && ((options.sync && !batch->context->may_stall) || has_really_ended(&batch->moment)) &&
            !moment_is_gated(&batch->moment);
 }
 
 static void judge(struct batch *batch)
 {
-    for (size_t i = 0; !batch->is_on_host && i < batch->count; i++)
-        judge_suspect(&batch->suspects[i], &batch->ledger.outcomes[i], batch->ticket);
+    for (size_t i = 0; !batch->is_on_host && i < batch->count; i++) {
+        const struct outcome *outcome = &batch->ledger.outcomes[i];
+        judge_suspect(&batch->suspects[i], outcome, batch->ticket);
+        batch->needs_clearing |= outcome->sum || outcome->farthest[SIDE_FRONT] || outcome->farthest[SIDE_BACK];
+    }
     empty(batch);
     recycle(batch);
 }
@@ -301,7 +304,11 @@ struct batch *batch_take(struct queue *queue, size_t suspects, size_t scratch)
         queue->batches.spare_count--;
     }
     lock_release(&queue->object.lock);
-    return batch ? batch : create(queue);
+    batch = batch ? batch : create(queue);
+    if (!batch || !batch->needs_clearing || device_check_clear(batch))
+        return batch;
+    destroy(batch);
+    return NULL;
 }
 
 void batch_return(struct batch *batch)

@@ -27,13 +27,15 @@ struct batch {
     struct moment moment; /* what the fence waits for */
 
     /* PoCL 3 crashes when a command fails whose event nobody has, so these are kept until the fence has passed. */
-    cl_event kept[2 * BATCH_SUSPECTS + 1];
+    cl_event kept[2 * BATCH_SUSPECTS + 2];
     size_t kept_count;
 
     /* on_device.c's. */
     cl_kernel kernel;
     cl_mem ledger_buffer;
-    size_t bound; /* the kernel's pointers from this one on are NULL */
+    bool needs_clearing;
+    cl_event cleared; /* kept; NULL once the ledger is known to be clear */
+    size_t bound;     /* the kernel's pointers from this one on are NULL */
 
     struct suspect suspects[BATCH_SUSPECTS];
     struct ledger ledger;

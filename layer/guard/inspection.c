@@ -59,14 +59,27 @@ static bool enqueue_pass(struct inspection *inspection, enum pass pass, cl_uint 
 static bool prepare_out_of_order(struct inspection *inspection, struct command *command)
 {
     cl_event *waits = inspection->waits = allocate(command->wait_count + 1, sizeof(cl_event));
-    if (!waits ||
-        !enqueue_pass(inspection, PASS_BEFORE, command->wait_count, command->wait_list, &inspection->prepared))
+    if (!waits)
         return false;
     if (command->wait_count)
         memcpy(waits, command->wait_list, command->wait_count * sizeof(cl_event));
+    waits[command->wait_count] = inspection->batch->cleared;
+    cl_uint count = command->wait_count + (inspection->batch->cleared != NULL);
+    if (!enqueue_pass(inspection, PASS_BEFORE, count, count ? waits : NULL, &inspection->prepared))
+        return false;
     waits[command->wait_count++] = inspection->prepared;
     command->wait_list = waits;
     command->event = command->event ? command->event : &inspection->launched;
+    return true;
+}
+
+static bool prepare_in_order(struct inspection *inspection, const struct command *command)
+{
+    const struct batch *batch = inspection->batch;
+    for (size_t i = inspection->first; i < batch->count; i++) {
+        if (!batch->suspects[i].survey.is_ready)
+            return enqueue_pass(inspection, PASS_BEFORE, command->wait_count, command->wait_list, NULL);
+    }
     return true;
 }
 
@@ -91,17 +104,16 @@ static void close_inspection(struct inspection *inspection)
 void inspection_begin(struct inspection *inspection, struct command *command, const struct launch *launch)
 {
     *inspection = (struct inspection){0};
-    if (!command->is_issued || !launch->kernel || command->call.refusal || command->excuse || memory_ran_out())
+    if (!command->is_issued || !launch->kernel || !command->wait_count != !command->wait_list ||
+        command->call.refusal || command->excuse || memory_ran_out())
         return;
     inspection->batch = plan_checks(command, launch, &inspection->first);
     if (!inspection->batch)
         return;
-    bool is_in_order = !(command->queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     inspection->is_gated = moment_is_gated(&command->moment);
     inspection->batch->is_gated |= inspection->is_gated;
-    bool is_prepared = is_in_order
-                           ? enqueue_pass(inspection, PASS_BEFORE, command->wait_count, command->wait_list, NULL)
-                           : prepare_out_of_order(inspection, command);
+    bool is_prepared = command->queue->order.in_order ? prepare_in_order(inspection, command)
+                                                      : prepare_out_of_order(inspection, command);
     if (!is_prepared) {
         close_inspection(inspection);
         return;

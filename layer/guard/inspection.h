@@ -1,4 +1,5 @@
 /* Level full puts a command of its own on each side of a launch: one that prepares the memory, and one that compares.
+ * The first is left out where the launch before has left the zones whole.
  *
  * The application gets the event of the second in place of its kernel's. So whatever it orders after the launch, in
  * whichever way, comes after the check too. */

@@ -1,7 +1,5 @@
-/* The check as an OpenCL kernel.
- *
- * It reaches the zones through the very objects that the application's kernel was given. So the driver moves no other
- * memory between devices for it, and it sees exactly what that kernel could reach. */
+/* The check as an OpenCL kernel. It is given the outer buffers, and so stays within bounds wherever a driver may have
+ * put their sub-buffers. */
 #include "base/sizes.h"
 #include "guard/round.h"
 #include "report/report.h"
@@ -12,7 +10,7 @@
 #define SOURCE(...) QUOTE(__VA_ARGS__)
 
 enum { ARGUMENT_LEDGER = SURVEYS_AT_ONCE, ARGUMENT_ORDERS };
-enum { LEAST_WIDTH = 256, GREATEST_WIDTH = 1 << 18, BYTES_PER_ITEM = 256 };
+enum { LEAST_WIDTH = 256, GREATEST_WIDTH = 1 << 17, BYTES_PER_ITEM = 256 };
 
 struct orders {
     struct survey surveys[SURVEYS_AT_ONCE];
@@ -22,27 +20,25 @@ struct orders {
 // clang-format off
 static const char *const source = SOURCE(
     typedef struct { long offset; uint length, reference; } stretch;
-    typedef struct { stretch zones[2], neighbours[2]; ulong size, is_summed; } survey;
-    typedef struct { uint prepared, compared, sum, nearest[2], farthest[2]; } outcome;
+    typedef struct { stretch zones[2], neighbours[2]; ulong start, size; uint is_summed, is_ready; } survey;
+    typedef struct { uint prepared, compared, sum, inverted_nearest[2], farthest[2]; } outcome;
     typedef struct { survey surveys[SURVEYS_AT_ONCE]; uint first, ticket, is_after, scratch; } orders;
 
     void note_change(global outcome *out, long at, ulong size)
     {
         uint side = at >= 0, distance = side ? at - size + 1 : -at;
-        atomic_min(&out->nearest[side], distance);
+        atomic_max(&out->inverted_nearest[side], ~distance);
         atomic_max(&out->farthest[side], distance);
     }
 
     void visit_zone(global uchar *memory, stretch zone, ulong size, uint is_after, global outcome *out)
     {
         for (uint i = get_global_id(0); i < zone.length; i += get_global_size(0)) {
-            volatile global uchar *byte = memory + zone.offset + i;
             uchar expected = PATTERN(zone.reference + i);
-            if (is_after && *byte == expected)
+            if (is_after && memory[zone.offset + i] == expected)
                 continue;
-            *byte = expected;
-            /* A device that checks bounds drops the write, and has dropped the application's too. */
-            if (is_after && *byte == expected)
+            memory[zone.offset + i] = expected;
+            if (is_after)
                 note_change(out, zone.offset + i, size);
         }
     }
@@ -68,9 +64,12 @@ static const char *const source = SOURCE(
     uint share_of_sum(global uchar *bytes, ulong length)
     {
         uint sum = 0;
-        for (ulong i = get_global_id(0); i < length / 4; i += get_global_size(0))
-            sum += scramble(((global uint *)bytes)[i], i);
-        ulong odd = length / 4 * 4 + get_global_id(0);
+        for (ulong i = get_global_id(0); i < length / 16; i += get_global_size(0)) {
+            uint4 words = vload4(i, (global uint *)bytes);
+            sum += scramble(words.x, 4 * i) + scramble(words.y, 4 * i + 1) + scramble(words.z, 4 * i + 2) +
+                   scramble(words.w, 4 * i + 3);
+        }
+        ulong odd = length / 16 * 16 + get_global_id(0);
         return odd < length ? sum + scramble(bytes[odd], odd) : sum;
     }
 
@@ -86,15 +85,11 @@ static const char *const source = SOURCE(
             if (i == n)
                 p = given.surveys[i];
         }
-        if (given.is_after && out->prepared != given.ticket)
+        if (given.is_after && !p.is_ready && out->prepared != given.ticket)
             return;
-        if (get_global_id(0) == 0 && given.is_after) {
-            out->compared = given.ticket;
-        } else if (get_global_id(0) == 0) {
-            out->prepared = given.ticket;
-            out->nearest[0] = out->nearest[1] = ~0u;
-            out->farthest[0] = out->farthest[1] = 0;
-        }
+        if (get_global_id(0) == 0)
+            *(given.is_after ? &out->compared : &out->prepared) = given.ticket;
+        memory += p.start;
         for (uint side = 0; side < 2; side++) {
             visit_zone(memory, p.zones[side], p.size, given.is_after, out);
             visit_neighbour(memory, p.neighbours[side], p.size, given.is_after, (global uchar *)ledger + given.scratch,
@@ -143,15 +138,28 @@ bool device_check_open(struct batch *batch)
     if (!batch->kernel)
         return false;
     batch->ledger_buffer =
-        driver.clCreateBuffer(LOAD(batch->context->object.handle), CL_MEM_READ_WRITE | CL_MEM_COPY_HOST_PTR,
-                              sizeof batch->ledger, &batch->ledger, NULL);
+        driver.clCreateBuffer(LOAD(batch->context->object.handle), CL_MEM_READ_WRITE, sizeof batch->ledger, NULL, NULL);
     if (!batch->ledger_buffer) {
         driver.clReleaseKernel(batch->kernel);
         return false;
     }
     batch->context->hidden_children++;
     batch->bound = SURVEYS_AT_ONCE;
+    batch->needs_clearing = true;
     driver.clSetKernelArg(batch->kernel, ARGUMENT_LEDGER, sizeof(cl_mem), &batch->ledger_buffer);
+    return true;
+}
+
+/* With a command, since NVIDIA's driver waits for the whole queue to take contents from CL_MEM_COPY_HOST_PTR. */
+bool device_check_clear(struct batch *batch)
+{
+    static const struct outcome zeros[BATCH_SUSPECTS];
+    if (driver.clEnqueueWriteBuffer(LOAD(batch->queue->object.handle), batch->ledger_buffer, CL_FALSE, 0, sizeof zeros,
+                                    zeros, 0, NULL, &batch->cleared) != CL_SUCCESS)
+        return false;
+    batch_keep_event(batch, batch->cleared);
+    driver.clReleaseEvent(batch->cleared);
+    batch->needs_clearing = false;
     return true;
 }
 

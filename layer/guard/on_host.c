@@ -25,7 +25,7 @@ static COLD void note_changes(const struct suspect *suspect, cl_long offset, con
             continue;
         enum side side = at < 0 ? SIDE_FRONT : SIDE_BACK;
         size_t distance = at < 0 ? (size_t)-at : (size_t)at - suspect->survey.size + 1;
-        outcome->nearest[side] = (cl_uint)size_min(outcome->nearest[side], distance);
+        outcome->inverted_nearest[side] = (cl_uint)size_max(outcome->inverted_nearest[side], ~(cl_uint)distance);
         outcome->farthest[side] = (cl_uint)size_max(outcome->farthest[side], distance);
     }
 }
@@ -61,10 +61,9 @@ static void visit(struct batch *batch, size_t index, enum pass pass)
     const struct suspect *suspect = &batch->suspects[index];
     const struct survey *survey = &suspect->survey;
     struct outcome *outcome = &batch->ledger.outcomes[index];
-    if (pass == PASS_BEFORE)
-        *outcome =
-            (struct outcome){.prepared = batch->ticket, .nearest = {CL_UINT_MAX, CL_UINT_MAX}, .sum = outcome->sum};
-    else if (outcome->prepared != batch->ticket)
+    if (pass == PASS_BEFORE || survey->is_ready)
+        *outcome = (struct outcome){.prepared = batch->ticket};
+    if (outcome->prepared != batch->ticket)
         return;
     for (enum side side = SIDE_FRONT; side < SIDE_COUNT; side++) {
         visit_zone(suspect, &survey->zones[side], pass, outcome);

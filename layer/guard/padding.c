@@ -198,6 +198,12 @@ void attach_guard(struct memory *memory, struct guard *guard)
     memory->guard = guard;
 }
 
+void note_sub_buffer(struct guard *guard)
+{
+    if (!atomic_exchange(&guard->has_sub_buffers, true) && guard_is_divided(guard))
+        report_count_unguarded();
+}
+
 static void CL_CALLBACK drop_guard(cl_mem buffer, void *guard)
 {
     (void)buffer;

@@ -21,6 +21,9 @@ struct guard *pad_svm(struct call *call, cl_svm_mem_flags flags, size_t size, cl
  * the same. Either may be NULL. */
 void attach_guard(struct memory *memory, struct guard *guard);
 
+/* Before a sub-buffer is made of an outer buffer. */
+void note_sub_buffer(struct guard *guard);
+
 /* Before the application's last release of a memory object goes to the driver. */
 void release_padding(struct memory *memory);
 

@@ -1,6 +1,7 @@
 #include "guard/plan.h"
 
 #include "base/sizes.h"
+#include "guard/disguise.h"
 #include "guard/solitude.h"
 #include "report/options.h"
 #include "state/backing.h"
@@ -23,6 +24,9 @@ static bool is_candidate(const struct command *command, const struct access *acc
     const struct memory *memory = access->memory, *root = memory->root;
     if (!root->guard || !is_writable_parameter(access) || root->object.context != command->queue->object.context)
         return false;
+    /* NVIDIA's driver accepts sub-buffers that are misaligned, or that stick out of their parent. */
+    if (memory->offset % sizeof(cl_uint) || memory->size > root->size - memory->offset || guard_is_divided(root->guard))
+        return false;
     /* A buffer over SVM may be a copy of it, and nothing keeps SVM alive unless it is padded. */
     if (root->object.kind == OBJECT_SVM && (memory != root || !root->guard->zone_size))
         return false;
@@ -33,13 +37,13 @@ static bool is_candidate(const struct command *command, const struct access *acc
     return has_zones(memory) || is_read_only(memory);
 }
 
-/* Whether the launch may change these bytes of the root through another of its arguments. */
-static bool is_changed_otherwise(const struct command *command, const struct memory *memory, size_t start, size_t size)
+/* Whether the kernel may write these bytes of the root through another of its arguments. */
+static bool is_written_otherwise(const struct command *command, const struct memory *memory, size_t start, size_t size)
 {
     FOR_EACH_ACCESS (other, command) {
         const struct memory *view = other->memory;
-        if (view != memory && view->root == memory->root && (other->use != USE_READ || reading_may_move(view->root)) &&
-            view->offset < start + size && start < view->offset + view->size)
+        if (view != memory && view->root == memory->root && other->use != USE_READ && view->offset < start + size &&
+            start < view->offset + view->size)
             return true;
     }
     return false;
@@ -64,7 +68,7 @@ static void plan_neighbour(struct survey *survey, enum side side, size_t inside,
     size_t length = size_min(inside, size_min(options.guard_size, MAX_NEIGHBOUR));
     cl_long offset = side == SIDE_FRONT ? -(cl_long)length : (cl_long)memory->size;
     if (!length || batch->scratch_used + length > BATCH_SCRATCH ||
-        is_changed_otherwise(command, memory, memory->offset + (size_t)offset, length))
+        is_written_otherwise(command, memory, memory->offset + (size_t)offset, length))
         return;
     survey->neighbours[side] = (struct stretch){offset, (cl_uint)length, (cl_uint)batch->scratch_used};
     batch->scratch_used += length;
@@ -80,33 +84,47 @@ static char *host_address(const struct memory *memory)
     return root->backing ? (char *)root->backing->address + memory->offset : NULL;
 }
 
+/* Whether the last launch has left the zones whole. Notes that this one will. */
+static bool inherits_zones(const struct command *command, struct guard *guard)
+{
+    if (moment_is_gated(&command->moment))
+        return false;
+    unsigned changes = LOAD(guard->changes);
+    bool is_inherited = LOAD(guard->repaired_after) == changes - 1 && LOAD(guard->has_been_checked);
+    STORE(guard->repaired_after, changes);
+    return is_inherited && !zones_were_breached();
+}
+
 /* False if there is nothing to look at. */
 static bool plan_survey(struct suspect *suspect, const struct command *command, const struct access *access,
                         struct batch *batch)
 {
     const struct memory *memory = access->memory;
     struct memory *root = memory->root;
+    struct guard *guard = root->guard;
     struct survey *survey = &suspect->survey;
-    *survey = (struct survey){.size = memory->size};
+    *survey = (struct survey){.start = guard->outer ? guard->front + memory->offset : 0, .size = memory->size};
     suspect->address = host_address(memory);
     if (batch->is_on_host && !suspect->address)
         return false;
 
-    suspect->zones_may_move = !batch->is_on_host && batch->context->device_count > 1;
-    bool is_alone = (memory != root || is_read_only(memory) || suspect->zones_may_move) &&
-                    solitude_begins(command, root, &suspect->disturbances);
-    if (suspect->zones_may_move && !is_alone)
+    /* The outer buffer is more than the kernel was given, and other devices take the zones with them. */
+    suspect->needs_solitude = !batch->is_on_host && (memory != root || batch->context->device_count > 1);
+    bool is_alone = solitude_begins(command, root, &suspect->disturbances);
+    if (suspect->needs_solitude && !is_alone)
         return false;
+    survey->is_ready = is_alone && memory == root && !(memory->flags & CL_MEM_READ_ONLY) &&
+                       inherits_zones(command, guard) && command->queue->order.in_order;
     size_t inside[SIDE_COUNT] = {memory->offset, root->size - memory->offset - memory->size};
     bool has_work = false;
     for (enum side side = SIDE_FRONT; has_zones(memory) && side < SIDE_COUNT; side++) {
-        plan_zone(survey, side, inside[side], root->guard);
+        plan_zone(survey, side, inside[side], guard);
         if (is_alone)
             plan_neighbour(survey, side, inside[side], command, memory, batch);
         has_work |= survey->zones[side].length || survey->neighbours[side].length;
     }
     survey->is_summed =
-        is_alone && is_read_only(memory) && !is_changed_otherwise(command, memory, memory->offset, memory->size);
+        is_alone && is_read_only(memory) && !is_written_otherwise(command, memory, memory->offset, memory->size);
     return has_work || survey->is_summed;
 }
 
@@ -124,7 +142,8 @@ static void describe(struct suspect *suspect, struct command *command, const str
     const struct memory *memory = access->memory;
     size_t element = signature_type(launch->kernel->signature, access->parameter->index)->size;
     suspect->guard = guard_hold(memory->root->guard);
-    suspect->buffer = memory->object.kind == OBJECT_MEMORY ? LOAD(memory->object.handle) : NULL;
+    suspect->buffer =
+        memory->object.kind == OBJECT_MEMORY ? real_buffer(memory->root, LOAD(memory->object.handle)) : NULL;
     suspect->launch = command_origin(command);
     suspect->parameter = *access->parameter;
     suspect->is_over_host_memory = memory->root->backing;
@@ -155,7 +174,7 @@ struct batch *plan_checks(struct command *command, const struct launch *launch, 
         if (!plan_survey(suspect, command, access, batch))
             continue;
         describe(suspect, command, launch, access);
-        suspect->former_sum = batch->ledger.outcomes[batch->count++].sum;
+        batch->count++;
     }
     if (batch->count > *first)
         return batch;

@@ -15,4 +15,5 @@ cl_int enqueue_round_on_host(const struct round *round, cl_uint num_waits, const
 
 /* A batch's kernel, and its ledger on the device. */
 bool device_check_open(struct batch *batch);
+bool device_check_clear(struct batch *batch);
 void device_check_close(struct batch *batch);

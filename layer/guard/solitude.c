@@ -12,15 +12,10 @@ bool is_writable_parameter(const struct access *access)
            (parameter->kind == PARAMETER_GLOBAL && !(parameter->qualifiers & CL_KERNEL_ARG_TYPE_CONST));
 }
 
-bool reading_may_move(const struct memory *root)
-{
-    return root->guard->outer;
-}
-
 static bool may_change(const struct command *command, const struct access *access)
 {
     return access->use != USE_READ || is_writable_parameter(access) || command->kind == COMMAND_MAP ||
-           command->kind == COMMAND_UNMAP || reading_may_move(access->memory->root);
+           command->kind == COMMAND_UNMAP;
 }
 
 /* The root's guard, for the first of the command's accesses that may change that root. */
@@ -46,6 +41,7 @@ static void add_writer(struct guard *guard, const struct moment *moment)
     /* Threads that share a queue reach the driver in any order. */
     if (guard->enqueuing++ || unordered)
         guard->disturbances++;
+    STORE(guard->changes, LOAD(guard->changes) + 1);
     guard->writer_count = unordered;
     if (unordered < LENGTH(guard->writers) && moment->stamp.timeline)
         guard->writers[guard->writer_count++] = moment->stamp;

@@ -8,9 +8,6 @@
 /* A kernel's pointer parameter that is not declared read-only, whatever the flags of its memory say. */
 bool is_writable_parameter(const struct access *access);
 
-/* Whether the driver may copy a part of it to the device only when that is needed, which looks like a write. */
-bool reading_may_move(const struct memory *root);
-
 /* Around the driver's call, for every command. One that meets another counts as a disturbance of their root. */
 void solitude_enter(const struct command *command);
 void solitude_leave(const struct command *command);

@@ -25,13 +25,15 @@ struct stretch {
 struct survey {
     struct stretch zones[SIDE_COUNT];      /* get the pattern; then compared with it, and repaired */
     struct stretch neighbours[SIDE_COUNT]; /* bytes of the parent: copied; then compared, and never written */
-    cl_ulong size;
-    cl_ulong is_summed; /* the checksum of the memory itself is added to `sum`; then subtracted */
+    cl_ulong start, size;                  /* of the memory object, within what the check is given */
+    cl_uint is_summed;                     /* its checksum is added to `sum`; then subtracted */
+    cl_uint is_ready;                      /* it needs no first pass */
 };
 
+/* All but the tickets are 0 at first, and stay so unless something is found. */
 struct outcome {
     cl_uint prepared, compared; /* the ticket of the last pass of each kind, since drivers may skip commands */
     cl_uint sum;
-    /* Of changed bytes, counted outwards from 1. The farthest is 0 if there are none. */
-    cl_uint nearest[SIDE_COUNT], farthest[SIDE_COUNT];
+    /* Of changed bytes, counted outwards from 1. The nearest is inverted, so that it too is a maximum. */
+    cl_uint inverted_nearest[SIDE_COUNT], farthest[SIDE_COUNT];
 };

@@ -6,6 +6,13 @@
 
 #include <inttypes.h>
 
+static _Atomic(const struct guard *) first_breached; /* only to compare */
+
+bool zones_were_breached(void)
+{
+    return LOAD(first_breached);
+}
+
 static struct finding *open_finding(const struct suspect *suspect, enum rule rule, unsigned variant)
 {
     struct finding *finding = finding_open_at(&suspect->launch, rule, suspect->parameter.index * SIDE_COUNT + variant);
@@ -39,6 +46,12 @@ static cl_uint reach(const struct survey *survey, enum side side)
 static COLD void report_overflow(const struct suspect *suspect, enum side side, cl_uint nearest, cl_uint farthest)
 {
     const struct survey *survey = &suspect->survey;
+    /* Without a first pass, the change may be the rest of that other overflow. */
+    if (survey->is_ready && zones_were_breached() && LOAD(first_breached) != suspect->guard)
+        return;
+    if (farthest == reach(survey, side) && !zones_were_breached())
+        STORE(first_breached, suspect->guard);
+
     struct finding *finding = open_finding(suspect, RULE_MEMORY_OVERFLOW, side);
     int64_t first = side == SIDE_FRONT ? -(int64_t)farthest : (int64_t)survey->size + nearest - 1;
     finding_message(finding, "writes %s", side == SIDE_FRONT ? "before the start of" : "past the end of");
@@ -79,13 +92,21 @@ static bool was_alone(const struct suspect *suspect)
     return solitude_has_lasted(suspect->guard, suspect->disturbances);
 }
 
+static bool covers_zones(const struct suspect *suspect)
+{
+    const struct stretch *zones = suspect->survey.zones;
+    return zones[SIDE_FRONT].length + zones[SIDE_BACK].length == 2 * suspect->guard->zone_size;
+}
+
 void judge_suspect(const struct suspect *suspect, const struct outcome *outcome, cl_uint ticket)
 {
-    if (outcome->compared != ticket || (suspect->zones_may_move && !was_alone(suspect)))
+    if (outcome->compared != ticket || (suspect->needs_solitude && !was_alone(suspect)))
         return;
     const struct survey *survey = &suspect->survey;
+    if (!survey->is_ready && covers_zones(suspect))
+        STORE(suspect->guard->has_been_checked, true);
     for (enum side side = SIDE_FRONT; side < SIDE_COUNT; side++) {
-        cl_uint nearest = outcome->nearest[side], farthest = outcome->farthest[side];
+        cl_uint nearest = ~outcome->inverted_nearest[side], farthest = outcome->farthest[side];
         /* A change in the parent may be another command's work, but one in the zone beyond it is not. */
         cl_uint in_parent = survey->neighbours[side].length;
         if (farthest && nearest <= in_parent && !was_alone(suspect))
@@ -93,6 +114,6 @@ void judge_suspect(const struct suspect *suspect, const struct outcome *outcome,
         if (UNLIKELY(farthest && nearest <= farthest))
             report_overflow(suspect, side, nearest, farthest);
     }
-    if (UNLIKELY(outcome->sum != suspect->former_sum) && was_alone(suspect))
+    if (UNLIKELY(outcome->sum && survey->is_summed) && was_alone(suspect))
         report_change(suspect);
 }

@@ -10,10 +10,10 @@ struct suspect {
     struct survey survey;
     struct guard *guard; /* held, or NULL once it has been judged */
     unsigned disturbances;
-    cl_uint former_sum;
-    bool zones_may_move; /* between devices, if another command uses the root */
+    bool needs_solitude; /* for its zones too */
 
-    /* Only valid while the launch is being enqueued: a buffer, or else the start of an SVM allocation. */
+    /* Only valid while the launch is being enqueued: the buffer that has the zones, or else the start of an SVM
+     * allocation. */
     cl_mem buffer;
     char *address; /* valid throughout where the guards are on the host */
 
@@ -27,3 +27,6 @@ struct suspect {
 
 /* Reports what the passes with this ticket have found. */
 void judge_suspect(const struct suspect *suspect, const struct outcome *outcome, cl_uint ticket);
+
+/* Whether some kernel has written to the far end of a zone, and so perhaps into those of other memory. */
+bool zones_were_breached(void);

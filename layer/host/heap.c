@@ -55,6 +55,12 @@ bool heap_find(uintptr_t address, bool watch, struct heap_block *block)
     return sanitizer.locate && find_in_sanitizer(address, block);
 }
 
+void heap_pause(bool is_paused)
+{
+    if (tracker)
+        tracker->pause(is_paused);
+}
+
 /* The sanitizer's addresses are those of the calls, and the first is in its own allocator. */
 static const struct site *site_from_sanitizer(stack_getter *get, const struct heap_block *block)
 {

@@ -21,8 +21,11 @@ struct heap_tracker {
 
     /* The block that holds `address`. */
     bool (*find)(uintptr_t address, bool watch, struct heap_block *block);
+
+    /* While it is paused, what the calling thread allocates stays unknown. */
+    void (*pause)(bool is_paused);
 };
 
 /* The number changes with these structures. */
-#define HEAP_TRACKER focal_heap_tracker_1
-#define HEAP_TRACKER_NAME "focal_heap_tracker_1"
+#define HEAP_TRACKER focal_heap_tracker_2
+#define HEAP_TRACKER_NAME "focal_heap_tracker_2"

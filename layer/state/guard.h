@@ -24,6 +24,7 @@ struct guard {
     size_t outer_size;
     cl_uint outer_references; /* when it had no other sub-buffer */
     bool shows_in_context;    /* the driver counts both as references to that */
+    atomic_bool has_sub_buffers, is_housed;
 
     /* The commands that may change the root, under the lock. See guard/solitude.h. */
     struct lock lock;
@@ -31,7 +32,17 @@ struct guard {
     unsigned writer_count, enqueuing;
     bool has_lost_track;
     atomic_uint disturbances;
+
+    /* The zones still have their pattern if the last of those commands was a launch whose check repairs them. */
+    atomic_uint changes, repaired_after;
+    atomic_bool has_been_checked;
 };
+
+/* Its sub-buffers may be at work on several devices, so that the layer must not touch the outer buffer. */
+static inline bool guard_is_divided(const struct guard *guard)
+{
+    return guard->has_sub_buffers && guard->context->device_count > 1;
+}
 
 /* With one hold. NULL when memory has run out. */
 struct guard *guard_create(struct context *context);

@@ -10,3 +10,4 @@ foreach(name overflow padding contents traffic)
   set_tests_properties(guard_${name}_on_device PROPERTIES
     ENVIRONMENT "SCENARIO_LAYERS=$<TARGET_FILE:guard_accelerator>:$<TARGET_FILE:focal_layer>")
 endforeach()
+set_tests_properties(guard_overflow PROPERTIES LABELS threads)

@@ -16,6 +16,14 @@ static cl_mem create_unwritten(cl_mem_flags flags)
     return buffer;
 }
 
+static void require_images(void)
+{
+    cl_bool has_images = CL_FALSE;
+    clGetDeviceInfo(device, CL_DEVICE_IMAGE_SUPPORT, sizeof has_images, &has_images, NULL);
+    if (!has_images)
+        scenario_skip("the device has no images");
+}
+
 static void fill(cl_mem buffer)
 {
     EXPECT(clEnqueueFillBuffer(queue, buffer, &(cl_int){4}, sizeof(cl_int), 0, BYTES, 0, NULL, NULL) == CL_SUCCESS);
@@ -49,6 +57,7 @@ SCENARIO(read_only_input_never_written, UNWRITTEN)
 
 SCENARIO(image_only_measured, UNWRITTEN)
 {
+    require_images();
     cl_mem image = make_image_of_type(CL_MEM_OBJECT_IMAGE2D, 4), out = make_buffer(0, BYTES);
     cl_program program = make_program("kernel void measure(read_only image2d_t in, global float *out)"
                                       "{ if (out) { *out = get_image_width(in) * get_image_height ( in ); } }"
@@ -251,10 +260,7 @@ SCENARIO(poisoned_buffer, .options = "poison=1")
 SCENARIO(poisoned_image, .options = "poison=1:disable=memory/unwritten")
 {
     cl_float pixel[4];
-    cl_bool has_images = CL_FALSE;
-    clGetDeviceInfo(device, CL_DEVICE_IMAGE_SUPPORT, sizeof has_images, &has_images, NULL);
-    if (!has_images)
-        scenario_skip("the device has no images");
+    require_images();
     cl_mem image = make_image_of_type(CL_MEM_OBJECT_IMAGE2D_ARRAY, 5);
     clEnqueueReadImage(queue, image, CL_TRUE, (size_t[]){4, 4, 4}, (size_t[]){1, 1, 1}, 0, 0, pixel, 0, NULL, NULL);
     EXPECT(isnan(pixel[3]));

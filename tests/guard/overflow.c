@@ -126,6 +126,19 @@ SCENARIO(later_launches_are_not_blamed, OVERFLOW)
     EXPECT(first_int(buffer) == 2);
 }
 
+/* After the first wait, a launch relies on the zones as the one before has left them. */
+SCENARIO(found_once_in_a_loop_that_waits, OVERFLOW, .options = "print_repeats=1")
+{
+    cl_kernel kernel = make_poke_kernel(make_buffer(0, BYTES), 0, 1);
+    for (int i = 0; i < 10; i++) {
+        cl_int place = faulty && i == 5 ? -3 : 0;
+        SET_ARGUMENT(kernel, 1, place);
+        BLAME(LAUNCH(queue, kernel));
+        clFinish(queue);
+        EXPECT(scenario_findings("at byte -3") == (faulty && i >= 5));
+    }
+}
+
 SCENARIO(last_of_many_buffers, OVERFLOW, .says = {"argument 10 'k'"})
 {
     cl_kernel kernel = make_kernel("#define P global int *\n"

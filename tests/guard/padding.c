@@ -260,9 +260,12 @@ SCENARIO(image_over_a_buffer)
 static void collect_errors(cl_mem buffer, cl_int errors[5])
 {
     cl_int value = 0;
-    EXPECT(!create_part(buffer, PART, PART + 1, &errors[0]));
-    EXPECT(!create_part(buffer, 1, 4, &errors[1]));
-    EXPECT(!create_part(buffer, 0, 0, &errors[2]));
+    const cl_buffer_region regions[] = {{2 * PART, 4}, {1, 4}, {0, 0}};
+    for (size_t i = 0; i < sizeof regions / sizeof *regions; i++) {
+        cl_mem part = create_part(buffer, regions[i].origin, regions[i].size, &errors[i]);
+        if (part) /* NVIDIA's driver asks for no alignment */
+            clReleaseMemObject(part);
+    }
     errors[3] = clEnqueueReadBuffer(queue, buffer, CL_TRUE, 2 * PART - 1, sizeof value, &value, 0, NULL, NULL);
     errors[4] = clEnqueueCopyBuffer(queue, buffer, buffer, 0, 4, 8, 0, NULL, NULL);
 }

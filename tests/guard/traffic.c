@@ -105,7 +105,8 @@ static void run_round(cl_mem_flags flags, const cl_command_queue queues[2])
     clReleaseMemObject(whole->buffer);
 }
 
-SCENARIO(parent_and_sub_buffers_stay_coherent)
+/* Only at level full, since NVIDIA's driver alone crashes at migrating a sub-buffer to the host. */
+SCENARIO(parent_and_sub_buffers_stay_coherent, .options = "level=full")
 {
     const cl_command_queue queues[] = {queue, make_queue(0)};
     add_first = make_kernel("kernel void add_first(global uint *out, global const uint *in)"
