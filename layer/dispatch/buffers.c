@@ -199,7 +199,7 @@ static cl_mem CL_API_CALL create_sub_buffer(cl_mem buffer, cl_mem_flags flags, c
     explain_memory_flags(&call, flags);
     if (!parent)
         return end_import(&call, errcode_ret);
-    if (call.result)
+    if (call.result && region)
         memory_add(call.result, CL_MEM_OBJECT_BUFFER, flags, region->size, call.context, parent, region->origin,
                    call.api, call_site(&call));
     return call_end_create(&call, OBJECT_MEMORY, errcode_ret);

@@ -7,6 +7,11 @@
 #include "state/doubt.h"
 #include "validate/finding.h"
 #include "validate/pointer.h"
+#include "validate/setup.h"
+
+#include <inttypes.h>
+
+enum { COMMAND_BUFFER_FLAGS = 0x1293 };
 
 /* Returns the first. */
 static struct object *check_queues(struct call *call, cl_uint count, const cl_command_queue *queues,
@@ -21,12 +26,26 @@ static struct object *check_queues(struct call *call, cl_uint count, const cl_co
     return first;
 }
 
+static void explain_creation(struct call *call, cl_uint queue_count, const struct property_list *list)
+{
+    explain_properties(call, list, COMMAND_BUFFER_FLAGS, COMMAND_BUFFER_FLAGS);
+    cl_ulong flags = property_value(list, COMMAND_BUFFER_FLAGS, 0);
+    if (queue_count > 1 && call_failed_with(call, CL_INVALID_VALUE))
+        REPORT(call, RULE_PARAM_UNSUPPORTED, "the driver does not take a command buffer for %u queues", queue_count);
+    else if (flags && (call_failed_with(call, CL_INVALID_VALUE) || call_failed_with(call, CL_INVALID_PROPERTY)))
+        REPORT(call, RULE_PARAM_PROPERTIES, "the driver does not take the command buffer flags %#" PRIx64,
+               (uint64_t)flags);
+}
+
 static void *CL_API_CALL wrap_clCreateCommandBufferKHR(cl_uint num_queues, const cl_command_queue *queues,
                                                        const cl_properties *properties, cl_int *errcode_ret)
 {
     struct call call = CALL(clCreateCommandBufferKHR);
     struct object *queue = check_queues(&call, num_queues, queues, LIST_REQUIRED);
+    struct property_list list = PROPERTY_LIST(properties);
+    check_properties(&call, &list);
     FORWARD_CREATE_EXTENSION(&call, clCreateCommandBufferKHR, num_queues, queues, properties);
+    explain_creation(&call, num_queues, &list);
     call_add_object(&call, OBJECT_COMMAND_BUFFER, queue);
     return call_end_create(&call, OBJECT_COMMAND_BUFFER, errcode_ret);
 }
@@ -70,6 +89,9 @@ static cl_int CL_API_CALL wrap_clEnqueueCommandBufferKHR(cl_uint num_queues, cl_
     if (call_failed_with(&command.call, CL_INVALID_OPERATION))
         REPORT(&command.call, RULE_PARAM_COMMAND_BUFFER,
                "the command buffer has not been finalized, or is still running and is not for simultaneous use");
+    else if (num_queues && call_failed_with(&command.call, CL_INVALID_VALUE))
+        REPORT(&command.call, RULE_PARAM_LIST,
+               "num_queues is %u, but the command buffer was created for another number", num_queues);
     return command_record(&command);
 }
 

@@ -85,6 +85,26 @@ SCENARIO(command_buffer_not_finalized, .rule = "param/command-buffer", .says = {
     EXPECT(faulty || clWaitForEvents(1, &event) == CL_SUCCESS);
 }
 
+SCENARIO(command_buffer_with_unknown_flag, .rule = "param/properties", .says = {"flags 0x40000000"}, .leaks = true)
+{
+    LOAD_EXTENSION(clCreateCommandBufferKHR);
+    cl_properties list[] = {CL_COMMAND_BUFFER_FLAGS_KHR, 1 << 30, 0};
+    cl_command_buffer_khr commands = BLAME(clCreateCommandBufferKHR(1, &queue, faulty ? list : NULL, NULL));
+    if (faulty && commands)
+        scenario_skip("the driver ignores unknown flags");
+}
+
+SCENARIO(command_buffer_on_too_many_queues, .rule = "param/list", .says = {"num_queues is 2"}, .leaks = true)
+{
+    LOAD_EXTENSION(clFinalizeCommandBufferKHR);
+    LOAD_EXTENSION(clEnqueueCommandBufferKHR);
+    cl_command_buffer_khr commands = new_command_buffer();
+    cl_command_queue queues[] = {queue, queue};
+    EXPECT(clFinalizeCommandBufferKHR(commands) == CL_SUCCESS);
+    EXPECT_ERROR(BLAME(clEnqueueCommandBufferKHR(1 + faulty, queues, commands, 0, NULL, NULL)), CL_INVALID_VALUE);
+    clFinish(queue);
+}
+
 SCENARIO(command_buffer_released_twice, .rule = "handle/double-release", .says = {"command buffer"})
 {
     LOAD_EXTENSION(clRetainCommandBufferKHR);
