@@ -1,7 +1,5 @@
 #include "base/box.h"
 
-#include "base/sizes.h"
-
 #include <string.h>
 
 /* Gaps make the exact answer a walk over rows. Past this many, as with absurd sizes, the answer is "no". */
@@ -35,7 +33,7 @@ struct box box_of_rectangle(const size_t origin[3], const size_t region[3], size
         (struct box){size_add(skipped, origin[0]), region[0], region[1], region[2], row_pitch, slice_pitch});
 }
 
-size_t box_end(const struct box *box)
+size_t box_end_of_rows(const struct box *box)
 {
     if (box_is_empty(box))
         return box->offset;

@@ -1,6 +1,8 @@
 /* The bytes that a transfer touches: `slices` of `rows` of `width` bytes, starting at `offset`. */
 #pragma once
 
+#include "base/sizes.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -30,8 +32,13 @@ struct box box_at(const void *base, struct box box);
 /* From the arguments of clEnqueue*Rect, where a pitch of zero means tightly packed. */
 struct box box_of_rectangle(const size_t origin[3], const size_t region[3], size_t row_pitch, size_t slice_pitch);
 
+size_t box_end_of_rows(const struct box *box);
+
 /* One past the last byte, or SIZE_MAX if that does not fit. */
-size_t box_end(const struct box *box);
+static inline size_t box_end(const struct box *box)
+{
+    return box_is_range(box) ? size_add(box->offset, box->width) : box_end_of_rows(box);
+}
 
 /* Whether the two share a byte. Exact, also for interleaved rows. */
 bool boxes_overlap(const struct box *a, const struct box *b);

@@ -15,6 +15,10 @@
 
 typedef void(CL_CALLBACK *build_function)(cl_program program, void *user_data);
 
+/* The added option must never be what fails a build, and NVIDIA's compiler cannot cope with it if a kernel has no
+ * parameters. So a build that has it is on trial, and if that is lost it is made again without. */
+enum trial { TRIAL_NONE, TRIAL_RUNNING, TRIAL_LOST };
+
 /* One call. It lasts, because drivers differ on whether they call back after an error, and how often. */
 struct build {
     struct origin origin;
@@ -23,6 +27,7 @@ struct build {
     struct context *context;
     _Atomic(struct program *) kept; /* until the driver has called back */
     bool has_added_option, withholds_argument_info;
+    _Atomic(enum trial) trial;
 
     /* A link makes its program, which the callback may see first. Under the lock. */
     struct lock lock;
@@ -79,9 +84,19 @@ static void report_if_failed(const struct build *build, cl_program handle)
     free(log);
 }
 
+/* The callback or the driver's return decides, whichever comes first. Returns whether the trial is lost. */
+static bool end_trial(struct build *build, bool has_failed)
+{
+    enum trial running = TRIAL_RUNNING;
+    atomic_compare_exchange_strong(&build->trial, &running, has_failed ? TRIAL_LOST : TRIAL_NONE);
+    return build->trial == TRIAL_LOST;
+}
+
 static void CL_CALLBACK pass_on_result(cl_program handle, void *data)
 {
     struct build *build = data;
+    if (end_trial(build, build->trial == TRIAL_RUNNING && has_build_failed(build->context, handle)))
+        return;
     record_linked(build, handle);
     /* PoCL calls back before it returns, and its return value tells more. */
     if (!build->context->platform->is_pocl)
@@ -132,6 +147,10 @@ static bool prepare_rebuild(struct call *call, struct request *request, struct p
         return false;
     program_restart(program, options, call_site(call));
     program->withholds_argument_info = request->build->withholds_argument_info;
+    /* PoCL is known to cope, and would print the errors of a faulty program twice. */
+    if (request->build->has_added_option && !call->explained && !call->context->platform->is_pocl &&
+        !(options && strstr(options, ADDED_OPTION)) && (!request->pfn_notify || request->pfn_notify == pass_on_result))
+        request->build->trial = TRIAL_RUNNING;
     /* It is never cleared: the driver may refuse this build, and other devices keep their options. */
     if (request->build->has_added_option)
         program->has_added_option = true;
@@ -146,6 +165,25 @@ static bool is_build_failure(cl_int status)
 {
     return status == CL_BUILD_PROGRAM_FAILURE || status == CL_COMPILE_PROGRAM_FAILURE ||
            status == CL_LINK_PROGRAM_FAILURE;
+}
+
+/* Returns whether the call is to be made again, with the application's own options. */
+static bool withdraw_option(struct call *call, struct request *request, const char *options)
+{
+    struct build *lost = request->build;
+    if (!end_trial(lost, is_build_failure(call->status) || call->status == CL_INVALID_BUILD_OPTIONS ||
+                             call->status == CL_INVALID_COMPILER_OPTIONS))
+        return false;
+    struct program *kept = atomic_exchange(&lost->kept, NULL);
+    request->options = options;
+    request->pfn_notify = lost->pfn_notify;
+    request->user_data = lost->user_data;
+    prepare(call, request, false);
+    if (request->pfn_notify == pass_on_result)
+        request->build->kept = kept;
+    else
+        object_unkeep((struct object *)kept);
+    return true;
 }
 
 static void explain(struct call *call, const struct request *request, cl_program handle, const char *options)
@@ -181,8 +219,10 @@ static cl_int CL_API_CALL build_program(cl_program program, cl_uint num_devices,
     if (record)
         check_buildable(&call, record, false);
     prepare_rebuild(&call, &request, record);
-    FORWARD(&call, clBuildProgram, program, num_devices, device_list, request.options, request.pfn_notify,
-            request.user_data);
+    do
+        FORWARD(&call, clBuildProgram, program, num_devices, device_list, request.options, request.pfn_notify,
+                request.user_data);
+    while (withdraw_option(&call, &request, options));
     conclude(&call, &request, program, options);
     return call_end(&call);
 }
@@ -205,8 +245,10 @@ static cl_int CL_API_CALL compile_program(cl_program program, cl_uint num_device
         if (check_string(&call, "an entry of header_include_names", header_names[i]) && header && is_restarted)
             program_add_header(record, header_names[i], header);
     }
-    FORWARD(&call, clCompileProgram, program, num_devices, device_list, request.options, num_headers, headers,
-            header_names, request.pfn_notify, request.user_data);
+    do
+        FORWARD(&call, clCompileProgram, program, num_devices, device_list, request.options, num_headers, headers,
+                header_names, request.pfn_notify, request.user_data);
+    while (withdraw_option(&call, &request, options));
     conclude(&call, &request, program, options);
     return call_end(&call);
 }

@@ -22,6 +22,7 @@ struct context {
 
     atomic_bool may_stall;          /* its commands may wait for something that their clocks do not show */
     atomic_bool has_failed_command; /* and that was reported */
+    _Atomic cl_int cancelled_with;  /* the status of the last user event that terminated commands */
     atomic_bool is_lost;            /* a device fault has killed it, and that was reported */
 };
 

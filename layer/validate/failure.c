@@ -163,8 +163,10 @@ void explain_by_failure(struct call *call)
     if (is_fault(call))
         report_fault(context, NULL, call->status, call);
     check_context_flights(context, COLLECT_THOROUGHLY);
-    call->explained = context->is_lost ||
-                      (context->has_failed_command && call->status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    /* NVIDIA's waits return the user event's own status. */
+    bool is_echo =
+        call->status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST || call->status == context->cancelled_with;
+    call->explained = context->is_lost || (context->has_failed_command && is_echo);
 }
 
 static void find_origin(struct flight *flight, void *data)
@@ -250,6 +252,7 @@ void check_cancellation(struct call *call, struct event *gate, cl_int status)
     if (!dependents.count)
         return;
     gate->object.context->has_failed_command = true;
+    gate->object.context->cancelled_with = status;
     const struct origin *origin = &dependents.first.origin;
     struct finding *finding = finding_open_at(origin, RULE_EVENT_CANCELLED, 0);
     finding_message(finding, "%s is terminated with %s by the user event that it waits for", command_name(origin).text,

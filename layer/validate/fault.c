@@ -57,6 +57,8 @@ bool is_fault(const struct call *call)
 {
     const struct context *context = call->context;
     bool is_launch = strcmp(call->api, "clEnqueueNDRangeKernel") == 0 || strcmp(call->api, "clEnqueueTask") == 0;
+    if (call->status == context->cancelled_with && answers_queries(context))
+        return false;
     switch (call->status) {
     case STATUS_CONTEXT_LOST:
         return true;

@@ -8,7 +8,8 @@
  *     pocl3       status -1, no callback             it never starts           also with null options
  *     pocl7       status -1, callback gets 0         it runs                   also with null options
  *     intel       status 0, callback gets the error  the same                  always, but never from a binary
- *     nvidia      as plain, under NVIDIA's platform name and vendor
+ *     nvidia      as plain, but clFinish returns the error of a user event, and the option fails an executable that
+ *                 has a kernel without parameters
  *
  *     version=1.2         The platform's version. Calling a newer entry of the table aborts.
  *     async_build         A build with a callback ends later, on another thread.
@@ -62,6 +63,7 @@ struct personality {
     cl_int dependent_callback; /* a status, NO_CALLBACK, or CAUSE for that of the failed dependency */
     enum late_dependent late_dependent;
     enum argument_info argument_info;
+    bool is_nvidia;
 };
 
 extern struct settings {
@@ -154,6 +156,7 @@ struct _cl_context {
     void(CL_CALLBACK *notify)(const char *, const void *, size_t, void *);
     void *notify_data;
     atomic_bool dead, mourned;
+    _Atomic cl_int cancellation; /* that the next clFinish returns */
 };
 
 struct _cl_command_queue {

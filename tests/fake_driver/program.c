@@ -145,6 +145,16 @@ static bool start_in_background(struct build build)
     return true;
 }
 
+static bool has_kernel_without_parameters(const char *source)
+{
+    struct signature signature;
+    while (signature_next(&source, &signature)) {
+        if (!signature.count)
+            return true;
+    }
+    return false;
+}
+
 static cl_int start_build(struct build build, const char *options, cl_int failure)
 {
     cl_program program = build.program;
@@ -160,7 +170,9 @@ static cl_int start_build(struct build build, const char *options, cl_int failur
     unlock();
     if (failure != CL_LINK_PROGRAM_FAILURE || settings.personality->argument_info == INFO_WITH_NULL_OPTIONS)
         program->has_argument_info = gives_argument_info(program, options);
-    if (settings.build_fails || strstr(program->source, "#error"))
+    bool chokes = settings.personality->is_nvidia && program->has_argument_info &&
+                  build.result == CL_PROGRAM_BINARY_TYPE_EXECUTABLE && has_kernel_without_parameters(program->source);
+    if (chokes || settings.build_fails || strstr(program->source, "#error"))
         build.result = CL_PROGRAM_BINARY_TYPE_NONE;
     if (settings.async_build && build.notify && start_in_background(build))
         return CL_SUCCESS;

@@ -222,7 +222,7 @@ cl_int clFinish(cl_command_queue queue)
     lock();
     while (queue->waiting && !settings.impatient)
         await_change();
-    cl_int status = queue->waiting ? CL_OUT_OF_HOST_MEMORY : CL_SUCCESS;
+    cl_int status = queue->waiting ? CL_OUT_OF_HOST_MEMORY : atomic_exchange(&queue->object.context->cancellation, 0);
     unlock();
     return has_died(queue->object.context) ? CL_INVALID_COMMAND_QUEUE : status;
 }
@@ -240,6 +240,8 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status)
         event->status = status;
         append(&ended, hold(event));
         advance_all(&ended);
+        if (settings.personality->is_nvidia && status < 0 && ended.first != ended.last)
+            event->object.context->cancellation = status;
     }
     unlock();
     retire(&ended);

@@ -6,11 +6,14 @@
 enum { DEPENDENCY_FAILED = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST };
 
 static const struct personality personalities[] = {
-    {"plain", "Fake", "Focal", DEPENDENCY_FAILED, DEPENDENCY_FAILED, LATE_FAILS, INFO_WITH_OPTION},
-    {"pocl3", "Portable Computing Language", "The pocl project", -1, NO_CALLBACK, LATE_HANGS, INFO_WITH_NULL_OPTIONS},
-    {"pocl7", "Portable Computing Language", "The pocl project", -1, CL_COMPLETE, LATE_RUNS, INFO_WITH_NULL_OPTIONS},
-    {"intel", "Intel(R) OpenCL", "Intel(R) Corporation", CL_COMPLETE, CAUSE, LATE_FAILS, INFO_FROM_SOURCE},
-    {"nvidia", "NVIDIA CUDA", "NVIDIA Corporation", DEPENDENCY_FAILED, DEPENDENCY_FAILED, LATE_FAILS, INFO_WITH_OPTION},
+    {"plain", "Fake", "Focal", DEPENDENCY_FAILED, DEPENDENCY_FAILED, LATE_FAILS, INFO_WITH_OPTION, false},
+    {"pocl3", "Portable Computing Language", "The pocl project", -1, NO_CALLBACK, LATE_HANGS, INFO_WITH_NULL_OPTIONS,
+     false},
+    {"pocl7", "Portable Computing Language", "The pocl project", -1, CL_COMPLETE, LATE_RUNS, INFO_WITH_NULL_OPTIONS,
+     false},
+    {"intel", "Intel(R) OpenCL", "Intel(R) Corporation", CL_COMPLETE, CAUSE, LATE_FAILS, INFO_FROM_SOURCE, false},
+    {"nvidia", "NVIDIA CUDA", "NVIDIA Corporation", DEPENDENCY_FAILED, DEPENDENCY_FAILED, LATE_FAILS, INFO_WITH_OPTION,
+     true},
 };
 
 struct settings settings = {.personality = personalities, .version = 30, .max_alloc = MAX_ALLOCATION};

@@ -9,8 +9,7 @@ static const char source[] =
     "kernel void mixed(global int *out, constant int *table, local int *scratch, long count, int step) {}\n"
     "kernel void pictures(read_only image2d_t in, write_only image2d_t out, sampler_t sampler) {}\n"
     "kernel void two_inputs(read_only image2d_t left, read_only image2d_t right) {}\n"
-    "kernel void shapes(image1d_t a, image1d_array_t b, image2d_t c, image2d_array_t d, image3d_t e) {}\n"
-    "kernel void nothing(void) {}\n";
+    "kernel void shapes(image1d_t a, image1d_array_t b, image2d_t c, image2d_array_t d, image3d_t e) {}\n";
 
 enum { OUT, TABLE, SCRATCH, LONG_COUNT, STEP, MIXED_COUNT };
 enum { IMAGE_IN, IMAGE_OUT, SAMPLER };
@@ -41,7 +40,8 @@ SCENARIO(index_past_last, .rule = "arg/index", .says = {"argument 5", "has 5 par
 
 SCENARIO(index_without_parameters, .rule = "arg/index", .says = {"has 0 parameters"})
 {
-    BLAME(clSetKernelArgSVMPointer(kernel_named(faulty ? "nothing" : "mixed"), 0, make_svm(BYTES)));
+    cl_kernel kernel = faulty ? make_kernel("kernel void nothing(void) {}") : kernel_named("mixed");
+    BLAME(clSetKernelArgSVMPointer(kernel, 0, make_svm(BYTES)));
 }
 
 SCENARIO(every_unset_is_named, .rule = "arg/unset", .says = {"1 'table', 2 'scratch' and 4 'step' not set"})

@@ -74,6 +74,44 @@ SCENARIO(asynchronous_link_fails, .rule = "build/failed", .says = {"clLinkProgra
     sem_wait(&built);
 }
 
+#define IDLE "kernel void idle(void) {}"
+
+static void expect_options(cl_program program, const char *expected)
+{
+    char options[64];
+    size_t size = 0;
+    EXPECT(!clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options, &size));
+    EXPECT(strcmp(options, expected) == 0 && size == strlen(expected) + 1);
+}
+
+static void build_beside_an_idle_kernel(bool faulty)
+{
+    cl_program program = new_program(faulty ? BROKEN IDLE : SCALE IDLE);
+    cl_int status = BLAME(clBuildProgram(program, 0, NULL, "-w", announce, &built));
+    EXPECT_ERROR(status, CL_BUILD_PROGRAM_FAILURE);
+    EXPECT(sem_wait(&built) == 0 && sem_trywait(&built) != 0);
+    EXPECT(scenario_findings("build/failed") == faulty);
+    expect_options(program, "-w");
+}
+
+SCENARIO(added_option_is_withdrawn, .rule = "build/failed", .driver = "nvidia", .leaks = true)
+{
+    build_beside_an_idle_kernel(faulty);
+}
+
+SCENARIO(kernel_without_parameters, .rule = NULL, .leaks = true)
+{
+    build_beside_an_idle_kernel(false);
+}
+
+SCENARIO(kernel_without_parameters_is_linked, .rule = NULL, .leaks = true)
+{
+    cl_program parts[] = {compiled(SCALE), compiled(IDLE)};
+    cl_int status;
+    clLinkProgram(context, 0, NULL, NULL, 2, parts, NULL, NULL, &status);
+    EXPECT(status == CL_SUCCESS);
+}
+
 SCENARIO(one_line_builds_two_broken_programs, .rule = "build/failed", .says = {"second"}, .leaks = true)
 {
     const char *sources[] = {"#error first", "#error second"};
@@ -89,11 +127,7 @@ SCENARIO(unknown_option, .rule = "build/options", .says = {"--no-such-option"}, 
 
 SCENARIO(options_read_back_unchanged, .rule = NULL)
 {
-    cl_program program = make_program(SCALE, "-w");
-    char options[64];
-    size_t size = 0;
-    EXPECT(!clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_OPTIONS, sizeof options, options, &size));
-    EXPECT(strcmp(options, "-w") == 0 && size == sizeof "-w");
+    expect_options(make_program(SCALE, "-w"), "-w");
 }
 
 SCENARIO(damaged_binary, .rule = "build/binary", .leaks = true)
