@@ -68,6 +68,8 @@ void disguise_memory_info(const struct memory *memory, cl_mem_info name, void *v
         CORRECT(cl_mem_flags, value, flags_as_given(memory->root, answer));
     else if (name == CL_MEM_HOST_PTR && guard->added_flags)
         CORRECT(void *, value, NULL);
+    else if (name == CL_MEM_USES_SVM_POINTER && guard->svm_block && memory->type == CL_MEM_OBJECT_BUFFER)
+        CORRECT(cl_bool, value, CL_TRUE);
     else if (name == CL_MEM_OFFSET && is_rebased)
         CORRECT(size_t, value, memory->offset);
     else if (name == CL_MEM_ASSOCIATED_MEMOBJECT && is_rebased)

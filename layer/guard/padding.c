@@ -182,6 +182,12 @@ struct guard *pad_svm(struct call *call, cl_svm_mem_flags flags, size_t size, cl
     struct guard *guard = has_svm ? begin(call, size, alignment, &layout) : NULL;
     if (!guard)
         return NULL;
+    /* A buffer may be made over this memory, and drivers need only take the start of an allocation for that. Intel's
+     * puts the sub-buffers of any other in the wrong place. */
+    if (!call->context->platform->is_pocl) {
+        layout.total -= layout.front;
+        guard->front = layout.front = 0;
+    }
     char *block = driver.clSVMAlloc(LOAD(call->context->object.handle), flags, layout.total, alignment);
     guard->svm_block = block;
     return end(call, guard, block ? block + layout.front : NULL);

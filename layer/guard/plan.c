@@ -52,7 +52,7 @@ static bool is_written_otherwise(const struct command *command, const struct mem
 /* `inside` is how many bytes of the root lie on that side. */
 static void plan_zone(struct survey *survey, enum side side, size_t inside, const struct guard *guard)
 {
-    if (inside >= guard->zone_size)
+    if (inside >= (side == SIDE_FRONT ? guard_front_zone(guard) : guard->zone_size))
         return;
     size_t length = guard->zone_size - inside, skipped = side == SIDE_FRONT ? inside : 0;
     survey->zones[side] = (struct stretch){

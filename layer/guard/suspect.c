@@ -95,7 +95,8 @@ static bool was_alone(const struct suspect *suspect)
 static bool covers_zones(const struct suspect *suspect)
 {
     const struct stretch *zones = suspect->survey.zones;
-    return zones[SIDE_FRONT].length + zones[SIDE_BACK].length == 2 * suspect->guard->zone_size;
+    return zones[SIDE_FRONT].length + zones[SIDE_BACK].length ==
+           guard_front_zone(suspect->guard) + suspect->guard->zone_size;
 }
 
 void judge_suspect(const struct suspect *suspect, const struct outcome *outcome, cl_uint ticket)

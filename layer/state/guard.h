@@ -44,6 +44,12 @@ static inline bool guard_is_divided(const struct guard *guard)
     return guard->has_sub_buffers && guard->context->device_count > 1;
 }
 
+/* SVM may have no zone before it. */
+static inline size_t guard_front_zone(const struct guard *guard)
+{
+    return guard->front ? guard->zone_size : 0;
+}
+
 /* With one hold. NULL when memory has run out. */
 struct guard *guard_create(struct context *context);
 

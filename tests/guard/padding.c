@@ -306,6 +306,17 @@ SCENARIO(svm_alignment_and_freeing)
     clFinish(queue);
 }
 
+SCENARIO(sub_buffer_over_svm)
+{
+    enum { ORIGIN = 4096 };
+    cl_int *shared = make_svm(ORIGIN + BYTES), found = 0;
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, ORIGIN + BYTES, shared, NULL);
+    EXPECT(MEMORY(cl_bool, buffer, CL_MEM_USES_SVM_POINTER));
+    LAUNCH(queue, make_fill_kernel(make_sub_buffer(buffer, ORIGIN, BYTES), 5));
+    clEnqueueReadBuffer(queue, buffer, CL_TRUE, ORIGIN, sizeof found, &found, 0, NULL, NULL);
+    EXPECT(found == 5 && clReleaseMemObject(buffer) == CL_SUCCESS);
+}
+
 SCENARIO(buffer_larger_than_its_svm, .rule = "range/out-of-bounds", .full = true)
 {
     cl_int status;
