@@ -18,6 +18,9 @@ void check_version(struct call *call, opencl_version since)
 
 void *call_end_create(struct call *call, enum object_kind kind, cl_int *errcode_ret)
 {
+    struct object *object = registry_find(call->result);
+    if (object)
+        atomic_store_explicit(&object->is_delivered, true, memory_order_release);
     if (UNLIKELY(!call->result))
         note_failed_creation(call, kind);
     if (errcode_ret)

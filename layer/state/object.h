@@ -37,10 +37,11 @@ struct object {
     _Atomic(const struct site *) released;
     atomic_uint references, keepers, holds;
     struct lock lock;
-    uint16_t generation; /* of the process that created it */
-    uint8_t kind;        /* enum object_kind */
-    bool aged;           /* the registry's */
-    bool permanent;      /* retain and release do nothing: platforms and root devices */
+    uint16_t generation;      /* of the process that created it */
+    uint8_t kind;             /* enum object_kind */
+    bool aged;                /* the registry's */
+    atomic_bool is_delivered; /* the call that creates it has filled in the whole record; see registry_collect() */
+    bool permanent;           /* retain and release do nothing: platforms and root devices */
 };
 
 struct kind_info {

@@ -196,6 +196,14 @@ bool registry_resembles_object(const void *handle)
     return memory_ran_out();
 }
 
+/* Another thread may still be creating it. Of the other kinds, only the header is of interest. */
+static bool is_unfinished(const struct object *object)
+{
+    enum object_kind kind = object->kind;
+    return (kind == OBJECT_CONTEXT || kind == OBJECT_QUEUE || kind == OBJECT_MEMORY || kind == OBJECT_SVM) &&
+           !object->is_delivered;
+}
+
 struct object **registry_collect(enum object_kind kind, size_t *count)
 {
     struct object **found = NULL;
@@ -209,7 +217,8 @@ struct object **registry_collect(enum object_kind kind, size_t *count)
         found = larger ? larger : found;
         for (size_t i = 0; larger && i < buckets->count; i++) {
             for (struct object *object = follow(&buckets->heads[i]); object; object = follow(&object->next)) {
-                if (object->kind == kind && !object_is_inherited(object) && object_try_keep(object))
+                if (object->kind == kind && !object_is_inherited(object) && !is_unfinished(object) &&
+                    object_try_keep(object))
                     found[(*count)++] = object;
             }
         }
