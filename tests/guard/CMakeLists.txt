@@ -10,4 +10,5 @@ foreach(name overflow padding contents traffic)
   set_tests_properties(guard_${name}_on_device PROPERTIES
     ENVIRONMENT "SCENARIO_LAYERS=$<TARGET_FILE:guard_accelerator>:$<TARGET_FILE:focal_layer>")
 endforeach()
-set_tests_properties(guard_overflow PROPERTIES LABELS threads)
+add_test(NAME guard_threads COMMAND guard_overflow queue_shared_by_threads)
+set_tests_properties(guard_threads PROPERTIES LABELS threads)

@@ -67,6 +67,7 @@ SCENARIO(image_only_measured, UNWRITTEN)
     cl_kernel kernel = make_named_kernel(program, faulty ? "sample" : "measure");
     EXPECT(!SET_ARGUMENT(kernel, 0, image) && !SET_ARGUMENT(kernel, 1, out));
     BLAME(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+    clFinish(queue);
 }
 
 SCENARIO(input_not_used, UNWRITTEN)

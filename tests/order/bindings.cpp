@@ -32,7 +32,9 @@ static bool svm_vectors_work(cl::Kernel &twice)
 
 int main()
 try {
-    cl::Kernel twice(cl::Program(source, true), "twice");
+    cl::Program program(source);
+    program.build(""); // the constructor would ask for OpenCL C 2.0, which not every device has
+    cl::Kernel twice(program, "twice");
     bool has_svm = cl::Device::getDefault().getInfo<CL_DEVICE_SVM_CAPABILITIES>() != 0;
     return copies_work(twice) && (!has_svm || svm_vectors_work(twice)) ? 0 : 1;
 } catch (...) {
