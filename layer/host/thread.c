@@ -30,6 +30,7 @@ static void destroy(void *record)
     host_thread_forget_stacks(thread);
     free(thread->verdicts);
     free(thread->script_lines);
+    free(thread->rejected_call);
     free(thread);
 }
 

@@ -1,9 +1,11 @@
 #include "validate/driver_error.h"
 
+#include "base/allocate.h"
 #include "base/hash.h"
 #include "base/sizes.h"
 #include "base/text.h"
 #include "host/peek.h"
+#include "host/thread.h"
 #include "state/context.h"
 #include "state/kernel.h"
 #include "state/registry.h"
@@ -18,17 +20,29 @@ enum { MAX_STRING_SHOWN = 120, MAX_PROPERTIES_SHOWN = 8, MAX_MESSAGES = 32 };
 
 _Thread_local bool driver_is_muted;
 
-static _Thread_local struct {
+struct rejected_call {
     const char *names;
     size_t count;
     struct value values[MAX_CALL_ARGUMENTS];
-} rejected;
+};
+
+/* The thread's last, or NULL. It is on the heap, since thread-local space is scarce. */
+static struct rejected_call *rejected_call(void)
+{
+    struct host_thread *thread = host_thread();
+    if (thread && !thread->rejected_call)
+        thread->rejected_call = allocate(1, sizeof(struct rejected_call));
+    return thread ? thread->rejected_call : NULL;
+}
 
 void note_rejected_arguments(const char *names, const struct value *values, size_t count)
 {
-    rejected.names = names;
-    rejected.count = count;
-    memcpy(rejected.values, values, count * sizeof *values);
+    struct rejected_call *rejected = rejected_call();
+    if (!rejected)
+        return;
+    rejected->names = names;
+    rejected->count = count;
+    memcpy(rejected->values, values, count * sizeof *values);
 }
 
 static void write_pointer(struct text *text, const void *pointer)
@@ -115,15 +129,16 @@ static struct name next_name(const char **names)
 
 static void write_call(struct text *text, const char *api)
 {
-    const char *names = rejected.names;
+    const struct rejected_call *rejected = rejected_call();
+    const char *names = rejected ? rejected->names : NULL;
     size_t dimensions = 3;
     text_printf(text, "%s(", api);
-    for (size_t i = 0; i < rejected.count; i++) {
+    for (size_t i = 0; names && i < rejected->count; i++) {
         struct name name = next_name(&names);
         if (strcmp(name.text, "work_dim") == 0)
-            dimensions = size_min(rejected.values[i].bits, dimensions);
+            dimensions = size_min(rejected->values[i].bits, dimensions);
         text_printf(text, "%s%s = ", i ? ", " : "", name.text);
-        write_value(text, name.text, rejected.values[i], dimensions);
+        write_value(text, name.text, rejected->values[i], dimensions);
     }
     text_printf(text, ")");
 }
