@@ -11,13 +11,25 @@ else()
   set(FOCAL_IS_TOP_LEVEL OFF)
 endif()
 
-option(FOCAL_BUILD_TESTS "Build the tests" ${FOCAL_IS_TOP_LEVEL})
 option(FOCAL_INSTALL "Add the rules that install Focal" ${FOCAL_IS_TOP_LEVEL})
 
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/FocalAddTest.cmake)
+
+# A first build should not fail for want of what only the tests need.
+set(can_test OFF)
+if(FOCAL_IS_TOP_LEVEL AND NOT DEFINED FOCAL_BUILD_TESTS)
+  pkg_check_modules(CMOCKA QUIET cmocka)
+  find_package(Python3 QUIET COMPONENTS Interpreter)
+  if(CMOCKA_FOUND AND Python3_FOUND)
+    set(can_test ON)
+  else()
+    message(STATUS "Leaving out the tests, which need cmocka and Python; scripts/test installs them")
+  endif()
+endif()
+option(FOCAL_BUILD_TESTS "Build the tests" ${can_test})
 
 add_subdirectory(layer)
 add_subdirectory(preload)
