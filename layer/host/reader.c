@@ -10,7 +10,7 @@
 #include <sys/mman.h>
 #include <ucontext.h>
 
-enum { STACK_NEEDED = 1 << 20 };
+enum { STACK_NEEDED = 1 << 20, MEMORY_NEEDED = 16 << 20 };
 
 LOCK_THAT_DELAYS_FORK(lock)
 
@@ -31,9 +31,18 @@ void reader_ran_out(void)
     longjmp(way_out, 1);
 }
 
+/* libdw does not check all of its allocations, so it is kept away from the end of memory. */
+static bool has_enough_memory(void)
+{
+    void *probe = mmap(NULL, MEMORY_NEEDED, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (probe == MAP_FAILED)
+        note_memory_ran_out();
+    return probe != MAP_FAILED && munmap(probe, MEMORY_NEEDED) == 0;
+}
+
 static void attempt(void (*task)(void *), void *argument)
 {
-    if (has_run_out)
+    if (has_run_out || !has_enough_memory())
         return;
     if (setjmp(way_out) == 0)
         task(argument);

@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -68,6 +69,36 @@ SCENARIO(fork_with_commands_in_flight, .rule = "handle/inherited")
     OK(clSetUserEventStatus(gate, CL_COMPLETE));
     OK(clReleaseEvent(gate));
     OK(clFinish(queue));
+}
+
+/* Leaves the heap this much, and no way to get more. */
+static void use_up_memory(size_t slack)
+{
+    static void *hoard;
+    void *spared = malloc(slack);
+    EXPECT(setrlimit(RLIMIT_DATA, &(struct rlimit){1, 1}) == 0);
+    for (size_t size = 1 << 16; size >= sizeof hoard; size /= 2) {
+        for (void **block; (block = malloc(size)); hoard = block)
+            *block = hoard;
+    }
+    free(spared);
+}
+
+/* The finding needs the debug information, and libdw does not survive every allocation that fails. */
+SCENARIO(mistake_with_little_memory, .driver = "plain", .options = "json_path=/dev/null")
+{
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    scenario_skip("a sanitizer has replaced malloc");
+#endif
+    for (size_t slack = 1; slack < 120000; slack += 1000) {
+        pid_t child = fork();
+        if (child == 0) {
+            use_up_memory(slack);
+            _exit(clFinish(NULL) == CL_INVALID_COMMAND_QUEUE ? EXIT_SUCCESS : EXIT_FAILURE);
+        }
+        int status = -1;
+        EXPECT(waitpid(child, &status, 0) == child && status == 0);
+    }
 }
 
 static void exit_behind_gate(void)
