@@ -145,7 +145,8 @@ SCENARIO(signed_char, .rule = "arg/size", .says = {"is int8_t (char)"})
 SCENARIO(own_type_with_the_name_of_a_later_built_in, .rule = "arg/size", .says = {"is queue_t and has 12 bytes"})
 {
     cl_kernel kernel = make_kernel("typedef struct { int head, tail, size; } queue_t; kernel void k(queue_t q) {}");
-    BLAME(SET_SIZE(kernel, 0, faulty ? 16 : 12));
+    if (BLAME(SET_SIZE(kernel, 0, faulty ? 16 : 12)) != CL_SUCCESS && !faulty)
+        scenario_skip("the driver goes by the name");
 }
 
 static const char hidden_source[] = "typedef sampler_t filter; typedef image2d_t input;\n"
