@@ -108,13 +108,14 @@ static bool plan_survey(struct suspect *suspect, const struct command *command, 
     if (batch->is_on_host && !suspect->address)
         return false;
 
-    /* The outer buffer is more than the kernel was given, and other devices take the zones with them. */
+    /* The outer buffer is more than the kernel was given, and a command on another device may move it. */
     suspect->needs_solitude = !batch->is_on_host && (memory != root || batch->context->device_count > 1);
     bool is_alone = solitude_begins(command, root, &suspect->disturbances);
     if (suspect->needs_solitude && !is_alone)
         return false;
-    survey->is_ready = is_alone && memory == root && !(memory->flags & CL_MEM_READ_ONLY) &&
-                       inherits_zones(command, guard) && command->queue->order.in_order;
+    /* A driver need not keep what is written to a read-only buffer, nor take zones along to another device. */
+    bool zones_last = memory == root && !(memory->flags & CL_MEM_READ_ONLY) && !suspect->needs_solitude;
+    survey->is_ready = is_alone && zones_last && inherits_zones(command, guard) && command->queue->order.in_order;
     size_t inside[SIDE_COUNT] = {memory->offset, root->size - memory->offset - memory->size};
     bool has_work = false;
     for (enum side side = SIDE_FRONT; has_zones(memory) && side < SIDE_COUNT; side++) {
