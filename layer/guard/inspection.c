@@ -55,14 +55,22 @@ static bool enqueue_pass(struct inspection *inspection, enum pass pass, cl_uint 
     return true;
 }
 
+/* The application's wait list with room for one more. */
+static bool copy_waits(struct inspection *inspection, const struct command *command)
+{
+    inspection->waits = allocate(command->wait_count + 1, sizeof(cl_event));
+    inspection->wait_count = command->wait_count;
+    if (inspection->waits && command->wait_count)
+        memcpy(inspection->waits, command->wait_list, command->wait_count * sizeof(cl_event));
+    return inspection->waits;
+}
+
 /* The launch keeps its own waits, because not every driver passes a failure on through two commands. */
 static bool prepare_out_of_order(struct inspection *inspection, struct command *command)
 {
-    cl_event *waits = inspection->waits = allocate(command->wait_count + 1, sizeof(cl_event));
-    if (!waits)
+    if (!copy_waits(inspection, command))
         return false;
-    if (command->wait_count)
-        memcpy(waits, command->wait_list, command->wait_count * sizeof(cl_event));
+    cl_event *waits = inspection->waits;
     waits[command->wait_count] = inspection->batch->cleared;
     cl_uint count = command->wait_count + (inspection->batch->cleared != NULL);
     if (!enqueue_pass(inspection, PASS_BEFORE, count, count ? waits : NULL, &inspection->prepared))
@@ -123,12 +131,24 @@ void inspection_begin(struct inspection *inspection, struct command *command, co
         command->event = &command->own_event;
 }
 
+/* The application's event must fail if the launch does. PoCL sees to that by itself; other drivers need the check to
+ * wait for the launch, and Intel's also for the user events behind it. */
+static bool enqueue_comparison(struct inspection *inspection, const struct command *command)
+{
+    cl_event *event = command->application_event;
+    bool hands_on = event && !inspection->batch->is_on_host;
+    if (hands_on && inspection->is_gated && (inspection->waits || copy_waits(inspection, command))) {
+        count_as_waiter(command);
+        inspection->waits[inspection->wait_count] = *command->event;
+        return enqueue_pass(inspection, PASS_AFTER, inspection->wait_count + 1, inspection->waits, event);
+    }
+    const cl_event *launched = hands_on || inspection->prepared ? command->event : NULL;
+    return enqueue_pass(inspection, PASS_AFTER, launched != NULL, launched, event);
+}
+
 static void compare(struct inspection *inspection, struct command *command)
 {
-    /* Waiting for the launch also hands its failure on to the application's event. PoCL does that by itself. */
-    bool must_wait = inspection->prepared || (command->application_event && !inspection->batch->is_on_host);
-    const cl_event *launched = must_wait ? command->event : NULL;
-    bool is_enqueued = enqueue_pass(inspection, PASS_AFTER, launched != NULL, launched, command->application_event);
+    bool is_enqueued = enqueue_comparison(inspection, command);
     command->hidden_commands = inspection->lingering;
     command->has_stand_in = is_enqueued && command->application_event;
     if (!is_enqueued && command->application_event) {

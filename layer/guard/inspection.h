@@ -11,8 +11,10 @@ struct inspection {
     struct batch *batch; /* NULL if the launch is not checked */
     size_t first;
     bool is_gated;
-    unsigned lingering;                  /* checks after the launch whose events the layer does not keep */
-    cl_event prepared, launched, *waits; /* in an out-of-order queue */
+    unsigned lingering;          /* checks after the launch whose events the layer does not keep */
+    cl_event prepared, launched; /* in an out-of-order queue */
+    cl_event *waits;             /* NULL, or the application's and one more */
+    cl_uint wait_count;
 };
 
 /* Around the driver's call. The first may change the command's wait list and event; the second is only for

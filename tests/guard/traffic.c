@@ -61,12 +61,11 @@ static void migrate(cl_command_queue on, const struct view *view)
     EXPECT(!clEnqueueMigrateMemObjects(on, 1, &view->buffer, pick(2) ? CL_MIGRATE_MEM_OBJECT_HOST : 0, 0, NULL, NULL));
 }
 
-/* `in` may be NULL. */
-static void launch(cl_command_queue on, const struct view *out, const struct view *in)
+/* `first` is the first word of `input`, or 1 if that is NULL. */
+static void launch(cl_command_queue on, const struct view *out, cl_mem input, cl_uint first)
 {
-    cl_mem input = in ? in->buffer : NULL;
     for (size_t i = 0; i < out->words; i++)
-        out->model[i] += in ? *in->model : 1;
+        out->model[i] += first;
     EXPECT(!SET_ARGUMENT(add_first, 0, out->buffer) && !SET_ARGUMENT(add_first, 1, input));
     EXPECT(!clEnqueueNDRangeKernel(on, add_first, 1, NULL, &out->words, NULL, 0, NULL, NULL));
 }
@@ -78,8 +77,10 @@ static void take_step(cl_command_queue on, const struct view views[PARTS + 1])
     size_t chosen = pick(PARTS + 1);
     if (pick(2))
         steps[pick(sizeof steps / sizeof *steps)](on, &views[chosen]);
+    else if (chosen < PARTS && pick(2))
+        launch(on, &views[chosen], views[(chosen + 1) % PARTS].buffer, *views[(chosen + 1) % PARTS].model);
     else
-        launch(on, &views[chosen], chosen < PARTS && pick(2) ? &views[(chosen + 1) % PARTS] : NULL);
+        launch(on, &views[chosen], NULL, 1);
 }
 
 static void run_round(cl_mem_flags flags, const cl_command_queue queues[2])
