@@ -20,3 +20,11 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *own_co
     *own = target;
     return CL_SUCCESS;
 }
+
+/* The Khronos loader asks for this one. */
+cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target, cl_uint *own_count,
+                                 const cl_icd_dispatch **own, const cl_properties *properties)
+{
+    (void)properties;
+    return clInitLayer(count, target, own_count, own);
+}

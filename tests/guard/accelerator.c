@@ -37,3 +37,10 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *own_co
     *own = &table;
     return CL_SUCCESS;
 }
+
+cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispatch *target, cl_uint *own_count,
+                                 const cl_icd_dispatch **own, const cl_properties *properties)
+{
+    (void)properties;
+    return clInitLayer(count, target, own_count, own);
+}

@@ -188,6 +188,7 @@ SCENARIO(vendor_buffers_have_their_size, .rule = "range/out-of-bounds", .says = 
 /* What the other API has drawn counts as written. */
 SCENARIO(gl_objects_in_use, .driver = "plain")
 {
+    LOAD_EXTENSION(clCreateEventFromGLsyncKHR);
     cl_mem objects[] = {clCreateFromGLBuffer(context, CL_MEM_READ_WRITE, 1, NULL),
                         clCreateFromGLTexture(context, CL_MEM_READ_ONLY, TEXTURE_2D, 0, 2, NULL)};
     cl_event fence = clCreateEventFromGLsyncKHR(context, (cl_GLsync)objects, NULL);

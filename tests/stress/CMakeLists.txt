@@ -7,6 +7,8 @@ foreach(name process sequences threads traps)
   target_link_libraries(stress_${name} PRIVATE stress_programs)
 endforeach()
 set_tests_properties(stress_process stress_threads PROPERTIES LABELS threads)
+# At exit the Khronos loader would fail the calls of threads that are still running.
+set_tests_properties(stress_process PROPERTIES ENVIRONMENT OCL_ICD_FORCE_LEGACY_TERMINATION=1)
 
 set(on_test_driver
   OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/fake_driver/vendors OPENCL_LAYERS=$<TARGET_FILE:focal_layer>)
