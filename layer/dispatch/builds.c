@@ -4,6 +4,7 @@
 #include "dispatch/areas.h"
 #include "dispatch/callback.h"
 #include "dispatch/query.h"
+#include "host/heap.h"
 #include "validate/build.h"
 #include "validate/finding.h"
 #include "validate/pointer.h"
@@ -219,10 +220,12 @@ static cl_int CL_API_CALL build_program(cl_program program, cl_uint num_devices,
     if (record)
         check_buildable(&call, record, false);
     prepare_rebuild(&call, &request, record);
+    heap_pause(true);
     do
         FORWARD(&call, clBuildProgram, program, num_devices, device_list, request.options, request.pfn_notify,
                 request.user_data);
     while (withdraw_option(&call, &request, options));
+    heap_pause(false);
     conclude(&call, &request, program, options);
     return call_end(&call);
 }
@@ -245,10 +248,12 @@ static cl_int CL_API_CALL compile_program(cl_program program, cl_uint num_device
         if (check_string(&call, "an entry of header_include_names", header_names[i]) && header && is_restarted)
             program_add_header(record, header_names[i], header);
     }
+    heap_pause(true);
     do
         FORWARD(&call, clCompileProgram, program, num_devices, device_list, request.options, num_headers, headers,
                 header_names, request.pfn_notify, request.user_data);
     while (withdraw_option(&call, &request, options));
+    heap_pause(false);
     conclude(&call, &request, program, options);
     return call_end(&call);
 }

@@ -1,6 +1,7 @@
 /* Creating kernels and setting their arguments. */
 #include "dispatch/areas.h"
 #include "dispatch/extensions.h"
+#include "host/heap.h"
 #include "state/doubt.h"
 #include "validate/argument.h"
 #include "validate/build.h"
@@ -103,7 +104,9 @@ static cl_int CL_API_CALL set_kernel_arg(cl_kernel kernel, cl_uint arg_index, si
     if (setter.kernel && !is_routine_argument(&call, &setter.kernel->signature->entries[arg_index], arg_size, arg_value,
                                               &setter.setting))
         setter.setting = check_argument(&call, setter.kernel, arg_index, arg_size, arg_value);
+    heap_pause(true);
     FORWARD(&call, clSetKernelArg, kernel, arg_index, arg_size, arg_value);
+    heap_pause(false);
     return end_setter(&call, &setter, arg_value, arg_size);
 }
 

@@ -23,18 +23,16 @@ static void validate_launch(struct command *command, cl_kernel kernel, struct la
     }
     command_validate(command);
     inspection->batch = NULL;
-    if (options.level == LEVEL_FULL) {
-        heap_pause(true);
+    heap_pause(true);
+    if (options.level == LEVEL_FULL)
         inspection_begin(inspection, command, launch);
-    }
 }
 
 static cl_int record_launch(struct command *command, const struct launch *launch, struct inspection *inspection)
 {
     if (inspection->batch)
         inspection_end(inspection, command);
-    if (options.level == LEVEL_FULL)
-        heap_pause(false);
+    heap_pause(false);
     if (UNLIKELY(command->call.status != CL_SUCCESS) && command->queue && launch->kernel)
         explain_launch(command, launch);
     return command_record(command);

@@ -2,6 +2,7 @@
 #include "base/hash.h"
 #include "base/sizes.h"
 #include "guard/round.h"
+#include "host/heap.h"
 #include "state/driver.h"
 
 #include <pthread.h>
@@ -93,6 +94,9 @@ static void CL_CALLBACK run(void *arguments)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, write_pattern);
+    /* A thread that has never enqueued is one of the driver's workers, which allocate for every kernel. */
+    if (!ticks_of_this_thread())
+        heap_pause(true);
     const struct round *round = arguments;
     for (size_t i = round->first; i < round->first + round->count; i++) {
         struct suspect *suspect = &round->batch->suspects[i];

@@ -11,7 +11,7 @@ enum { SANITIZER_DEPTH = 16 };
 
 typedef size_t stack_getter(const void *address, void **trace, size_t capacity, int *thread);
 
-static const struct heap_tracker *tracker;
+const struct heap_tracker *heap_tracker;
 
 static struct {
     const char *(*locate)(const void *address, char *name, size_t capacity, void **start, size_t *size);
@@ -22,7 +22,7 @@ __attribute__((constructor)) static void find_heap_interfaces(void)
 {
     const struct heap_tracker *preloaded = dlsym(RTLD_DEFAULT, HEAP_TRACKER_NAME);
     if (preloaded && preloaded->attach(site_capture))
-        tracker = preloaded;
+        heap_tracker = preloaded;
     sanitizer.allocation_stack = (stack_getter *)dlsym(RTLD_DEFAULT, "__asan_get_alloc_stack");
     sanitizer.free_stack = (stack_getter *)dlsym(RTLD_DEFAULT, "__asan_get_free_stack");
     if (sanitizer.allocation_stack && sanitizer.free_stack)
@@ -45,20 +45,14 @@ static bool find_in_sanitizer(uintptr_t address, struct heap_block *block)
 
 bool heap_is_tracked(void)
 {
-    return tracker || sanitizer.locate;
+    return heap_tracker || sanitizer.locate;
 }
 
 bool heap_find(uintptr_t address, bool watch, struct heap_block *block)
 {
-    if (tracker)
-        return tracker->find(address, watch, block);
+    if (heap_tracker)
+        return heap_tracker->find(address, watch, block);
     return sanitizer.locate && find_in_sanitizer(address, block);
-}
-
-void heap_pause(bool is_paused)
-{
-    if (tracker)
-        tracker->pause(is_paused);
 }
 
 /* The sanitizer's addresses are those of the calls, and the first is in its own allocator. */
@@ -85,12 +79,13 @@ static const struct site *site_from_tracker(uintptr_t return_address)
 
 const struct site *heap_block_allocated_at(const struct heap_block *block)
 {
-    return tracker ? site_from_tracker(block->allocated_by) : site_from_sanitizer(sanitizer.allocation_stack, block);
+    return heap_tracker ? site_from_tracker(block->allocated_by)
+                        : site_from_sanitizer(sanitizer.allocation_stack, block);
 }
 
 const struct site *heap_block_freed_at(const struct heap_block *block)
 {
     if (block->freed_at)
         return block->freed_at;
-    return tracker ? site_from_tracker(block->freed_by) : site_from_sanitizer(sanitizer.free_stack, block);
+    return heap_tracker ? site_from_tracker(block->freed_by) : site_from_sanitizer(sanitizer.free_stack, block);
 }

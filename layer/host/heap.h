@@ -1,7 +1,11 @@
 /* Heap blocks, as the preloaded tracker or AddressSanitizer knows them. */
 #pragma once
 
+#include "base/macros.h"
 #include "host/heap_tracker.h"
+
+/* NULL unless it was preloaded. */
+extern const struct heap_tracker *heap_tracker;
 
 bool heap_is_tracked(void);
 
@@ -9,7 +13,11 @@ bool heap_is_tracked(void);
 bool heap_find(uintptr_t address, bool watch, struct heap_block *block);
 
 /* Around calls in which the driver allocates for itself: holding its blocks back would cost more than the calls do. */
-void heap_pause(bool is_paused);
+static inline void heap_pause(bool is_paused)
+{
+    if (UNLIKELY(heap_tracker))
+        heap_tracker->pause(is_paused);
+}
 
 /* NULL if not known. */
 const struct site *heap_block_allocated_at(const struct heap_block *block);
