@@ -57,6 +57,19 @@ static bool is_only_compared(const char *at, size_t length)
     return at[-1] == '(' && (*next == '=' || *next == '!') && next[1] == '=';
 }
 
+/* Whether it is the "p" of "(ulong)p;" or "(ulong)&p[". */
+static bool is_made_a_number(const char *at, size_t length)
+{
+    bool is_address = at[-1] == '&';
+    const char *cast_end = at - is_address - 1;
+    return *cast_end == ')' && is_word_character(cast_end[-1]) && at[length] == (is_address ? '[' : ';');
+}
+
+static bool leaves_contents(const char *at, size_t length)
+{
+    return is_in_image_query(at) || is_only_compared(at, length) || is_made_a_number(at, length);
+}
+
 bool ignores_contents(const char *source, const char *options, const char *function, const char *parameter)
 {
     const char *body = find_function_body(source, function);
@@ -66,7 +79,7 @@ bool ignores_contents(const char *source, const char *options, const char *funct
     /* A macro may use what the body does not name. */
     if (!use || use > end)
         return !strstr(source, "define") && !strstr(source, "include") && !(options && strstr(options, parameter));
-    while (use && use < end && (is_in_image_query(use) || is_only_compared(use, strlen(parameter))))
+    while (use && use < end && leaves_contents(use, strlen(parameter)))
         use = find_word(use + strlen(parameter), parameter);
     return !use || use > end;
 }

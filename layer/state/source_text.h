@@ -6,5 +6,5 @@
 /* The opening brace of the first function of that name, or NULL. */
 const char *find_function_body(const char *source, const char *name);
 
-/* Whether the function is defined here, and at most compares that parameter, or asks for its image's size or format. */
+/* Whether the function is defined here, and at most looks at that parameter's address, or its image's shape. */
 bool ignores_contents(const char *source, const char *options, const char *function, const char *parameter);

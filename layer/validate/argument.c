@@ -257,6 +257,14 @@ static COLD void report_handle_size(const struct given *given)
     finding_close(finding);
 }
 
+/* Both fit the specification. The conformance suite wants the first, and PoCL gives the second. */
+static cl_int error_for_no_value(const struct given *given)
+{
+    const struct context *context = given->call->context;
+    bool is_pocl = context && context->platform->is_pocl;
+    return given->kind == PARAMETER_SAMPLER && !is_pocl ? CL_INVALID_SAMPLER : CL_INVALID_ARG_VALUE;
+}
+
 static struct object *check_object(const struct given *given)
 {
     cl_int invalid = parameter_kinds[given->kind].invalid;
@@ -283,7 +291,7 @@ static struct object *check_object(const struct given *given)
     }
     if (UNLIKELY(!is_plainly_usable(given->call, object, parameter_kinds[given->kind].object)))
         object = check_unusual_handle(given->call, given->parameter->label, handle, parameter_kinds[given->kind].object,
-                                      given->value ? invalid : CL_INVALID_ARG_VALUE);
+                                      given->value ? invalid : error_for_no_value(given));
     if (object && given->kind == PARAMETER_IMAGE)
         check_image(given, (const struct memory *)object);
     return object;

@@ -91,6 +91,17 @@ SCENARIO(input_only_compared, UNWRITTEN)
     finish_with(in);
 }
 
+SCENARIO(input_only_located, UNWRITTEN)
+{
+    cl_mem in = create_unwritten(CL_MEM_READ_ONLY), out = make_buffer(0, BYTES);
+    cl_kernel kernel =
+        make_kernel(faulty ? "kernel void at(global int *in, global long *out) { *out = (long)in[1]; }"
+                           : "kernel void at(global int *in, global long *out) { *out = (long)&in[1]; }");
+    EXPECT(!SET_ARGUMENT(kernel, 0, in) && !SET_ARGUMENT(kernel, 1, out));
+    BLAME(clEnqueueTask(queue, kernel, 0, NULL, NULL));
+    finish_with(in);
+}
+
 SCENARIO(result_never_computed, UNWRITTEN, .says = {"clEnqueueReadBuffer reads the buffer"})
 {
     cl_int result[COUNT];

@@ -215,6 +215,13 @@ SCENARIO(image_for_sampler, .rule = "arg/object-kind", .says = {"is a sampler, b
     BLAME(SET_ARGUMENT(kernel_named("pictures"), faulty ? SAMPLER : IMAGE_IN, image));
 }
 
+SCENARIO(nothing_for_sampler, .rule = "handle/null", .driver = "intel", .leaks = true)
+{
+    cl_sampler sampler = new_sampler();
+    cl_int status = BLAME(clSetKernelArg(kernel_named("pictures"), SAMPLER, sizeof sampler, faulty ? NULL : &sampler));
+    EXPECT(status == (faulty ? CL_INVALID_SAMPLER : CL_SUCCESS));
+}
+
 SCENARIO(flags_for_sampler, .rule = "arg/object-kind", .says = {"address of a cl_sampler"}, .leaks = true)
 {
     cl_uint flags = CL_FILTER_NEAREST;
