@@ -69,8 +69,9 @@ struct command {
     struct access few_accesses[6];
 };
 
-#define FOR_EACH_ACCESS(each, command) \
-    for (const struct access *each = (command)->accesses; each < (command)->accesses + (command)->access_count; each++)
+#define FOR_EACH_ACCESS(each, command)                                                                              \
+    for (const struct access *(each) = (command)->accesses; (each) < (command)->accesses + (command)->access_count; \
+         (each)++)
 
 /* The unmap of a mapping for reading needs order, but moves no data. */
 static inline bool access_is_formal(const struct command *command, const struct access *access)
