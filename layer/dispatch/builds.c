@@ -137,13 +137,14 @@ static void prepare(struct call *call, struct request *request, bool wants_optio
 }
 
 /* Returns whether the program's record was started afresh. */
-static bool prepare_rebuild(struct call *call, struct request *request, struct program *program)
+static bool prepare_rebuild(struct call *call, struct request *request, struct program *program, bool allows_option)
 {
     const char *options = request->options;
     bool may_build = program && check_rebuild(call, program);
     /* PoCL keeps the information of a binary if there are no options at all. */
     prepare(call, request,
-            may_build && (program->source == PROGRAM_FROM_TEXT || (options && program->source == PROGRAM_FROM_BINARY)));
+            may_build && allows_option &&
+                (program->source == PROGRAM_FROM_TEXT || (options && program->source == PROGRAM_FROM_BINARY)));
     if (!may_build || call->refusal)
         return false;
     program_restart(program, options, call_site(call));
@@ -219,7 +220,7 @@ static cl_int CL_API_CALL build_program(cl_program program, cl_uint num_devices,
     check_device_list(&call, device_list, num_devices, false);
     if (record)
         check_buildable(&call, record, false);
-    prepare_rebuild(&call, &request, record);
+    prepare_rebuild(&call, &request, record, true);
     heap_pause(true);
     do
         FORWARD(&call, clBuildProgram, program, num_devices, device_list, request.options, request.pfn_notify,
@@ -228,6 +229,18 @@ static cl_int CL_API_CALL build_program(cl_program program, cl_uint num_devices,
     heap_pause(false);
     conclude(&call, &request, program, options);
     return call_end(&call);
+}
+
+/* After a compilation, NVIDIA's trouble with the option shows only in the link, when it is too late to withdraw it. */
+static bool option_may_fail_link(const struct call *call, const struct program *program, const char *options,
+                                 cl_uint num_headers, const cl_program *headers)
+{
+    if (!call->context || !call->context->platform->is_nvidia || (options && !is_readable(options, 1)))
+        return false;
+    bool may_fail = program_may_have_kernel_without_parameters(program, options);
+    for (cl_uint i = 0; !may_fail && i < num_headers; i++)
+        may_fail = program_may_have_kernel_without_parameters(find_program(headers[i]), options);
+    return may_fail;
 }
 
 static cl_int CL_API_CALL compile_program(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
@@ -242,7 +255,8 @@ static cl_int CL_API_CALL compile_program(cl_program program, cl_uint num_device
     has_headers &= check_list(&call, "header_include_names", header_names, num_headers, sizeof(char *), LIST_OPTIONAL);
     if (record)
         check_buildable(&call, record, true);
-    bool is_restarted = prepare_rebuild(&call, &request, record);
+    bool allows_option = !option_may_fail_link(&call, record, options, has_headers ? num_headers : 0, headers);
+    bool is_restarted = prepare_rebuild(&call, &request, record, allows_option);
     for (cl_uint i = 0; has_headers && i < num_headers; i++) {
         const struct program *header = check_handle(&call, "an entry of input_headers", headers[i], OBJECT_PROGRAM);
         if (check_string(&call, "an entry of header_include_names", header_names[i]) && header && is_restarted)

@@ -143,7 +143,7 @@ struct device *device_learn(cl_device_id handle)
     struct device *known = publish(OBJECT_DEVICE, handle, NULL);
     if (known || !handle)
         return known;
-    struct device device = {0};
+    struct device device = {.platform = NULL};
     describe(&device, handle);
     return device.platform ? publish(OBJECT_DEVICE, handle, &device.object) : NULL;
 }

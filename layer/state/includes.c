@@ -114,8 +114,21 @@ static void survey_line(struct survey *survey, const char *line, struct span fol
         survey->includes->is_opaque = true;
 }
 
+static bool has_empty_brackets(const char *text)
+{
+    static const char blanks[] = " \t\r\n\\";
+    for (const char *at = text; (at = strchr(at, '('));) {
+        at = skip_spaces(at + 1 + strspn(at + 1, blanks));
+        at += strncmp(at, "void", strlen("void")) == 0 ? strlen("void") : 0;
+        if (at[strspn(at, blanks)] == ')')
+            return true;
+    }
+    return false;
+}
+
 static void survey_text(struct survey *survey, const char *text, struct span folder)
 {
+    survey->includes->has_empty_brackets |= has_empty_brackets(text);
     survey->includes->has_missing |= strstr(text, "__has_include") != NULL;
     for (const char *line = text; *line && !survey->includes->is_opaque; line += *line != '\0') {
         survey_line(survey, line, folder);

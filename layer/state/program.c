@@ -62,6 +62,15 @@ void program_set_text(struct program *program, cl_uint count, const char **strin
     program->unit_count = 1;
 }
 
+bool program_may_have_kernel_without_parameters(const struct program *program, const char *options)
+{
+    if (!program || program->source != PROGRAM_FROM_TEXT || !program->units)
+        return true;
+    struct includes includes = {0};
+    includes_add(&includes, program->units->source, options ? options : "");
+    return includes.has_empty_brackets || includes.is_opaque;
+}
+
 void program_restart(struct program *program, const char *options, const struct site *site)
 {
     options = options ? options : "";

@@ -25,6 +25,9 @@ struct program {
 /* As clCreateProgramWithSource takes it. */
 void program_set_text(struct program *program, cl_uint count, const char **strings, const size_t *lengths);
 
+/* Judged by the looks of its text, so it errs towards yes. */
+bool program_may_have_kernel_without_parameters(const struct program *program, const char *options);
+
 /* A build or a compilation is about to begin. */
 void program_restart(struct program *program, const char *options, const struct site *site);
 void program_add_header(struct program *program, const char *name, const struct program *header);

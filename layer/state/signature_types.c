@@ -91,6 +91,18 @@ static void ask(const struct signature *signature, struct batch *batch)
     probe_types(&probe, batch->questions, batch->question_count);
 }
 
+static void resolve_batch(const struct signature *wanted, struct signature *all, struct batch *batch)
+{
+    for (struct signature *each = all; each; each = each->next)
+        claim_entries(batch, each);
+    if (batch->question_count)
+        ask(wanted, batch);
+    for (size_t i = 0; i < batch->claim_count; i++) {
+        batch->claims[i].entry->type = batch->questions[batch->claims[i].question].answer;
+        batch->claims[i].entry->resolution = TYPE_RESOLVED;
+    }
+}
+
 static bool has_unresolved(const struct signature *signature)
 {
     for (cl_uint i = 0; i < signature->count; i++) {
@@ -112,14 +124,8 @@ void signature_resolve_types(struct signature *signature)
         most += each->count;
 
     struct batch batch = {allocate(most, sizeof *batch.claims), allocate(most, sizeof *batch.questions), 0, 0};
-    for (struct signature *each = all; batch.claims && batch.questions && each; each = each->next)
-        claim_entries(&batch, each);
-    if (batch.question_count)
-        ask(signature, &batch);
-    for (size_t i = 0; i < batch.claim_count; i++) {
-        batch.claims[i].entry->type = batch.questions[batch.claims[i].question].answer;
-        batch.claims[i].entry->resolution = TYPE_RESOLVED;
-    }
+    if (batch.claims && batch.questions)
+        resolve_batch(signature, all, &batch);
     free(batch.claims);
     free(batch.questions);
 }

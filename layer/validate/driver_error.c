@@ -169,6 +169,8 @@ void report_driver_message(const struct site *site, const char *message)
     struct finding *finding =
         finding_open_at(&(struct origin){"clCreateContext", site, NULL}, RULE_DRIVER_MESSAGE, variant);
     printed += finding != NULL;
-    finding_message(finding, "the driver says: %s", message);
+    size_t length = strlen(message);
+    length -= length && message[length - 1] == '\n';
+    finding_message(finding, "the driver says: %.*s", (int)length, message);
     finding_close(finding);
 }

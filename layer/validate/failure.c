@@ -163,7 +163,7 @@ void explain_by_failure(struct call *call)
     if (is_fault(call))
         report_fault(context, NULL, call->status, call);
     check_context_flights(context, COLLECT_THOROUGHLY);
-    /* NVIDIA's waits return the user event's own status. */
+    /* NVIDIA's calls return the user event's own status. */
     bool is_echo =
         call->status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST || call->status == context->cancelled_with;
     call->explained = context->is_lost || (context->has_failed_command && is_echo);
@@ -225,8 +225,10 @@ void check_failed_wait(struct command *command, struct event *event)
     if (atomic_exchange(&event->failure_reported, true))
         return;
     struct origin origin = command_origin(command);
-    if (event->object.context)
+    if (event->object.context) {
         event->object.context->has_failed_command = true;
+        event->object.context->cancelled_with = command->excuse;
+    }
     struct finding *finding = finding_open_at(&origin, RULE_EVENT_CANCELLED, 0);
     finding_message(finding, "%s waits for a user event that has been set to %s", command_name(&origin).text,
                     error_name(command->excuse).text);

@@ -1,6 +1,7 @@
 #include "harness/fixture.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum kind { CONTEXT, QUEUE, MEMORY, SVM, PROGRAM, KERNEL };
 enum { PIXEL_SIZE = 4 * sizeof(cl_float) };
@@ -63,6 +64,14 @@ void fixture_close(void)
         size_t last = --owned_count;
         release(owned[last].kind, owned[last].handle);
     }
+}
+
+void skip_on(const char *platform_word, const char *reason)
+{
+    char name[256] = "";
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
+    if (strstr(name, platform_word) && !getenv("FAKE_DRIVER"))
+        scenario_skip(reason);
 }
 
 cl_context make_context(void)

@@ -15,6 +15,9 @@ extern cl_command_queue queue;
 void fixture_open(void);
 void fixture_close(void);
 
+/* Skips the scenario on a real driver with this word in its platform's name. */
+void skip_on(const char *platform_word, const char *reason);
+
 cl_context make_context(void);
 cl_command_queue make_queue(cl_command_queue_properties properties);
 

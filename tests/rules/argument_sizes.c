@@ -144,6 +144,7 @@ SCENARIO(signed_char, .rule = "arg/size", .says = {"is int8_t (char)"})
 
 SCENARIO(own_type_with_the_name_of_a_later_built_in, .rule = "arg/size", .says = {"is queue_t and has 12 bytes"})
 {
+    skip_on("NVIDIA", "the compiler has a queue_t in every version of the language");
     cl_kernel kernel = make_kernel("typedef struct { int head, tail, size; } queue_t; kernel void k(queue_t q) {}");
     if (BLAME(SET_SIZE(kernel, 0, faulty ? 16 : 12)) != CL_SUCCESS && !faulty)
         scenario_skip("the driver goes by the name");

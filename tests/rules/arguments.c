@@ -99,7 +99,8 @@ SCENARIO(empty_local, .rule = "arg/size", .says = {"its size is 0"}, .driver = "
     BLAME(clSetKernelArg(kernel_named("mixed"), SCRATCH, faulty ? 0 : 1, NULL));
 }
 
-SCENARIO(size_for_constant, .rule = "arg/address-space", .says = {"constant pointer", "a size of 1024"})
+SCENARIO(size_for_constant, .rule = "arg/address-space", .says = {"constant pointer", "a size of 1024"},
+         .dangerous = true)
 {
     BLAME(clSetKernelArg(kernel_named("mixed"), faulty ? TABLE : SCRATCH, BYTES, NULL));
 }

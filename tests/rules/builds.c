@@ -50,6 +50,7 @@ SCENARIO(compile_fails, .rule = "build/failed", .says = {"clCompileProgram faile
 
 SCENARIO(link_fails, .rule = "build/failed", .says = {"clLinkProgram failed", "the build log", "helper"}, .leaks = true)
 {
+    skip_on("NVIDIA", "the driver gives no log of a link");
     cl_program parts[] = {compiled(HELPER SCALE), compiled(faulty ? HELPER : "int other(void) { return 2; }")};
     cl_int status;
     BLAME(clLinkProgram(context, 0, NULL, NULL, 2, parts, NULL, NULL, &status));
@@ -104,12 +105,23 @@ SCENARIO(kernel_without_parameters, .rule = NULL, .leaks = true)
     build_beside_an_idle_kernel(false);
 }
 
-SCENARIO(kernel_without_parameters_is_linked, .rule = NULL, .leaks = true)
+static void link_with(const char *source)
 {
-    cl_program parts[] = {compiled(SCALE), compiled(IDLE)};
+    cl_program parts[] = {compiled(SCALE), compiled(source)};
     cl_int status;
     clLinkProgram(context, 0, NULL, NULL, 2, parts, NULL, NULL, &status);
     EXPECT(status == CL_SUCCESS);
+}
+
+SCENARIO(kernel_without_parameters_is_linked, .rule = NULL, .leaks = true)
+{
+    link_with(IDLE);
+}
+
+SCENARIO(added_option_fails_no_link, .rule = NULL, .driver = "nvidia", .leaks = true)
+{
+    link_with(IDLE);
+    link_with("kernel void idle(\n) {}");
 }
 
 SCENARIO(one_line_builds_two_broken_programs, .rule = "build/failed", .says = {"second"}, .leaks = true)
@@ -121,6 +133,7 @@ SCENARIO(one_line_builds_two_broken_programs, .rule = "build/failed", .says = {"
 
 SCENARIO(unknown_option, .rule = "build/options", .says = {"--no-such-option"}, .leaks = true)
 {
+    skip_on("NVIDIA", "the driver reports this as a failed build");
     BLAME(clBuildProgram(new_program(SCALE), 0, NULL, faulty ? "--no-such-option" : "-w", NULL, NULL));
     EXPECT(scenario_findings("arg-info\\\"") == 0);
 }
@@ -132,6 +145,7 @@ SCENARIO(options_read_back_unchanged, .rule = NULL)
 
 SCENARIO(damaged_binary, .rule = "build/binary", .leaks = true)
 {
+    skip_on("NVIDIA", "the driver takes any text for PTX, until it is built");
     static unsigned char binary[1 << 20];
     unsigned char *start = binary;
     size_t size;

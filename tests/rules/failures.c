@@ -221,6 +221,7 @@ SCENARIO(transfer_is_cancelled, .rule = "event/cancelled", .says = {"clEnqueueFi
 
 SCENARIO(user_event_that_no_command_needs, .rule = NULL)
 {
+    skip_on("NVIDIA", "the driver hangs");
     cl_event failed = new_gate(), unset = new_gate();
     clSetUserEventStatus(failed, -1);
     EXPECT(status_of(failed) == -1);

@@ -147,6 +147,7 @@ SCENARIO(svm_mappings_overlap, .rule = "map/overlap", .dangerous = true)
 
 SCENARIO(svm_unmapped_twice, .rule = "map/not-mapped", .dangerous = true)
 {
+    skip_on("NVIDIA", "the driver does not count mappings of SVM");
     void *shared = make_svm(BYTES);
     for (int maps = faulty ? 1 : 2; maps > 0; maps--)
         SVM_MAP(shared, CL_MAP_READ);

@@ -145,6 +145,7 @@ SCENARIO(format_swapped, .rule = "param/image-format", .says = {"{CL_FLOAT, CL_R
 
 SCENARIO(format_of_three_channels, .rule = "param/image-format", .says = {"{CL_RGB, CL_FLOAT}"}, .leaks = true)
 {
+    skip_on("NVIDIA", "the driver accepts this format");
     cl_image_format format = {faulty ? CL_RGB : CL_RGBA, CL_FLOAT};
     BLAME(clCreateImage(context, 0, &format, &square, NULL, NULL));
 }
