@@ -22,7 +22,6 @@ static void count(const char *api, cl_int status, off_t start)
 typedef void *word;
 #define PARAMETERS \
     word a, word b, word c, word d, word e, word f, word g, word h, word i, word j, word k, word l, word m, word n
-#define SPREAD(x) x[0], x[1], x[2], x[3], x[4], x[5], x[6], x[7], x[8], x[9], x[10], x[11], x[12], x[13]
 
 /* `errcode_position` counts from 1, and is 0 if the function returns its status. */
 static word forward(const char *api, void (*function)(void), int errcode_position, word *arguments)
@@ -33,7 +32,9 @@ static word forward(const char *api, void (*function)(void), int errcode_positio
     else if (errcode_position)
         arguments[errcode_position - 1] = status;
     off_t start = lseek(log_file, 0, SEEK_END);
-    word result = ((word(*)(PARAMETERS))function)(SPREAD(arguments));
+    const word *a = arguments;
+    word result = ((word(*)(PARAMETERS))function)(a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10],
+                                                  a[11], a[12], a[13]);
     count(api, errcode_position ? *status : (cl_int)(intptr_t)result, start);
     return result;
 }

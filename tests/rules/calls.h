@@ -11,7 +11,7 @@
 /* Declares the function of an extension under its own name, or skips the scenario if the driver lacks it. */
 #define LOAD_EXTENSION(function)                  \
     typedef __typeof__(function) function##_type; \
-    function##_type *function = (function##_type *)extension_address(#function)
+    function##_type *(function) = (function##_type *)extension_address(#function)
 
 static inline void *extension_address(const char *name)
 {
