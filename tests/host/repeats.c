@@ -52,7 +52,7 @@ SCENARIO(buffer_released_in_the_loop, .rule = "handle/released")
     }
 }
 
-SCENARIO(block_freed_in_the_loop, .rule = "host/freed", .full = true)
+SCENARIO(block_freed_in_the_loop, .rule = "host/freed", .full = true, .dangerous = true)
 {
     cl_kernel kernel = KERNEL_TAKING(int);
     int *volatile value = calloc(1, sizeof(int));
