@@ -16,11 +16,10 @@
 
 #include <string.h>
 
-void command_begin_on(struct command *command, const struct call *call, struct queue *queue, cl_bool blocking,
-                      WAIT_PARAMETERS)
+void command_begin_on(struct command *command, struct queue *queue, cl_bool blocking, WAIT_PARAMETERS)
 {
-    memset(command, 0, offsetof(struct command, few_accesses));
-    command->call = *call;
+    size_t start = offsetof(struct command, queue);
+    memset((char *)command + start, 0, offsetof(struct command, few_accesses) - start);
     command->queue = queue;
     command->blocking = blocking;
     command->wait_count = num_waits;

@@ -16,13 +16,14 @@
 #define WAIT_PARAMETERS cl_uint num_waits, const cl_event *waits, cl_event *event
 #define WAIT_ARGUMENTS num_waits, waits, event
 
-void command_begin_on(struct command *command, const struct call *call, struct queue *queue, cl_bool blocking,
-                      WAIT_PARAMETERS);
+/* For a command whose `call` is filled in. */
+void command_begin_on(struct command *command, struct queue *queue, cl_bool blocking, WAIT_PARAMETERS);
 
-static inline void command_begin(struct command *command, struct call call, cl_command_queue command_queue,
-                                 cl_bool blocking, WAIT_PARAMETERS)
+static HOT_INLINE void command_begin(struct command *command, struct call call, cl_command_queue command_queue,
+                                     cl_bool blocking, WAIT_PARAMETERS)
 {
-    command_begin_on(command, &call, CHECK(&call, command_queue), blocking, WAIT_ARGUMENTS);
+    command->call = call;
+    command_begin_on(command, CHECK(&command->call, command_queue), blocking, WAIT_ARGUMENTS);
 }
 
 void command_validate(struct command *command);

@@ -82,7 +82,8 @@ static cl_int CL_API_CALL wrap_clEnqueueCommandBufferKHR(cl_uint num_queues, cl_
     doubt_add(DOUBT_CONTENTS | (queue ? 0 : DOUBT_ORDER));
 
     struct command command;
-    command_begin_on(&command, &call, (struct queue *)queue, CL_FALSE, WAIT_ARGUMENTS);
+    command.call = call;
+    command_begin_on(&command, (struct queue *)queue, CL_FALSE, WAIT_ARGUMENTS);
     command_validate(&command);
     FORWARD_EXTENSION(&command.call, clEnqueueCommandBufferKHR, num_queues, queues, command_buffer, num_waits, waits,
                       command.event);
