@@ -96,8 +96,19 @@ static cl_uint count_hidden(struct object *object)
     return count;
 }
 
+/* The application holds the check's event, but a driver's own references, such as PoCL's for each buffer that was last
+ * used by a command, go to the launch's. Of that one the layer has a single reference. */
+static cl_uint references_to_launch(const struct event *event)
+{
+    cl_uint count = 1;
+    (void)QUERY(count, driver.clGetEventInfo, event->launch, CL_EVENT_REFERENCE_COUNT);
+    return count - 1 + LOAD(event->object.references);
+}
+
 void disguise_references(struct object *object, void *value)
 {
+    if (object && value && object->kind == OBJECT_EVENT && ((struct event *)object)->launch)
+        CORRECT(cl_uint, value, references_to_launch((struct event *)object));
     cl_uint hidden = object && value ? count_hidden(object) : 0;
     /* Not every driver counts children and commands. */
     if (hidden)

@@ -92,12 +92,12 @@ static struct references count_references(cl_kernel kernel, cl_mem buffer)
 SCENARIO(references_of_context_queue_and_event)
 {
     cl_kernel kernel = make_fill_kernel(NULL, 1);
-    struct references plain = count_references(kernel, create_unpadded());
     bool is_same = false;
     for (int i = 0; !is_same && i < 20; i++) {
+        struct references plain = count_references(kernel, create_unpadded());
         struct references checked = count_references(kernel, clCreateBuffer(context, 0, BYTES, NULL, NULL));
-        is_same = checked.context <= plain.context && checked.queue <= plain.queue && checked.event <= plain.event &&
-                  checked.context && checked.queue && checked.event;
+        is_same = checked.context <= plain.context && checked.queue <= plain.queue && checked.event == plain.event &&
+                  checked.context && checked.queue;
     }
     EXPECT(is_same);
 }
