@@ -26,6 +26,7 @@ struct build {
     build_function pfn_notify;
     void *user_data;
     struct context *context;
+    uint64_t devices;
     _Atomic(struct program *) kept; /* until the driver has called back */
     bool has_added_option, withholds_argument_info;
     _Atomic(enum trial) trial;
@@ -41,6 +42,7 @@ struct build {
 /* What goes to the driver. */
 struct request {
     struct build *build, without_callback;
+    uint64_t devices;
     const char *options;
     struct text extended_options;
     build_function pfn_notify;
@@ -78,7 +80,7 @@ static struct program *find_program(cl_program handle)
 static void report_if_failed(const struct build *build, cl_program handle)
 {
     struct program *program = find_program(handle);
-    if (!program || !has_build_failed(build->context, handle))
+    if (!program || !has_build_failed(build->context, build->devices, handle))
         return;
     char *log = read_build_log(build->context, handle);
     report_failed_build(&build->origin, program, log);
@@ -96,7 +98,7 @@ static bool end_trial(struct build *build, bool has_failed)
 static void CL_CALLBACK pass_on_result(cl_program handle, void *data)
 {
     struct build *build = data;
-    if (end_trial(build, build->trial == TRIAL_RUNNING && has_build_failed(build->context, handle)))
+    if (end_trial(build, build->trial == TRIAL_RUNNING && has_build_failed(build->context, build->devices, handle)))
         return;
     record_linked(build, handle);
     /* PoCL calls back before it returns, and its return value tells more. */
@@ -128,6 +130,7 @@ static void prepare(struct call *call, struct request *request, bool wants_optio
                                      .pfn_notify = request->pfn_notify,
                                      .user_data = request->user_data,
                                      .context = context,
+                                     .devices = request->devices,
                                      .has_added_option = has_added_option,
                                      .withholds_argument_info = withholds};
     if (lasting) {
@@ -218,6 +221,7 @@ static cl_int CL_API_CALL build_program(cl_program program, cl_uint num_devices,
     struct request request = {.options = options, .pfn_notify = pfn_notify, .user_data = user_data};
     struct program *record = CHECK(&call, program);
     check_device_list(&call, device_list, num_devices, false);
+    request.devices = devices_of_build(call.context, num_devices, device_list);
     if (record)
         check_buildable(&call, record, false);
     prepare_rebuild(&call, &request, record, true);
@@ -251,6 +255,7 @@ static cl_int CL_API_CALL compile_program(cl_program program, cl_uint num_device
     struct request request = {.options = options, .pfn_notify = pfn_notify, .user_data = user_data};
     struct program *record = CHECK(&call, program);
     check_device_list(&call, device_list, num_devices, false);
+    request.devices = devices_of_build(call.context, num_devices, device_list);
     bool has_headers = check_list(&call, "input_headers", headers, num_headers, sizeof(cl_program), LIST_OPTIONAL);
     has_headers &= check_list(&call, "header_include_names", header_names, num_headers, sizeof(char *), LIST_OPTIONAL);
     if (record)
@@ -321,6 +326,7 @@ static cl_program CL_API_CALL link_program(cl_context context, cl_uint num_devic
     size_t unit_count = 0;
     CHECK(&call, context);
     check_device_list(&call, device_list, num_devices, false);
+    request.devices = devices_of_build(call.context, num_devices, device_list);
     struct unit *units = check_inputs(&call, num_inputs, inputs, &unit_count);
     /* PoCL wants the option here unless there are none at all. Intel's runtime fails the link for it. */
     prepare(&call, &request, options && call.context && call.context->platform->is_pocl);

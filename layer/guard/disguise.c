@@ -108,7 +108,7 @@ static cl_uint references_to_launch(const struct event *event)
 void disguise_references(struct object *object, void *value)
 {
     if (object && value && object->kind == OBJECT_EVENT && ((struct event *)object)->launch)
-        CORRECT(cl_uint, value, references_to_launch((struct event *)object));
+        CORRECT(cl_uint, value, (cl_uint)size_max(answer, references_to_launch((struct event *)object)));
     cl_uint hidden = object && value ? count_hidden(object) : 0;
     /* Not every driver counts children and commands. */
     if (hidden)

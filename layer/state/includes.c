@@ -114,13 +114,22 @@ static void survey_line(struct survey *survey, const char *line, struct span fol
         survey->includes->is_opaque = true;
 }
 
+static const char *skip_spaces_and_lines(const char *text)
+{
+    for (;; text++) {
+        text = skip_spaces(text);
+        text += strncmp(text, "//", 2) == 0 ? strcspn(text, "\n") : 0;
+        if (*text != '\r' && *text != '\n')
+            return text;
+    }
+}
+
 static bool has_empty_brackets(const char *text)
 {
-    static const char blanks[] = " \t\r\n\\";
     for (const char *at = text; (at = strchr(at, '('));) {
-        at = skip_spaces(at + 1 + strspn(at + 1, blanks));
-        at += strncmp(at, "void", strlen("void")) == 0 ? strlen("void") : 0;
-        if (at[strspn(at, blanks)] == ')')
+        const char *inside = skip_spaces_and_lines(++at);
+        inside += strncmp(inside, "void", strlen("void")) == 0 ? strlen("void") : 0;
+        if (*skip_spaces_and_lines(inside) == ')')
             return true;
     }
     return false;

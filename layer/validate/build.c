@@ -65,9 +65,25 @@ bool check_rebuild(struct call *call, const struct program *program)
     return !kernels;
 }
 
-bool has_build_failed(const struct context *context, cl_program handle)
+enum { MAX_DEVICES = 64 };
+
+uint64_t devices_of_build(const struct context *context, cl_uint count, const cl_device_id *list)
 {
-    for (size_t i = 0; i < context->device_count; i++) {
+    if (!context || !list || !is_readable(list, count * sizeof *list))
+        return UINT64_MAX;
+    uint64_t devices = 0;
+    for (size_t i = 0; i < size_min(context->device_count, MAX_DEVICES); i++) {
+        for (cl_uint entry = 0; entry < count; entry++)
+            devices |= (uint64_t)(list[entry] == LOAD(context->devices[i]->object.handle)) << i;
+    }
+    return devices;
+}
+
+bool has_build_failed(const struct context *context, uint64_t devices, cl_program handle)
+{
+    for (size_t i = 0; i < size_min(context->device_count, MAX_DEVICES); i++) {
+        if (!(devices >> i & 1))
+            continue;
         cl_device_id device = LOAD(context->devices[i]->object.handle);
         cl_build_status status = CL_BUILD_NONE;
         if (QUERY(status, driver.clGetProgramBuildInfo, handle, device, CL_PROGRAM_BUILD_STATUS) &&

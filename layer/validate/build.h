@@ -14,7 +14,11 @@ void check_buildable(struct call *call, const struct program *program, bool only
 /* Returns whether the program may be built again. */
 bool check_rebuild(struct call *call, const struct program *program);
 
-bool has_build_failed(const struct context *context, cl_program handle);
+/* A bit for each of the context's first devices that is in the list, or for all if there is none. */
+uint64_t devices_of_build(const struct context *context, cl_uint count, const cl_device_id *list);
+
+/* For one of those devices: another may have kept the failure of an earlier build. */
+bool has_build_failed(const struct context *context, uint64_t devices, cl_program handle);
 
 /* The logs of all the devices as a new string, or NULL if there are none. */
 char *read_build_log(const struct context *context, cl_program handle);

@@ -139,6 +139,8 @@ void record_contents(struct command *command)
         struct memory *root = access->memory->root;
         if (access->use != USE_READ && !access->parameter)
             record_transfer(command, access);
+        else if (!access->parameter && command->kind != COMMAND_COPY && !LOAD(root->content_was_used))
+            STORE(root->content_was_used, true); /* by the host */
         bool is_pinned = command->kind == COMMAND_MAP && (root->flags & CL_MEM_ALLOC_HOST_PTR);
         if (!LOAD(root->is_written) && (access->use != USE_READ || is_pinned))
             STORE(root->is_written, true);

@@ -1,5 +1,5 @@
 /* Moving the first quarter of an array of ints looks just like giving its length for its size. So the finding waits
- * until the same transfer comes again, or the program ends, without the next part having been moved. */
+ * until the same transfer comes again, or the program ends, without any other part having been moved. */
 #include "validate/host_count.h"
 
 #include "base/lock.h"
@@ -65,15 +65,17 @@ static void add_suspect(struct call *call, const struct host_array *array, enum 
 void check_count_for_bytes(struct call *call, const struct host_transfer *transfer, const struct host_array *array)
 {
     size_t offset = (uintptr_t)transfer->pointer - array->start;
-    bool continues = offset * array->element_size == array->size;
-    if (!continues && (offset || transfer->buffer_size != array->size ||
-                       transfer->size * array->element_size != array->size || array->size == array->element_size))
+    bool is_start = !offset && transfer->buffer_size == array->size && transfer->size < array->size;
+    bool is_count = transfer->size * array->element_size == array->size && transfer->size != array->element_size;
+    /* The part that follows, or a start of another length, as when a benchmark tries many sizes. */
+    bool is_other_part = offset * array->element_size == array->size || (is_start && !is_count);
+    if (!is_start && !is_other_part)
         return;
 
     struct suspect *suspect = find_suspect(array);
     if (!suspect) {
-        add_suspect(call, array, continues ? ACQUITTED : SUSPECTED);
-    } else if (continues) {
+        add_suspect(call, array, is_other_part ? ACQUITTED : SUSPECTED);
+    } else if (is_other_part) {
         if (suspect->standing != ACQUITTED)
             suspect->standing = ACQUITTED;
     } else if (suspect->standing == REPORTED ||

@@ -63,6 +63,22 @@ SCENARIO(count_for_bytes_on_heap, .rule = "host/count-for-bytes", .says = {"256 
     free(data);
 }
 
+SCENARIO(transfers_of_many_sizes, .rule = NULL)
+{
+    static cl_int rising[COUNT], falling[COUNT];
+    cl_mem buffer = make_buffer(CL_MEM_READ_WRITE, BYTES);
+    for (size_t step = 0; step < 8; step++) {
+        WRITE(buffer, BYTES / 8 << step / 2, rising);
+        WRITE(buffer, BYTES >> step / 2, falling);
+    }
+}
+
+SCENARIO(first_of_four_elements, .rule = NULL)
+{
+    cl_int four[4];
+    READ(make_buffer(CL_MEM_READ_WRITE, sizeof four), sizeof *four, four);
+}
+
 SCENARIO(transfer_in_quarters, .rule = NULL)
 {
     cl_int fixed[COUNT] = {0};

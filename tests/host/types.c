@@ -116,6 +116,16 @@ SCENARIO(heap_of_doubles_for_floats, .rule = "arg/buffer-type", .says = {"double
     free(rough);
 }
 
+SCENARIO(scratch_buffer_is_reused, .rule = "arg/buffer-type")
+{
+    static cl_int numbers[COUNT];
+    cl_mem buffer = make_buffer(CL_MEM_READ_WRITE, BYTES);
+    WRITE(buffer, BYTES, numbers);
+    if (!faulty)
+        READ(buffer, BYTES, numbers);
+    launch_on_floats(buffer);
+}
+
 SCENARIO(stale_pointer_has_no_say, .rule = NULL)
 {
     static struct owner {

@@ -122,6 +122,24 @@ SCENARIO(added_option_fails_no_link, .rule = NULL, .driver = "nvidia", .leaks = 
 {
     link_with(IDLE);
     link_with("kernel void idle(\n) {}");
+    link_with("kernel void idle(void /* none */) {}");
+}
+
+SCENARIO(failure_is_not_that_of_another_device, .rule = "build/failed", .leaks = true)
+{
+    const cl_device_partition_property pair[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1,
+                                                 CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
+    cl_device_id parts[2];
+    if (clCreateSubDevices(device, pair, 2, parts, NULL) != CL_SUCCESS)
+        scenario_skip("the device cannot be partitioned");
+    const char *source = "kernel void one(global TYPE *out) { *out = 1; }";
+    cl_program program =
+        clCreateProgramWithSource(clCreateContext(NULL, 2, parts, NULL, NULL, NULL), 1, &source, NULL, NULL);
+    BLAME(clBuildProgram(program, 1, &parts[0], faulty ? "-DTYPE=none" : "-DTYPE=int", announce, &built));
+    sem_wait(&built);
+    clBuildProgram(program, 1, &parts[1], "-DTYPE=int", announce, &built);
+    sem_wait(&built);
+    EXPECT(scenario_findings("build/failed") == faulty);
 }
 
 SCENARIO(one_line_builds_two_broken_programs, .rule = "build/failed", .says = {"second"}, .leaks = true)
