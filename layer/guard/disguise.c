@@ -1,6 +1,7 @@
 #include "guard/disguise.h"
 
 #include "base/sizes.h"
+#include "guard/padding.h"
 #include "state/driver.h"
 #include "state/guard.h"
 #include "state/queue.h"
@@ -96,8 +97,8 @@ static cl_uint count_hidden(struct object *object)
     return count;
 }
 
-/* The application holds the check's event, but a driver's own references, such as PoCL's for each buffer that was last
- * used by a command, go to the launch's. Of that one the layer has a single reference. */
+/* The application holds the check's event, but PoCL's own references, one for each buffer that a command was the last
+ * to use, go to the launch's. Of that one the layer has a single reference. */
 static cl_uint references_to_launch(const struct event *event)
 {
     cl_uint count = 1;
@@ -107,8 +108,9 @@ static cl_uint references_to_launch(const struct event *event)
 
 void disguise_references(struct object *object, void *value)
 {
-    if (object && value && object->kind == OBJECT_EVENT && ((struct event *)object)->launch)
-        CORRECT(cl_uint, value, (cl_uint)size_max(answer, references_to_launch((struct event *)object)));
+    if (object && value && object->kind == OBJECT_EVENT && ((struct event *)object)->launch &&
+        guards_are_on_host(object->context))
+        CORRECT(cl_uint, value, references_to_launch((struct event *)object));
     cl_uint hidden = object && value ? count_hidden(object) : 0;
     /* Not every driver counts children and commands. */
     if (hidden)
