@@ -68,9 +68,10 @@ void fixture_close(void)
 
 void skip_on(const char *platform_word, const char *reason)
 {
-    char name[256] = "";
+    char name[256] = "", version[256] = "";
     clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof name - 1, name, NULL);
-    if (strstr(name, platform_word) && !getenv("FAKE_DRIVER"))
+    clGetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
+    if ((strstr(name, platform_word) || strstr(version, platform_word)) && !getenv("FAKE_DRIVER"))
         scenario_skip(reason);
 }
 

@@ -15,7 +15,7 @@ extern cl_command_queue queue;
 void fixture_open(void);
 void fixture_close(void);
 
-/* Skips the scenario on a real driver with this word in its platform's name. */
+/* Skips the scenario on a real driver with this word in its platform's name or version. */
 void skip_on(const char *platform_word, const char *reason);
 
 cl_context make_context(void);

@@ -45,5 +45,6 @@ SCENARIO(without_events, .driver = "nvidia")
 
 SCENARIO(real_driver)
 {
+    skip_on("PoCL 7.", "the driver often aborts on these without the layer too");
     valid_run(context, setting("STRESS_SEED", 1), STEPS * setting("STRESS_ROUNDS", 2));
 }

@@ -153,6 +153,7 @@ SCENARIO(shared_queues_without_events, PATIENT, .driver = "nvidia")
 #ifndef __SANITIZE_THREAD__
 SCENARIO(random_programs_on_real_driver)
 {
+    skip_on("PoCL 7.", "the driver often aborts on these without the layer too");
     skip_on("NVIDIA", "the driver's answers about memory objects fail this without the layer too");
     run_crowd(run_random_program);
 }
