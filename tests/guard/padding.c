@@ -91,13 +91,16 @@ static struct references count_references(cl_kernel kernel, cl_mem buffer)
 
 SCENARIO(references_of_context_queue_and_event)
 {
+    /* Made to pass for an accelerator, PoCL gives some of its own references to the commands of the check. */
+    bool is_disguised = getenv("SCENARIO_LAYERS");
+    if (is_disguised)
+        skip_on("PoCL 7.", "the driver counts each buffer of the check");
     cl_kernel kernel = make_fill_kernel(NULL, 1);
     bool is_same = false;
     for (int i = 0; !is_same && i < 20; i++) {
         struct references plain = count_references(kernel, create_unpadded());
         struct references checked = count_references(kernel, clCreateBuffer(context, 0, BYTES, NULL, NULL));
-        /* Made to pass for an accelerator, PoCL gives some of its own references to the commands of the check. */
-        cl_uint fewest = getenv("SCENARIO_LAYERS") ? 1 : plain.event;
+        cl_uint fewest = is_disguised ? 1 : plain.event;
         is_same = checked.context <= plain.context && checked.queue <= plain.queue && checked.event <= plain.event &&
                   checked.event >= fewest && checked.context && checked.queue;
     }

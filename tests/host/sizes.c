@@ -68,8 +68,8 @@ SCENARIO(transfers_of_many_sizes, .rule = NULL)
     static cl_int rising[COUNT], falling[COUNT];
     cl_mem buffer = make_buffer(CL_MEM_READ_WRITE, BYTES);
     for (size_t step = 0; step < 8; step++) {
-        WRITE(buffer, BYTES / 8 << step / 2, rising);
-        WRITE(buffer, BYTES >> step / 2, falling);
+        WRITE(buffer, (size_t)BYTES / 8 << step / 2, rising);
+        WRITE(buffer, (size_t)BYTES >> step / 2, falling);
     }
 }
 
