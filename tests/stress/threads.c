@@ -160,6 +160,7 @@ SCENARIO(random_programs_on_real_driver)
 
 SCENARIO(shared_queues_on_real_driver, PATIENT)
 {
+    skip_on("Intel", "the driver often hangs on this without the layer too");
     share_everything();
 }
 #endif
