@@ -120,7 +120,8 @@ static cl_mem create_part(size_t origin, size_t size)
 
 SCENARIO(sub_buffer_past_parent, .rule = "range/out-of-bounds", .says = {"takes 1025 bytes"}, .leaks = true)
 {
-    EXPECT(create_part(BYTES, BYTES + faulty) || faulty);
+    skip_on("NVIDIA", "the driver accepts such a sub-buffer");
+    EXPECT(!create_part(BYTES, BYTES + faulty) == faulty);
 }
 
 SCENARIO(sub_buffer_wraps, .rule = "range/out-of-bounds", .leaks = true)
