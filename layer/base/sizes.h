@@ -16,6 +16,14 @@ static inline size_t size_multiply(size_t a, size_t b)
     return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
+static inline size_t size_product(const size_t *sizes, size_t count)
+{
+    size_t product = 1;
+    for (size_t i = 0; i < count; i++)
+        product = size_multiply(product, sizes[i]);
+    return product;
+}
+
 static inline size_t size_min(size_t a, size_t b)
 {
     return a < b ? a : b;

@@ -387,7 +387,7 @@ void batches_end_process(void)
     size_t count = 0;
     struct object **queues = registry_collect(OBJECT_QUEUE, &count);
     for (size_t i = 0; i < count; i++) {
-        if (!object_is_inherited(queues[i]) && LOAD(((struct queue *)queues[i])->batches.were_used))
+        if (LOAD(((struct queue *)queues[i])->batches.were_used))
             disown((struct queue *)queues[i]);
         object_unkeep(queues[i]);
     }

@@ -5,10 +5,9 @@
 #include "state/driver.h"
 #include "state/guard.h"
 #include "state/queue.h"
+#include "validate/memory_flags.h"
 
 #include <string.h>
-
-static const cl_mem_flags host_pointer_flags = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR;
 
 cl_mem real_buffer(const struct memory *memory, cl_mem handle)
 {
@@ -56,7 +55,7 @@ static cl_mem_flags flags_as_given(const struct memory *root, cl_mem_flags answe
 {
     if (!(answer & root->guard->added_flags))
         return answer;
-    return (answer & ~host_pointer_flags) | (root->flags & host_pointer_flags);
+    return (answer & ~(cl_mem_flags)HOST_POINTER) | (root->flags & HOST_POINTER);
 }
 
 void disguise_memory_info(const struct memory *memory, cl_mem_info name, void *value)
@@ -108,10 +107,11 @@ static cl_uint references_to_launch(const struct event *event)
 
 void disguise_references(struct object *object, void *value)
 {
-    if (object && value && object->kind == OBJECT_EVENT && ((struct event *)object)->launch &&
-        guards_are_on_host(object->context))
+    if (!object || !value)
+        return;
+    if (object->kind == OBJECT_EVENT && ((struct event *)object)->launch && guards_are_on_host(object->context))
         CORRECT(cl_uint, value, references_to_launch((struct event *)object));
-    cl_uint hidden = object && value ? count_hidden(object) : 0;
+    cl_uint hidden = count_hidden(object);
     /* Not every driver counts children and commands. */
     if (hidden)
         CORRECT(cl_uint, value, answer >= LOAD(object->references) + hidden ? answer - hidden : answer);

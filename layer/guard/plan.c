@@ -129,14 +129,6 @@ static bool plan_survey(struct suspect *suspect, const struct command *command, 
     return has_work || survey->is_summed;
 }
 
-static size_t count_work_items(const struct launch *launch)
-{
-    size_t count = 1;
-    for (cl_uint i = 0; launch->global && i < size_min(launch->dimensions, MAX_DIMENSIONS); i++)
-        count = size_multiply(count, launch->global[i]);
-    return count;
-}
-
 static void describe(struct suspect *suspect, struct command *command, const struct launch *launch,
                      const struct access *access)
 {
@@ -151,7 +143,8 @@ static void describe(struct suspect *suspect, struct command *command, const str
     suspect->noun = memory_name(memory);
     suspect->created = memory->object.created;
     suspect->parent_created = memory->root->object.created;
-    suspect->work_items = count_work_items(launch);
+    suspect->work_items =
+        size_product(launch->global, launch->global ? size_min(launch->dimensions, MAX_DIMENSIONS) : 0);
     suspect->elements = element ? access->box.width / element : 0;
 }
 

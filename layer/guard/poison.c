@@ -5,14 +5,14 @@
 #include "state/driver.h"
 #include "validate/driver_error.h"
 #include "validate/handle.h"
+#include "validate/memory_flags.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 static bool is_wanted(const struct call *call, cl_mem_flags flags)
 {
-    bool has_vendors_flags = flags >= 2 * CL_MEM_KERNEL_READ_AND_WRITE;
-    return options.poison && call->result && call->context && !call->explained && !has_vendors_flags &&
+    return options.poison && call->result && call->context && !call->explained && flags < FIRST_VENDOR_FLAG &&
            !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR));
 }
 

@@ -38,7 +38,7 @@ struct memory {
     atomic_bool is_written;
     atomic_bool has_lost_backing;                /* and that has been reported */
     _Atomic uint8_t content_class, content_size; /* the elements of the host array that filled it */
-    atomic_bool content_was_used;                /* by a kernel */
+    atomic_bool content_was_used;                /* by a kernel or the host */
     _Atomic(const struct site *) filled_at;
     struct history *history;            /* under the lock */
     _Atomic(struct mapping *) mappings; /* under the lock */

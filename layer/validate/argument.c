@@ -87,8 +87,8 @@ static struct object *live_object(const void *handle)
 
 static struct object *object_in_value(const struct given *given)
 {
-    bool may_be_handle = given->size == sizeof(void *) && is_readable(given->value, sizeof(void *));
-    return may_be_handle ? live_object(read_handle(given->value)) : NULL;
+    bool has_room = given->size == sizeof(void *) && is_readable(given->value, sizeof(void *));
+    return has_room ? live_object(read_handle(given->value)) : NULL;
 }
 
 static bool check_readable(const struct given *given, size_t size)

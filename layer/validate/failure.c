@@ -219,16 +219,20 @@ void explain_failed_events(struct call *call, cl_uint count, const cl_event *han
     }
 }
 
+static void note_cancellation(struct context *context, cl_int status)
+{
+    context->has_failed_command = true;
+    context->cancelled_with = status;
+}
+
 void check_failed_wait(struct command *command, struct event *event)
 {
     command->excuse = event->failure;
     if (atomic_exchange(&event->failure_reported, true))
         return;
     struct origin origin = command_origin(command);
-    if (event->object.context) {
-        event->object.context->has_failed_command = true;
-        event->object.context->cancelled_with = command->excuse;
-    }
+    if (event->object.context)
+        note_cancellation(event->object.context, command->excuse);
     struct finding *finding = finding_open_at(&origin, RULE_EVENT_CANCELLED, 0);
     finding_message(finding, "%s waits for a user event that has been set to %s", command_name(&origin).text,
                     error_name(command->excuse).text);
@@ -253,8 +257,7 @@ void check_cancellation(struct call *call, struct event *gate, cl_int status)
     gate->failure = status;
     if (!dependents.count)
         return;
-    gate->object.context->has_failed_command = true;
-    gate->object.context->cancelled_with = status;
+    note_cancellation(gate->object.context, status);
     const struct origin *origin = &dependents.first.origin;
     struct finding *finding = finding_open_at(origin, RULE_EVENT_CANCELLED, 0);
     finding_message(finding, "%s is terminated with %s by the user event that it waits for", command_name(origin).text,

@@ -20,14 +20,6 @@
         }                                                                                             \
     } while (0)
 
-static size_t group_size(const size_t *local, cl_uint dimensions)
-{
-    size_t size = 1;
-    for (cl_uint i = 0; i < dimensions; i++)
-        size = size_multiply(size, local[i]);
-    return size;
-}
-
 static bool may_be_empty(const struct device *device)
 {
     return device->platform->version >= 210;
@@ -106,7 +98,7 @@ static void check_division(struct command *command, const struct launch *launch,
 
 static void check_kernel_group(struct command *command, const struct launch *launch, const struct kernel_limits *limits)
 {
-    size_t size = group_size(launch->local, launch->dimensions);
+    size_t size = size_product(launch->local, launch->dimensions);
     if (limits && limits->group && size > limits->group && !command->call.explained)
         REPORT_LAUNCH(command, RULE_LAUNCH_GROUP_SIZE,
                       "%zu work-items in a group, but its CL_KERNEL_WORK_GROUP_SIZE is %zu", size, limits->group);
@@ -116,7 +108,7 @@ static void check_group(struct command *command, const struct launch *launch, co
                         const struct kernel_limits *limits)
 {
     const size_t *local = launch->local;
-    size_t size = group_size(local, launch->dimensions);
+    size_t size = size_product(local, launch->dimensions);
     /* A kernel with a reqd_work_group_size can have more on AMD's devices than they state. */
     if (!size || size > size_max(device->limits.group, limits ? limits->group : 0)) {
         REPORT_LAUNCH(command, RULE_LAUNCH_GROUP_SIZE,
@@ -225,7 +217,7 @@ void explain_launch(struct command *command, const struct launch *launch)
     bool blames_group = call_failed_with(call, CL_INVALID_WORK_GROUP_SIZE);
     if (!launch->global || launch->dimensions > 3 || !(blames_group || call_failed_with(call, CL_OUT_OF_RESOURCES)))
         return;
-    if (launch->local && group_size(launch->local, launch->dimensions)) {
+    if (launch->local && size_product(launch->local, launch->dimensions)) {
         check_kernel_group(command, launch, limits);
         if (blames_group)
             check_division(command, launch, launch->local);

@@ -4,6 +4,11 @@
 #include "state/memory.h"
 #include "validate/call.h"
 
+enum {
+    HOST_POINTER = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR,
+    FIRST_VENDOR_FLAG = 2 * CL_MEM_KERNEL_READ_AND_WRITE,
+};
+
 void check_memory_flags(struct call *call, cl_mem_flags flags);
 bool host_pointer_has_contents(cl_mem_flags flags);
 void check_host_pointer(struct call *call, cl_mem_flags flags, const void *host_ptr);

@@ -1,7 +1,7 @@
 include(../report/PythonTest.cmake)
 
 add_library(cli_crashing_driver MODULE crashing_driver.c)
-add_library(cli_other_layer MODULE other_layer.c)
+add_library(cli_other_layer MODULE other_layer.c ../harness/layer_info.c)
 foreach(library cli_crashing_driver cli_other_layer)
   target_include_directories(${library} PRIVATE ${OpenCL_INCLUDE_DIRS})
   target_link_libraries(${library} PRIVATE focal_settings)

@@ -2,17 +2,6 @@
 #include <CL/cl_layer.h>
 #include <stdio.h>
 
-cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *stored)
-{
-    if (name != CL_LAYER_API_VERSION || (value && size < sizeof(cl_layer_api_version)))
-        return CL_INVALID_VALUE;
-    if (value)
-        *(cl_layer_api_version *)value = CL_LAYER_API_VERSION_100;
-    if (stored)
-        *stored = sizeof(cl_layer_api_version);
-    return CL_SUCCESS;
-}
-
 cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *own_count, const cl_icd_dispatch **own)
 {
     fputs("the other layer is here\n", stderr);

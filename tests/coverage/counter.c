@@ -6,8 +6,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { LAYER_API_VERSION = 0x4240, LAYER_API_VERSION_100 = 100 };
-
 static cl_icd_dispatch below, own;
 static int log_file = -1;
 
@@ -62,18 +60,6 @@ static const struct entry {
 #define ENTRY(name, version, shape) {offsetof(cl_icd_dispatch, name), shape, count_##name},
 #include "fake_driver/entries.def"
 };
-
-cl_int clGetLayerInfo(cl_uint name, size_t size, void *value, size_t *size_ret)
-{
-    cl_uint version = LAYER_API_VERSION_100;
-    if (name != LAYER_API_VERSION || (value && size < sizeof version))
-        return CL_INVALID_VALUE;
-    if (value)
-        memcpy(value, &version, sizeof version);
-    if (size_ret)
-        *size_ret = sizeof version;
-    return CL_SUCCESS;
-}
 
 cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_ret, const cl_icd_dispatch **table)
 {

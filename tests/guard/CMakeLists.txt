@@ -1,4 +1,4 @@
-add_library(guard_accelerator MODULE accelerator.c)
+add_library(guard_accelerator MODULE accelerator.c ../harness/layer_info.c)
 target_include_directories(guard_accelerator PRIVATE ${OpenCL_INCLUDE_DIRS})
 target_link_libraries(guard_accelerator PRIVATE focal_settings)
 

@@ -1,6 +1,5 @@
 /* A layer that goes beneath Focal, and makes PoCL's device look like one that cannot run the host's code. */
 #include <CL/cl_layer.h>
-#include <string.h>
 
 static const cl_icd_dispatch *below;
 
@@ -14,18 +13,6 @@ static cl_int CL_API_CALL get_device_info(cl_device_id device, cl_device_info na
     if (status == CL_SUCCESS && value && name == CL_DEVICE_IMAGE_SUPPORT)
         *(cl_bool *)value = CL_FALSE;
     return status;
-}
-
-cl_int clGetLayerInfo(cl_layer_info name, size_t size, void *value, size_t *stored)
-{
-    const cl_layer_api_version version = CL_LAYER_API_VERSION_100;
-    if (name != CL_LAYER_API_VERSION || (value && size < sizeof version))
-        return CL_INVALID_VALUE;
-    if (value)
-        memcpy(value, &version, sizeof version);
-    if (stored)
-        *stored = sizeof version;
-    return CL_SUCCESS;
 }
 
 cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *own_count, const cl_icd_dispatch **own)

@@ -70,36 +70,32 @@ SCENARIO(image_only_measured, UNWRITTEN)
     clFinish(queue);
 }
 
-SCENARIO(input_not_used, UNWRITTEN)
+static void run_on_unwritten_input(const char *source)
 {
     cl_mem in = create_unwritten(CL_MEM_READ_ONLY), out = make_buffer(0, BYTES);
-    cl_kernel kernel = make_kernel(faulty ? "#define FIRST *in\n"
-                                            "kernel void move(global int *in, global int *out) { *out = FIRST; }"
-                                          : "kernel void move(global int *in, global int *out) { *out = min(1, 2); }");
+    cl_kernel kernel = make_kernel(source);
     EXPECT(!SET_ARGUMENT(kernel, 0, in) && !SET_ARGUMENT(kernel, 1, out));
     BLAME(clEnqueueTask(queue, kernel, 0, NULL, NULL));
     finish_with(in);
+}
+
+SCENARIO(input_not_used, UNWRITTEN)
+{
+    run_on_unwritten_input(faulty ? "#define FIRST *in\n"
+                                    "kernel void move(global int *in, global int *out) { *out = FIRST; }"
+                                  : "kernel void move(global int *in, global int *out) { *out = min(1, 2); }");
 }
 
 SCENARIO(input_only_compared, UNWRITTEN)
 {
-    cl_mem in = create_unwritten(CL_MEM_READ_ONLY), out = make_buffer(0, BYTES);
-    cl_kernel kernel = make_kernel(faulty ? "kernel void test(global int *in, global int *out) { *out = (*in != 0); }"
-                                          : "kernel void test(global int *in, global int *out) { *out = (in != 0); }");
-    EXPECT(!SET_ARGUMENT(kernel, 0, in) && !SET_ARGUMENT(kernel, 1, out));
-    BLAME(clEnqueueTask(queue, kernel, 0, NULL, NULL));
-    finish_with(in);
+    run_on_unwritten_input(faulty ? "kernel void test(global int *in, global int *out) { *out = (*in != 0); }"
+                                  : "kernel void test(global int *in, global int *out) { *out = (in != 0); }");
 }
 
 SCENARIO(input_only_located, UNWRITTEN)
 {
-    cl_mem in = create_unwritten(CL_MEM_READ_ONLY), out = make_buffer(0, BYTES);
-    cl_kernel kernel =
-        make_kernel(faulty ? "kernel void at(global int *in, global long *out) { *out = (long)in[1]; }"
-                           : "kernel void at(global int *in, global long *out) { *out = (long)&in[1]; }");
-    EXPECT(!SET_ARGUMENT(kernel, 0, in) && !SET_ARGUMENT(kernel, 1, out));
-    BLAME(clEnqueueTask(queue, kernel, 0, NULL, NULL));
-    finish_with(in);
+    run_on_unwritten_input(faulty ? "kernel void at(global int *in, global long *out) { *out = (long)in[1]; }"
+                                  : "kernel void at(global int *in, global long *out) { *out = (long)&in[1]; }");
 }
 
 SCENARIO(result_never_computed, UNWRITTEN, .says = {"clEnqueueReadBuffer reads the buffer"})
