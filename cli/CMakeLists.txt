@@ -9,7 +9,8 @@ target_include_directories(focal_command PUBLIC .)
 target_compile_definitions(focal_command PRIVATE
   LIBRARY_FOLDER_FROM_COMMAND="${library_folder}"
   LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
-target_link_libraries(focal_command PUBLIC focal_base focal_report focal_host focal_state
+target_link_libraries(focal_command PUBLIC focal_base focal_report focal_host focal_driver focal_order
+  focal_objects focal_source focal_history focal_instrument
   PkgConfig::JANSSON ${CMAKE_DL_LIBS})
 
 add_executable(focal main.c)

@@ -1,6 +1,6 @@
 #include "json.h"
 
-#include "report/escape.h"
+#include "report/output/escape.h"
 
 const char *member_string(const json_t *object, const char *key)
 {

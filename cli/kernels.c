@@ -2,7 +2,7 @@
 #include "command.h"
 #include "json.h"
 #include "message.h"
-#include "report/text_file.h"
+#include "report/config/text_file.h"
 #include "system/signatures.h"
 
 #include <errno.h>

@@ -1,6 +1,6 @@
 #include "command.h"
 #include "message.h"
-#include "report/options.h"
+#include "report/config/options.h"
 
 #include <errno.h>
 #include <stdlib.h>

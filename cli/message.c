@@ -1,6 +1,6 @@
 #include "message.h"
 
-#include "report/escape.h"
+#include "report/output/escape.h"
 
 #include <stdlib.h>
 

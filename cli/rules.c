@@ -1,8 +1,8 @@
 /* focal rules and focal explain */
-#include "report/rules.h"
+#include "report/rules/rules.h"
 #include "command.h"
 #include "message.h"
-#include "report/escape.h"
+#include "report/output/escape.h"
 
 #include <ctype.h>
 #include <limits.h>

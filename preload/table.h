@@ -1,7 +1,7 @@
 /* The heap blocks of the process, found by any address in them. Thread-safe, safe across fork(), and keeps errno. */
 #pragma once
 
-#include "host/heap_tracker.h"
+#include "host/heap/heap_tracker.h"
 
 struct record {
     struct heap_block block;

@@ -11,13 +11,25 @@ function(focal_add_scenarios name source)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+# A cmocka program for one file of the layer, such as base/box; the test has the same path under tests/.
+# Further arguments are other files of the layer that it needs.
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+function(focal_add_unit_test path)
+  string(REPLACE / _ name ${path})
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/layer/)
+  add_executable(${name} ${PROJECT_SOURCE_DIR}/tests/${path}.c ${PROJECT_SOURCE_DIR}/layer/${path}.c ${ARGN})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/layer ${OpenCL_INCLUDE_DIRS} ${XXHASH_INCLUDE_DIR})
+  target_link_libraries(${name} PRIVATE focal_settings Threads::Threads PkgConfig::CMOCKA)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
 # Tests that repeat themselves do so less in a build that is slow.
 set(slowdown 1)
 if(CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage")
   set(slowdown 7)
 endif()
 
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt instrument/*/CMakeLists.txt)
 foreach(folder IN LISTS folders)
   get_filename_component(folder ${folder} DIRECTORY)
   add_subdirectory(${folder})

@@ -1,8 +1,8 @@
 #include "log/baseline.h"
 
 #include "message.h"
-#include "report/descriptor.h"
-#include "report/escape.h"
+#include "report/output/descriptor.h"
+#include "report/output/escape.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -5,7 +5,7 @@
 #include "json.h"
 #include "log/record.h"
 #include "message.h"
-#include "report/text_format.h"
+#include "report/output/text_format.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,8 +1,8 @@
 /* The findings of many processes, each listed once. */
 #pragma once
 
+#include "report/config/suppressions.h"
 #include "report/diagnostic.h"
-#include "report/suppressions.h"
 
 #include <jansson.h>
 

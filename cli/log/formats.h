@@ -2,7 +2,7 @@
 #pragma once
 
 #include "log/findings.h"
-#include "report/text_format.h"
+#include "report/output/text_format.h"
 
 #include <stdio.h>
 

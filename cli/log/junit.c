@@ -1,7 +1,7 @@
 /* JUnit XML: a test case for each finding. */
 #include "log/formats.h"
 #include "message.h"
-#include "report/escape.h"
+#include "report/output/escape.h"
 
 /* `plain` has nothing that XML forbids. */
 static void put_escaped(FILE *stream, const char *plain)

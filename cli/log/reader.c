@@ -1,6 +1,6 @@
 #include "log/reader.h"
 
-#include "report/json_format.h"
+#include "report/output/json_format.h"
 
 #include <errno.h>
 #include <string.h>

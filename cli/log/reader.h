@@ -1,7 +1,7 @@
 #pragma once
 
 #include "log/findings.h"
-#include "report/complaint.h"
+#include "report/config/complaint.h"
 
 #include <stdio.h>
 

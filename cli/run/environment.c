@@ -1,8 +1,8 @@
 #include "run/environment.h"
 
 #include "message.h"
-#include "report/descriptor.h"
-#include "report/supervisor.h"
+#include "report/output/descriptor.h"
+#include "report/output/supervisor.h"
 #include "system/drivers.h"
 #include "system/loader.h"
 #include "system/scratch.h"

@@ -2,7 +2,7 @@
 
 #include "base/allocate.h"
 #include "message.h"
-#include "report/text_file.h"
+#include "report/config/text_file.h"
 #include "system/isolate.h"
 
 #include <dlfcn.h>

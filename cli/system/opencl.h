@@ -1,7 +1,7 @@
 /* OpenCL for the command's own use. The loader is opened at run time, so that `focal doctor` runs without one. */
 #pragma once
 
-#include "state/driver.h"
+#include "driver/driver.h"
 
 #include <jansson.h>
 #include <stdbool.h>

@@ -4,8 +4,8 @@
 #include "base/allocate.h"
 #include "json.h"
 #include "message.h"
-#include "state/signature.h"
-#include "state/type_names.h"
+#include "objects/signature.h"
+#include "objects/type_names.h"
 #include "system/isolate.h"
 #include "system/opencl.h"
 

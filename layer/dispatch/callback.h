@@ -1,7 +1,7 @@
 /* The application's callbacks go through the layer, which must know when it is inside one. */
 #pragma once
 
-#include "state/driver.h"
+#include "driver/driver.h"
 
 /* Set for as long as a callback runs on this thread, to the handle that it was given. */
 static inline const void *enter_callback(const void *subject)

@@ -2,17 +2,17 @@
 
 #include "base/allocate.h"
 #include "dispatch/wait.h"
-#include "guard/batch.h"
-#include "guard/residence.h"
-#include "guard/solitude.h"
-#include "report/options.h"
-#include "validate/contents.h"
-#include "validate/failure.h"
-#include "validate/in_flight.h"
-#include "validate/map.h"
-#include "validate/pointer.h"
-#include "validate/race.h"
-#include "validate/rejection.h"
+#include "instrument/guard/batch.h"
+#include "instrument/guard/exclusive_use.h"
+#include "instrument/guard/placement.h"
+#include "report/config/options.h"
+#include "validate/api/pointer.h"
+#include "validate/api/rejection.h"
+#include "validate/launch/contents.h"
+#include "validate/sync/failure.h"
+#include "validate/sync/map.h"
+#include "validate/sync/race.h"
+#include "validate/sync/transfers.h"
 
 #include <string.h>
 
@@ -45,12 +45,12 @@ static void keep_objects(struct command *command, void (*change)(struct object *
 
 static void prepare_guards(struct command *command)
 {
-    solitude_enter(command);
-    house_accesses(command);
+    exclusive_use_enter(command);
+    place_accessed_buffers(command);
     if (command->blocking)
         batches_seal(command->queue);
-    else if (moment_is_gated(&command->moment))
-        batches_seal_ungated(command->queue);
+    else if (moment_is_blocked(&command->moment))
+        batches_seal_unblocked(command->queue);
 }
 
 void command_validate(struct command *command)
@@ -81,7 +81,7 @@ void command_validate(struct command *command)
     if (!command->event && !command->has_no_event && events_tell_of_failure(queue))
         command->event = &command->own_event;
     if (command->blocking) {
-        keep_objects(command, object_keep);
+        keep_objects(command, object_add_dependent);
         queue_flush(queue);
         watch_begin(&command->watch, &command->call, &command->moment);
     }
@@ -98,7 +98,7 @@ static struct event *record_event(struct command *command)
     return event;
 }
 
-/* The flight watches the kernel's own event, as if the application had asked for none. */
+/* The pending command watches the kernel's own event, as if the application had asked for none. */
 static void record_stand_in(struct command *command, struct event *event)
 {
     if (event) {
@@ -111,31 +111,32 @@ static void record_stand_in(struct command *command, struct event *event)
     command->application_event = NULL;
 }
 
-static void record_flight(struct command *command, struct event *event)
+static void record_pending_command(struct command *command, struct event *event)
 {
     struct queue *queue = command->queue;
-    /* An event that has no record could be released behind the flight's back. */
+    /* An event that has no record could be released behind the pending command's back. */
     bool is_watched = command->event && events_tell_of_failure(queue) && (event || !command->application_event);
-    struct flight flight = {.origin = command_origin(command),
-                            .moment = moment_copy(&command->moment),
-                            .handle = is_watched ? *command->event : NULL,
-                            .event = is_watched ? event : NULL,
-                            .hidden_commands = command->hidden_commands,
-                            .excuse = command->excuse};
-    if (flight.event) {
+    struct pending_command pending_command = {.origin = command_origin(command),
+                                              .moment = moment_copy(&command->moment),
+                                              .handle = is_watched ? *command->event : NULL,
+                                              .event = is_watched ? event : NULL,
+                                              .hidden_commands = command->hidden_commands,
+                                              .upstream_failure = command->upstream_failure};
+    if (pending_command.event) {
         object_hold(&event->object);
-        STORE(event->custody, CUSTODY_SHARED);
+        STORE(event->owner, OWNER_SHARED);
     }
-    bool has_ended = options.sync && flight.handle && !command->blocking && wait_in_step(queue, &flight);
+    bool has_ended =
+        options.sync && pending_command.handle && !command->blocking && wait_in_step(queue, &pending_command);
     bool has_piled_up = false;
-    if (flight.handle || !events_tell_of_failure(queue) || moment_is_gated(&flight.moment))
-        has_piled_up = flights_add(queue, &flight);
+    if (pending_command.handle || !events_tell_of_failure(queue) || moment_is_blocked(&pending_command.moment))
+        has_piled_up = pending_commands_add(queue, &pending_command);
     else
-        moment_drop(&flight.moment);
+        moment_drop(&pending_command.moment);
     if (has_ended)
         batches_fetch(queue);
     if (has_ended || has_piled_up)
-        check_flights(queue, COLLECT_THOROUGHLY);
+        check_pending_commands(queue, COLLECT_THOROUGHLY);
 }
 
 static void record_refusal(struct command *command)
@@ -155,7 +156,7 @@ static void record_refusal(struct command *command)
 
 static void conclude_guards(struct command *command)
 {
-    solitude_leave(command);
+    exclusive_use_leave(command);
     if (command->blocking)
         batches_collect(command->queue);
 }
@@ -173,7 +174,7 @@ cl_int command_record(struct command *command)
         if (command->has_stand_in)
             record_stand_in(command, event);
         if (command->is_issued)
-            record_flight(command, command->has_stand_in ? NULL : event);
+            record_pending_command(command, command->has_stand_in ? NULL : event);
         if (command->is_issued && command->blocking)
             end_wait(call, &command->moment, command->queue);
     }
@@ -182,7 +183,7 @@ cl_int command_record(struct command *command)
         conclude_guards(command);
     cl_int status = call_end(call);
     if (command->is_issued && command->blocking)
-        keep_objects(command, object_unkeep);
+        keep_objects(command, object_remove_dependent);
     moment_drop(&command->moment);
     clock_drop(command->waits);
     if (command->accesses != command->few_accesses)

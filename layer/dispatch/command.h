@@ -10,7 +10,7 @@
 #pragma once
 
 #include "dispatch/forward.h"
-#include "validate/range.h"
+#include "validate/api/range.h"
 
 /* The last three parameters of an enqueue function. */
 #define WAIT_PARAMETERS cl_uint num_waits, const cl_event *waits, cl_event *event

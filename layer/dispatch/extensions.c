@@ -1,8 +1,8 @@
 #include "dispatch/extensions.h"
 
 #include "dispatch/areas.h"
-#include "state/doubt.h"
-#include "validate/pointer.h"
+#include "driver/unseen_effects.h"
+#include "validate/api/pointer.h"
 
 #include <dlfcn.h>
 #include <fnmatch.h>
@@ -25,25 +25,25 @@ static struct wrapping {
 /* What a function that the layer does not wrap could do, going by its name. The first match counts. */
 static const struct {
     const char *pattern;
-    unsigned doubts;
+    unsigned effects;
 } guesses[] = {
-    {"clGetSemaphoreHandle*", DOUBT_ORDER}, /* another API can then wait for it */
-    {"clGet*Pointer*", DOUBT_POINTERS},
+    {"clGetSemaphoreHandle*", UNSEEN_ORDER}, /* another API can then wait for it */
+    {"clGet*Pointer*", UNSEEN_POINTERS},
     {"clGet*", 0},
     {"clIcd*", 0},
     {"clCommand*KHR", 0},
     {"clUpdateMutableCommandsKHR", 0},
     {"clSetContentSizeBufferPoCL", 0},
     {"clSetProgram*", 0},
-    {"clRetain*", DOUBT_REFERENCES},
-    {"clRelease*", DOUBT_REFERENCES},
-    {"clSetKernel*", DOUBT_ARGUMENTS | DOUBT_POINTERS},
-    {"clCreate*", DOUBT_OBJECTS},
-    {"clImport*", DOUBT_OBJECTS},
-    {"cl*Alloc*", DOUBT_POINTERS},
-    {"clSVMFree*", DOUBT_POINTERS},
-    {"clEnqueue*", DOUBT_EVERYTHING & ~(DOUBT_ARGUMENTS | DOUBT_REFERENCES)},
-    {"*", DOUBT_EVERYTHING},
+    {"clRetain*", UNSEEN_REFERENCES},
+    {"clRelease*", UNSEEN_REFERENCES},
+    {"clSetKernel*", UNSEEN_ARGUMENTS | UNSEEN_POINTERS},
+    {"clCreate*", UNSEEN_OBJECTS},
+    {"clImport*", UNSEEN_OBJECTS},
+    {"cl*Alloc*", UNSEEN_POINTERS},
+    {"clSVMFree*", UNSEEN_POINTERS},
+    {"clEnqueue*", UNSEEN_EVERYTHING & ~(UNSEEN_ARGUMENTS | UNSEEN_REFERENCES)},
+    {"*", UNSEEN_EVERYTHING},
 };
 
 void extension_set_wrapper(enum extension_function function, any_function wrapper)
@@ -96,7 +96,7 @@ static void *hand_out(struct platform *platform, const char *name, void *address
     size_t guess = 0;
     while (fnmatch(guesses[guess].pattern, name, 0) != 0 && guess < LENGTH(guesses) - 1)
         guess++;
-    doubt_add(guesses[guess].doubts);
+    unseen_effects_add(guesses[guess].effects);
     return address;
 }
 

@@ -1,6 +1,6 @@
 #include "dispatch/forward.h"
 
-#include "validate/finding.h"
+#include "call/finding.h"
 
 #include <string.h>
 

@@ -8,10 +8,10 @@
 #pragma once
 
 #include "base/macros.h"
-#include "state/context.h"
-#include "state/driver.h"
-#include "validate/driver_error.h"
-#include "validate/handle.h"
+#include "driver/driver.h"
+#include "objects/context.h"
+#include "validate/api/driver_error.h"
+#include "validate/api/handle.h"
 
 #include <errno.h>
 

@@ -3,7 +3,7 @@
 #include "base/sizes.h"
 #include "dispatch/areas.h"
 #include "dispatch/lifecycle.h"
-#include "state/driver.h"
+#include "driver/driver.h"
 
 #include <errno.h>
 #include <string.h>

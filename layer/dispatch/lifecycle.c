@@ -1,13 +1,13 @@
 #include "dispatch/lifecycle.h"
 
 #include "base/intern.h"
-#include "guard/batch.h"
+#include "driver/driver.h"
+#include "instrument/guard/batch.h"
+#include "objects/registry.h"
 #include "report/report.h"
-#include "state/driver.h"
-#include "state/registry.h"
-#include "validate/failure.h"
-#include "validate/in_flight.h"
-#include "validate/leak.h"
+#include "validate/advice/leak.h"
+#include "validate/sync/failure.h"
+#include "validate/sync/transfers.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -38,8 +38,8 @@ static void take_last_look(void)
     size_t count = 0;
     struct object **contexts = registry_collect(OBJECT_CONTEXT, &count);
     for (size_t i = 0; i < count; i++) {
-        check_context_flights((struct context *)contexts[i], COLLECT_FOR_GOOD);
-        object_unkeep(contexts[i]);
+        check_context_pending_commands((struct context *)contexts[i], COLLECT_FOR_GOOD);
+        object_remove_dependent(contexts[i]);
     }
     free(contexts);
 }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "dispatch/forward.h"
-#include "validate/query.h"
+#include "validate/api/query.h"
 
 #define QUERY_PARAMETERS cl_uint param_name, size_t param_value_size, void *param_value, size_t *param_value_size_ret
 #define QUERY_ARGUMENTS param_name, param_value_size, param_value, param_value_size_ret

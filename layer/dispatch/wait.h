@@ -1,8 +1,8 @@
 /* What follows when a call has waited. */
 #pragma once
 
-#include "state/queue.h"
-#include "validate/call.h"
+#include "call/call.h"
+#include "objects/queue.h"
 
 /* All up to `moment` has ended. `queue` is the one whose commands in flight to look at, or NULL. */
 void end_wait(struct call *call, const struct moment *moment, struct queue *queue);
@@ -11,4 +11,4 @@ void end_wait(struct call *call, const struct moment *moment, struct queue *queu
 void end_wait_in_failure(struct call *call, const struct moment *moment);
 
 /* sync=1: waits for one command, unless that might be for ever. Orders nothing. Returns whether it has ended. */
-bool wait_in_step(struct queue *queue, const struct flight *flight);
+bool wait_in_step(struct queue *queue, const struct pending_command *pending_command);

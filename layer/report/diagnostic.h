@@ -2,8 +2,8 @@
 #pragma once
 
 #include "report/location.h"
-#include "report/process.h"
-#include "report/rules.h"
+#include "report/output/process.h"
+#include "report/rules/rules.h"
 
 #include <stddef.h>
 

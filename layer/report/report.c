@@ -1,13 +1,13 @@
 #include "report/report.h"
 
 #include "base/allocate.h"
-#include "report/escape.h"
-#include "report/json_format.h"
-#include "report/output.h"
-#include "report/source_line.h"
+#include "report/config/suppressions.h"
+#include "report/output/escape.h"
+#include "report/output/json_format.h"
+#include "report/output/output.h"
+#include "report/output/source_line.h"
+#include "report/output/supervisor.h"
 #include "report/summary.h"
-#include "report/supervisor.h"
-#include "report/suppressions.h"
 
 #include <errno.h>
 #include <pthread.h>

@@ -19,7 +19,7 @@ void report_count_unguarded(void);
 /* The host checks had to skip a call from `module`. `focal run` says once how to get them; the layer prints nothing. */
 void report_missing_debug_information(const char *module);
 
-/* For validate/finding.c. */
+/* For call/finding.c. */
 bool report_is_suppressed(const struct diagnostic *diagnostic);
 
 /* Adds the source line and the process, and writes it. Then stops in the debugger or aborts, if the options say so. */

@@ -1,7 +1,7 @@
 #include "report/summary.h"
 
-#include "report/json_format.h"
-#include "report/output.h"
+#include "report/output/json_format.h"
+#include "report/output/output.h"
 #include "report/report.h"
 #include "report/tally.h"
 

@@ -1,7 +1,7 @@
 /* What this process has found, for the line at its end. */
 #pragma once
 
-#include "report/rules.h"
+#include "report/rules/rules.h"
 
 void summary_count_finding(enum severity severity);
 

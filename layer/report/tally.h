@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/lock.h"
-#include "report/rules.h"
+#include "report/rules/rules.h"
 
 #include <stdatomic.h>
 #include <stdint.h>

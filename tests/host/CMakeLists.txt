@@ -1,4 +1,3 @@
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 find_program(CLANG clang)
 find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
@@ -54,7 +53,7 @@ function(add_host_unit_test name source)
 endfunction()
 
 add_host_unit_test(host_sites site_test.c)
-add_host_unit_test(host_sites_general_unwinder site_test.c ${PROJECT_SOURCE_DIR}/layer/host/walk.c)
+add_host_unit_test(host_sites_general_unwinder site_test.c ${PROJECT_SOURCE_DIR}/layer/host/stack/walk.c)
 target_compile_definitions(host_sites_general_unwinder PRIVATE FOCAL_GENERAL_UNWINDER)
 set_tests_properties(host_sites PROPERTIES LABELS threads)
 

@@ -1,6 +1,6 @@
 /* The heap tracker, preloaded, and the lifetimes of blocks and frames. */
-#include "host/heap.h"
-#include "host/lifetime.h"
+#include "host/heap/heap.h"
+#include "host/heap/lifetime.h"
 
 #include <errno.h>
 #include <malloc.h>

@@ -1,6 +1,6 @@
 /* Call sites on stacks of every shape, without OpenCL. */
-#include "host/point.h"
-#include "host/site.h"
+#include "host/stack/point.h"
+#include "host/stack/site.h"
 
 #include <alloca.h>
 #include <pthread.h>

@@ -1,7 +1,6 @@
 include(PythonTest.cmake)
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 
-add_executable(reporter reporter.c ${PROJECT_SOURCE_DIR}/layer/validate/finding.c)
+add_executable(reporter reporter.c ${PROJECT_SOURCE_DIR}/layer/call/finding.c)
 target_link_libraries(reporter PRIVATE focal_base focal_report)
 target_link_options(reporter PRIVATE LINKER:--wrap=calloc,--wrap=reallocarray)
 

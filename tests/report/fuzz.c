@@ -4,7 +4,7 @@
 #include "log/formats.h"
 #include "log/reader.h"
 #include "message.h"
-#include "report/json_format.h"
+#include "report/output/json_format.h"
 
 #include <stdlib.h>
 #include <string.h>

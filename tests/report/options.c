@@ -1,5 +1,5 @@
 /* The syntax and the values of FOCAL_OPTIONS. */
-#include "report/options.h"
+#include "report/config/options.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

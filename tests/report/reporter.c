@@ -1,6 +1,6 @@
 /* Makes findings without OpenCL, in surroundings that its arguments set up one by one. test_output.py drives it. */
+#include "call/finding.h"
 #include "report/report.h"
-#include "validate/finding.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,0 +1,42 @@
+/* One call of the application into OpenCL, as the checks see it. */
+#pragma once
+
+#include "host/stack/site.h"
+
+#include <CL/cl.h>
+#include <stdbool.h>
+
+struct context;
+struct platform;
+
+struct call {
+    const char *api;
+    struct caller caller;
+    const struct site *site;   /* use call_site() */
+    struct context *context;   /* of its first object */
+    struct platform *platform; /* of a call that has no context */
+    cl_int refusal;            /* if set, the driver would be handed a dead pointer: the call returns this instead */
+    cl_int status;             /* what the application gets */
+    void *result;              /* of a function that returns a handle or a pointer */
+    bool explained;            /* a rule has said what is wrong, so the driver's error needs no finding of its own */
+    int saved_errno;
+};
+
+static inline const struct site *call_site(struct call *call)
+{
+    if (!call->site)
+        call->site = site_capture(&call->caller);
+    return call->site;
+}
+
+static inline void call_refuse(struct call *call, cl_int status)
+{
+    call->explained = true;
+    call->refusal = call->refusal ? call->refusal : status;
+}
+
+/* Whether the driver has returned this error, and no rule has said why. */
+static inline bool call_failed_with(const struct call *call, cl_int status)
+{
+    return call->status == status && !call->explained;
+}

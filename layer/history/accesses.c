@@ -1,0 +1,191 @@
+#include "history/accesses.h"
+
+#include "base/allocate.h"
+
+#include <string.h>
+
+enum {
+    MAX_TOUCHES = 1024, /* then the oldest quarter is forgotten */
+    RECENT = 6,         /* all that is looked at while only one sequence uses the memory */
+};
+
+struct history {
+    struct sequence *only_sequence; /* NULL if there are several */
+    uint32_t count, capacity;
+    struct touch touches[];
+};
+
+static void drop_oldest(struct history *history, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        moment_drop(&history->touches[i].moment);
+    history->count -= (uint32_t)count;
+    memmove(history->touches, history->touches + count, history->count * sizeof *history->touches);
+}
+
+static void remember_touch(struct memory *root, const struct touch *touch)
+{
+    struct history *history = root->history;
+    if (history && history->count == MAX_TOUCHES)
+        drop_oldest(history, MAX_TOUCHES / 4);
+    if (!history || history->count == history->capacity) {
+        uint32_t capacity = history ? 2 * history->capacity : 1;
+        struct history *larger = allocate(1, sizeof *larger + capacity * sizeof *touch);
+        if (!larger)
+            return;
+        if (history)
+            memcpy(larger, history, sizeof *history + history->count * sizeof *touch);
+        free(history);
+        root->history = history = larger;
+        history->capacity = capacity;
+    }
+
+    struct sequence *sequence = touch->moment.stamp.sequence;
+    history->only_sequence = !history->count || history->only_sequence == sequence ? sequence : NULL;
+    struct touch *stored = &history->touches[history->count++];
+    *stored = *touch;
+    stored->moment.after =
+        touch->moment.after && touch->moment.after->has_user_events ? clock_hold(touch->moment.after) : NULL;
+}
+
+/* The more certain the conflict, the higher. */
+static unsigned gravity(enum use a, enum use b)
+{
+    return a == USE_READ && b == USE_READ ? 0 : 1U + (a != USE_MAYBE_WRITE) + (b != USE_MAYBE_WRITE);
+}
+
+static void add_conflict(struct conflicts *conflicts, const struct touch *old, enum use use)
+{
+    struct touch *slot = &conflicts->touches[conflicts->count];
+    if (conflicts->count < LENGTH(conflicts->touches)) {
+        conflicts->count++;
+    } else {
+        slot = conflicts->touches;
+        for (size_t i = 1; i < conflicts->count; i++)
+            slot = gravity(conflicts->touches[i].use, use) < gravity(slot->use, use) ? &conflicts->touches[i] : slot;
+        if (gravity(old->use, use) < gravity(slot->use, use))
+            return;
+        moment_drop(&slot->moment);
+    }
+    *slot = *old;
+    slot->moment = moment_copy(&old->moment);
+}
+
+/* Whether each conflict with `old` is one with `touch` too, and no more in doubt. */
+static bool is_as_telling(const struct touch *touch, const struct touch *old)
+{
+    if (touch->is_formal > old->is_formal || touch->is_self_ordered > old->is_self_ordered)
+        return false;
+    if (touch->is_open_ended && (!old->is_open_ended || old->box.offset != touch->box.offset))
+        return false;
+    return (touch->use == USE_WRITE || touch->use == old->use) && (!touch->origin.kernel || old->origin.kernel) &&
+           box_covers(&touch->box, &old->box);
+}
+
+/* What is unordered with an access is unordered with a later one too, unless a user event holds that one back. */
+static bool supersedes(const struct touch *touch, const struct touch *old)
+{
+    const struct clock *after = touch->moment.after;
+    return is_as_telling(touch, old) &&
+           (!after || after == old->moment.after || !clock_unset_user_event(after).sequence);
+}
+
+/* Returns whether `old` is still needed. */
+static bool compare(const struct touch *old, const struct touch *touch, bool remember, struct conflicts *conflicts)
+{
+    if (stamp_is_complete(old->moment.stamp))
+        return false;
+    if (moment_follows(&touch->moment, old->moment.stamp))
+        return !remember || !supersedes(touch, old);
+    /* Threads that share a queue may arrive out of turn. */
+    bool is_ordered =
+        old->moment.stamp.sequence == touch->moment.stamp.sequence || old->is_self_ordered || touch->is_self_ordered;
+    if (!is_ordered && gravity(old->use, touch->use) && boxes_overlap(&old->box, &touch->box))
+        add_conflict(conflicts, old, touch->use);
+    return true;
+}
+
+static void compare_all(struct history *history, const struct touch *touch, bool remember, struct conflicts *conflicts)
+{
+    struct sequence *sequence = touch->moment.stamp.sequence;
+    bool is_alone = history->only_sequence == sequence;
+    bool is_stale = history->count > RECENT && stamp_is_complete(history->touches[history->count / 2].moment.stamp);
+    if (is_alone && is_stale)
+        drop_oldest(history, history->count / 2);
+    /* Otherwise touches of other bytes are passed over, without a look at their sequences. */
+    bool sweeps = is_stale || history->count <= RECENT;
+
+    uint32_t kept = is_alone && history->count > RECENT ? history->count - RECENT : 0;
+    bool stays_alone = true;
+    for (uint32_t i = kept; i < history->count; i++) {
+        struct touch *old = &history->touches[i];
+        bool is_near = old->box.offset < touch->end && touch->box.offset < old->end;
+        if ((sweeps || is_near) && !compare(old, touch, remember, conflicts)) {
+            moment_drop(&old->moment);
+            continue;
+        }
+        stays_alone &= old->moment.stamp.sequence == sequence;
+        if (kept++ != i)
+            history->touches[kept - 1] = *old;
+    }
+    history->count = kept;
+    history->only_sequence = stays_alone ? sequence : NULL;
+}
+
+void history_visit(struct memory *root, const struct touch *touch, bool remember, struct conflicts *conflicts)
+{
+    lock_acquire(&root->object.lock);
+    if (root->history)
+        compare_all(root->history, touch, remember, conflicts);
+    if (remember)
+        remember_touch(root, touch);
+    lock_release(&root->object.lock);
+}
+
+void history_retract(struct memory *root, struct stamp stamp)
+{
+    lock_acquire(&root->object.lock);
+    for (size_t i = 0; root->history && i < root->history->count; i++) {
+        struct stamp *stored = &root->history->touches[i].moment.stamp;
+        if (stored->sequence == stamp.sequence && stored->tick == stamp.tick)
+            *stored = (struct stamp){0};
+    }
+    lock_release(&root->object.lock);
+}
+
+bool history_find_pending(struct memory *root, const struct moment *after, struct touch *pending)
+{
+    bool found = false;
+    lock_acquire(&root->object.lock);
+    for (size_t i = root->history ? root->history->count : 0; !found && i-- > 0;) {
+        *pending = root->history->touches[i];
+        pending->moment.after = NULL;
+        found = !pending->is_formal && !stamp_is_complete(pending->moment.stamp) &&
+                !(after && moment_follows(after, pending->moment.stamp));
+    }
+    lock_release(&root->object.lock);
+    return found;
+}
+
+void history_forget(struct memory *root)
+{
+    struct moment all = {0};
+    lock_acquire(&root->object.lock);
+    for (size_t i = root->history ? root->history->count : 0; i-- > 0;) {
+        struct stamp stamp = root->history->touches[i].moment.stamp;
+        clock_add_stamps(&all.after, &stamp, 1);
+    }
+    lock_release(&root->object.lock);
+    moment_forget(&all);
+    moment_drop(&all);
+}
+
+void history_dispose(struct memory *root)
+{
+    lock_acquire(&root->object.lock);
+    if (root->history)
+        drop_oldest(root->history, root->history->count);
+    free(root->history);
+    root->history = NULL;
+    lock_release(&root->object.lock);
+}

@@ -1,0 +1,82 @@
+#include "history/transfer.h"
+
+#include "base/allocate.h"
+#include "base/hash.h"
+#include "base/sizes.h"
+#include "base/thread.h"
+#include "driver/unseen_effects.h"
+#include "history/backing.h"
+#include "history/mapping.h"
+#include "host/stack/peek.h"
+
+enum { MAX_GAP = 1 << 20 }; /* between rows; the gaps are tested for being readable too */
+
+bool checksum_box(const char *base, const struct box *box, uint64_t *checksum)
+{
+    size_t extent = box_end(box) - box->offset;
+    if (box_is_empty(box) || extent / size_multiply(box->rows, box->slices) > size_add(box->width, MAX_GAP) ||
+        !range_is_readable(size_add((uintptr_t)base, box->offset), extent))
+        return false;
+    *checksum = 0;
+    for (size_t slice = 0; slice < box->slices; slice++) {
+        const char *first_row = base + box->offset + slice * box->slice_pitch;
+        for (size_t row = 0; row < box->rows; row++)
+            *checksum = hash_bytes(first_row + row * box->row_pitch, box->width, *checksum);
+    }
+    return true;
+}
+
+static bool is_expected(enum outside_change kind, const struct transfer *transfer)
+{
+    return may_have_changed(kind, box_at(transfer->base, transfer->box), transfer->mark);
+}
+
+/* A device may write the memory of a buffer, and shared memory that the layer does not know of. */
+static bool has_other_writers(const struct transfer *transfer)
+{
+    return may_have_unseen(UNSEEN_HOST_MEMORY | UNSEEN_POINTERS) || is_expected(CHANGE_BY_TRANSFER, transfer) ||
+           is_expected(CHANGE_BY_MAP, transfer) || backing_touches(box_at(transfer->base, transfer->box));
+}
+
+void transfer_watch_source(struct transfer *transfer)
+{
+    transfer->has_checksum =
+        !has_other_writers(transfer) && checksum_box(transfer->base, &transfer->box, &transfer->checksum);
+}
+
+static bool is_unchanged(struct transfer *transfer)
+{
+    uint64_t checksum = 0;
+    if (checksum_box(transfer->base, &transfer->box, &checksum))
+        return checksum == transfer->checksum || has_other_writers(transfer);
+    transfer->fate = FATE_FREED;
+    return false;
+}
+
+bool transfer_examine(struct transfer *transfer, struct stamp known, const struct caller *caller)
+{
+    if (transfer->kind == TRANSFER_READ_MAPPING) {
+        /* Another thread's command may have reached the driver first, although it has the later tick. */
+        if (known.tick == transfer->stamp.tick || transfer->thread == thread_number())
+            mapping_take_checksum(transfer->memory, transfer->stamp);
+        return true;
+    }
+    if (may_have_unseen(UNSEEN_ORDER))
+        return true;
+    transfer->fate = lifetime_fate(&transfer->lifetime, caller, &transfer->freed_at);
+    if (transfer->fate == FATE_ALIVE_OR_UNKNOWN && !transfer->has_checksum)
+        return true;
+    /* Staging memory that was unmapped after the transfer is the driver's again, and must not even be read. */
+    if (transfer->kind != TRANSFER_BACKING && is_expected(CHANGE_BY_UNMAP, transfer))
+        return true;
+    return transfer->fate == FATE_ALIVE_OR_UNKNOWN && is_unchanged(transfer);
+}
+
+void transfers_free(struct transfer *list)
+{
+    for (struct transfer *next; list; list = next) {
+        next = list->next;
+        object_drop((struct object *)list->memory);
+        free(list);
+    }
+}

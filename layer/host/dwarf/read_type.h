@@ -1,0 +1,7 @@
+#pragma once
+
+#include "host/dwarf/binary.h"
+#include "host/variables/type.h"
+
+/* The type of a variable, a member or another type. Never NULL. For readers only. */
+const struct host_type *read_type_of(struct binary *binary, Dwarf_Die *owner);

@@ -1,0 +1,19 @@
+/* Whether host memory that a command was given is still there later. */
+#pragma once
+
+#include "host/stack/site.h"
+
+#include <stdbool.h>
+
+/* Plain data, to be copied and dropped freely. All zero for memory whose end cannot be seen. */
+struct lifetime {
+    uintptr_t block, serial;                 /* a heap block */
+    uintptr_t thread, frame, return_address; /* or a frame on a stack */
+};
+
+enum fate { FATE_ALIVE_OR_UNKNOWN, FATE_FREED, FATE_OUT_OF_SCOPE };
+
+struct lifetime lifetime_of(const struct caller *caller, const void *pointer);
+
+/* `caller` is the call now in progress, on any thread, or NULL. For FATE_FREED, `freed_at` gets the site or NULL. */
+enum fate lifetime_fate(const struct lifetime *lifetime, const struct caller *caller, const struct site **freed_at);

@@ -1,7 +1,0 @@
-#pragma once
-
-#include "host/binary.h"
-#include "host/type.h"
-
-/* The type of a variable, a member or another type. Never NULL. For readers only. */
-const struct host_type *read_type_of(struct binary *binary, Dwarf_Die *owner);

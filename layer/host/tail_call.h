@@ -1,8 +1,0 @@
-/* An optimised function that ends in an OpenCL call jumps there, and leaves no frame. Debug information lists such
- * jumps, so the missing line can often be found. */
-#pragma once
-
-#include "host/point.h"
-
-/* For the innermost point of a site: the jump by which the function that it called went on to OpenCL, or NULL. */
-struct point *tail_call_behind(const struct point *point);

@@ -1,0 +1,122 @@
+#include "host/variables/variable.h"
+
+#include "base/sizes.h"
+#include "host/stack/peek.h"
+#include "host/variables/layout.h"
+
+enum { MAX_FORWARDING_FRAMES = 4 };
+
+/* 0 if the base register is not known. */
+static uintptr_t address_of(const struct frame *frame, struct place place)
+{
+    if (place.base == BASE_MODULE)
+        return frame->point->module->bias + (uintptr_t)place.offset;
+    uintptr_t base = place.base == BASE_CFA ? frame->cfa : place.base == BASE_FP ? frame->fp : frame->sp;
+    return base ? base + (uintptr_t)place.offset : 0;
+}
+
+/* 0 if the word is not part of the frame, where wrong debug information could put it. */
+static uintptr_t value_at(const struct frame *frame, struct place place)
+{
+    uintptr_t address = address_of(frame, place);
+    bool in_frame = address >= frame->sp && address < frame->cfa;
+    return in_frame || place.base == BASE_MODULE ? word_at(address) : 0;
+}
+
+static struct host_object object_in_slot(const struct frame *frame, const struct slot *slot)
+{
+    struct host_object object = {&slot->variable, address_of(frame, slot->place), slot->size, slot->certain};
+    if (slot->bound_count)
+        object.start = value_at(frame, slot->place);
+    for (size_t i = 0; i < slot->bound_count; i++)
+        object.size = size_multiply(object.size, value_at(frame, slot->last_indices[i]) + 1);
+    if (slot->bound_count && (object.start < frame->sp || size_add(object.start, object.size) > frame->cfa))
+        object.size = 0;
+    return object;
+}
+
+static size_t add_locals(const struct frame *frame, uintptr_t address, struct host_object *objects, size_t count)
+{
+    const struct frame_layout *layout = layout_at(frame->point);
+    for (size_t i = 0; i < layout->slot_count; i++) {
+        struct host_object object = object_in_slot(frame, &layout->slots[i]);
+        if (!object.start || address - object.start >= object.size)
+            continue;
+        object.certain &= !layout->slots[i].may_be_shifted || address == object.start;
+        if (count < MAX_OBJECTS)
+            objects[count] = object;
+        count++;
+    }
+    return count;
+}
+
+size_t find_locals(const struct stack *stack, uintptr_t address, struct host_object objects[MAX_OBJECTS])
+{
+    const struct frame *frame = frame_holding(stack, address);
+    if (!frame)
+        return 0;
+    size_t count = add_locals(frame, address, objects, 0);
+    /* A parameter that was passed on the stack lies in the caller's frame. */
+    if (frame > stack->frames && frame[-1].point->module == frame->point->module)
+        count = add_locals(frame - 1, address, objects, count);
+    return count <= MAX_OBJECTS ? count : 0;
+}
+
+const struct host_type *find_pointee(const struct stack *stack, uintptr_t address)
+{
+    bool forwarded = true;
+    for (size_t i = 0; forwarded && i < size_min(stack->depth, MAX_FORWARDING_FRAMES); i++) {
+        const struct frame_layout *layout = layout_at(stack->frames[i].point);
+        const struct host_type *pointee = NULL;
+        forwarded = false;
+        for (const struct holder *holder = layout->holders; holder < layout->holders + layout->holder_count; holder++) {
+            if (value_at(&stack->frames[i], holder->place) != address)
+                continue;
+            if (!holder->pointee && holder->is_parameter)
+                forwarded = true;
+            else if (!holder->pointee || (pointee && !is_same_number(pointee->number, holder->pointee->number)))
+                return NULL;
+            else
+                pointee = holder->pointee;
+        }
+        if (pointee)
+            return pointee;
+    }
+    return NULL;
+}
+
+size_t find_referents(const struct stack *stack, uintptr_t address, struct host_object objects[MAX_OBJECTS])
+{
+    _Static_assert((int)MAX_HOLDERS <= (int)MAX_OBJECTS, "there is room for every holder of a frame");
+    size_t count = 0;
+    bool forwarded = true;
+    for (size_t i = 0; forwarded && !count && i < size_min(stack->depth, MAX_FORWARDING_FRAMES); i++) {
+        const struct frame_layout *layout = layout_at(stack->frames[i].point);
+        forwarded = false;
+        for (const struct holder *holder = layout->holders; holder < layout->holders + layout->holder_count; holder++) {
+            const struct host_type *type = holder->referent.type;
+            uintptr_t start = value_at(&stack->frames[i], holder->place);
+            if (type && type->size > 1 && address - start < type->size)
+                objects[count++] = (struct host_object){&holder->referent, start, type->size, true};
+            else
+                forwarded |= holder->is_parameter && start == address;
+        }
+    }
+    return count;
+}
+
+bool may_have_pointee(const struct stack *stack)
+{
+    return stack->depth && layout_at(stack->frames[0].point)->holder_count;
+}
+
+const struct variable *find_bound_argument(const struct stack *stack)
+{
+    const struct frame_layout *layout = stack->depth ? layout_at(stack->frames[0].point) : NULL;
+    return layout && layout->bound_argument.type ? &layout->bound_argument : NULL;
+}
+
+const struct module *caller_without_debug_information(const struct stack *stack)
+{
+    return stack->depth && !layout_at(stack->frames[0].point)->described ? stack->frames[0].point->module : NULL;
+}

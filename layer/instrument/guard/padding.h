@@ -1,0 +1,31 @@
+/* Allocating memory with room for a guard zone on each side.
+ *
+ * The application's buffer is a sub-buffer of a larger one. PoCL treats sub-buffers differently (it makes no images of
+ * them, for one), so on its CPU devices it is a buffer over the middle of a block of host memory instead. */
+#pragma once
+
+#include "call/call.h"
+#include "instrument/guard/guard.h"
+#include "objects/memory.h"
+
+/* Whether the devices work on host memory in place, so that a native kernel can check it. */
+bool guards_are_on_host(const struct context *context);
+
+/* Each of these two sets the call's result and returns its guard. With NULL, make the call as the application did.
+ * `properties` is NULL or empty. */
+struct guard *pad_buffer(struct call *call, const cl_mem_properties *properties, cl_mem_flags flags, size_t size,
+                         const void *contents);
+struct guard *pad_svm(struct call *call, cl_svm_mem_flags flags, size_t size, cl_uint alignment);
+
+/* For a new buffer or shared allocation. At level full, one without zones is counted, and its contents are watched all
+ * the same. Either may be NULL. */
+void attach_guard(struct memory *memory, struct guard *guard);
+
+/* Before a sub-buffer is made of an outer buffer. */
+void note_sub_buffer(struct guard *guard);
+
+/* Before the application's last release of a memory object goes to the driver. */
+void release_padding(struct memory *memory);
+
+/* For a driver that is about to free the allocation itself. Returns the pointer that it knows. */
+void *surrender_svm(struct memory *allocation);

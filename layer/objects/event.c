@@ -1,0 +1,41 @@
+#include "objects/event.h"
+
+#include "driver/driver.h"
+#include "objects/queue.h"
+
+enum { MAX_AWAITED = 2048 }; /* sequences behind one wait list */
+
+void event_make_user_event(struct event *event)
+{
+    struct sequence *user_event = sequence_open(event->object.created, NULL);
+    event->is_user_event = true;
+    if (user_event)
+        event->moment.stamp = sequence_issue(user_event);
+}
+
+void event_dispose(struct object *object)
+{
+    struct event *event = (struct event *)object;
+    if (event->is_user_event && event->moment.stamp.sequence) {
+        stamp_forget(event->moment.stamp);
+        sequence_close(event->moment.stamp.sequence);
+    }
+    if (event->launch) {
+        driver.clReleaseEvent(event->launch);
+        event_queue(event)->hidden_children--;
+    }
+    moment_drop(&event->moment);
+}
+
+void clock_add_moment(struct clock **clock, const struct moment *moment)
+{
+    struct stamp stamp = moment->stamp;
+    clock_add_clock(clock, moment->after);
+    clock_add_stamps(clock, &stamp, 1);
+    clock_limit(*clock, MAX_AWAITED);
+}
+
+void semaphore_dispose(struct object *object)
+{
+    moment_drop(&((struct semaphore *)object)->signal);
+}

@@ -1,0 +1,78 @@
+/* Buffers, images, pipes and SVM allocations. */
+#pragma once
+
+#include "base/box.h"
+#include "base/number_type.h"
+#include "objects/object.h"
+
+/* Beside the CL_MEM_OBJECT_* types. */
+enum { MEMORY_SVM = 1, MEMORY_USM };
+
+/* All images as if they had three dimensions. The layers of an array are its last. */
+struct image_shape {
+    cl_image_format format;
+    size_t pixel_size;
+    size_t extent[3];
+    size_t row_pitch, slice_pitch; /* within the root */
+    bool has_mipmaps;
+};
+
+enum use {
+    USE_NONE,
+    USE_READ,
+    USE_MAYBE_WRITE, /* a kernel parameter that is not declared read-only */
+    USE_WRITE,
+};
+
+struct memory {
+    struct object object; /* the parent is what it is a view of, or else the context */
+    cl_mem_flags flags;   /* with those that it inherits */
+    size_t size;
+    struct memory *root; /* what owns the bytes; often itself */
+    size_t offset;       /* within the root */
+    struct image_shape *image;
+    cl_mem_object_type type;
+    atomic_bool has_destructor;
+
+    /* The rest is only used in roots. */
+    atomic_bool is_written;
+    atomic_bool has_lost_backing;                /* and that has been reported */
+    _Atomic uint8_t content_class, content_size; /* the elements of the host array that filled it */
+    atomic_bool content_was_used;                /* by a kernel or the host */
+    _Atomic(const struct site *) filled_at;
+    struct history *history;            /* under the lock */
+    _Atomic(struct mapping *) mappings; /* under the lock */
+    struct guard *guard;                /* level full, or poison */
+    struct backing *backing;            /* CL_MEM_USE_HOST_PTR */
+};
+
+/* `whole` is NULL unless it is a view of another. */
+struct memory *memory_add(cl_mem handle, cl_mem_object_type type, cl_mem_flags flags, size_t size,
+                          struct context *context, struct memory *whole, size_t offset, const char *api,
+                          const struct site *site);
+void memory_dispose(struct object *object);
+
+/* Asks the driver. Leaves `image` NULL if it will not tell. */
+void memory_learn_image_shape(struct memory *memory);
+
+const char *memory_name(const struct memory *memory);
+
+static inline bool memory_is_image(const struct memory *memory)
+{
+    return memory->type >= CL_MEM_OBJECT_IMAGE2D && memory->type <= CL_MEM_OBJECT_IMAGE1D_BUFFER;
+}
+
+static inline bool memory_is_sub_buffer(const struct memory *memory)
+{
+    return memory->type == CL_MEM_OBJECT_BUFFER && memory->object.parent &&
+           memory->object.parent->kind == OBJECT_MEMORY;
+}
+
+/* The bytes of a region of pixels, as if the image started at 0. */
+struct box image_box(const struct image_shape *shape, const size_t origin[3], const size_t region[3]);
+
+/* All of it, likewise. */
+struct box memory_box(const struct memory *memory);
+
+struct number_type memory_content(const struct memory *memory);
+void memory_set_content(struct memory *memory, struct number_type type, const struct site *site);

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "host/stack/site.h"
+
+/* An earlier call, as a later finding names it. */
+struct origin {
+    const char *api;
+    const struct site *site;
+    const char *kernel; /* interned, or NULL; suppressions match it */
+};

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "objects/context.h"
+#include "source/type_probe.h"
+
+enum program_source { PROGRAM_FROM_TEXT, PROGRAM_FROM_BINARY, PROGRAM_FROM_IL, PROGRAM_BUILT_IN, PROGRAM_LINKED };
+
+struct program {
+    struct object object;
+    enum program_source source;
+    atomic_bool has_added_option;
+    atomic_bool withholds_argument_info; /* from the application, which would have none without the added option */
+    atomic_bool may_have_uneven_groups;
+    _Atomic(const struct site *) built_at;
+    atomic_bool build_failed;
+    atomic_uint kernel_count;
+
+    /* What went through the compiler, for type probes: empty unless all of it was text. These and the signatures change
+     * only in a build, which fails while there are kernels. */
+    struct unit *units;
+    size_t unit_count;
+    _Atomic(struct signature *) signatures; /* added to under the lock */
+};
+
+/* As clCreateProgramWithSource takes it. */
+void program_set_text(struct program *program, cl_uint count, const char **strings, const size_t *lengths);
+
+/* Judged by the looks of its text, so it errs towards yes. */
+bool program_may_have_kernel_without_parameters(const struct program *program, const char *options);
+
+/* A build or a compilation is about to begin. */
+void program_restart(struct program *program, const char *options, const struct site *site);
+void program_add_header(struct program *program, const char *name, const struct program *header);
+
+/* A copy of the units of `inputs`, for a linked program. Empty if one of them has none. */
+struct unit *units_of_programs(struct program *const *inputs, size_t input_count, size_t *count);
+void units_free(struct unit *units, size_t count);
+
+bool program_is_built_for(const struct program *program, const struct device *device);
+
+void program_dispose(struct object *object);

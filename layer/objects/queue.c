@@ -1,0 +1,52 @@
+#include "objects/queue.h"
+
+#include "driver/driver.h"
+
+struct queue *queue_add(cl_command_queue handle, struct context *context, struct device *device, const char *api,
+                        const struct site *site)
+{
+    cl_command_queue_properties properties = 0;
+    if (!QUERY(properties, driver.clGetCommandQueueInfo, handle, CL_QUEUE_PROPERTIES))
+        return NULL;
+    struct queue *queue = object_add(OBJECT_QUEUE, handle, &context->object, api, site);
+    if (!queue)
+        return NULL;
+    object_add_dependent(&device->object);
+    queue->device = device;
+    queue->properties = properties;
+    queue->order = (struct order){.in_order = !(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE), .created = site};
+    context_list_queue(context, queue);
+    return queue;
+}
+
+void queue_dispose(struct object *object)
+{
+    struct queue *queue = (struct queue *)object;
+    lock_acquire(&object->lock);
+    order_close(&queue->order);
+    lock_release(&object->lock);
+    object_remove_dependent(&queue->device->object);
+}
+
+struct moment queue_issue(struct queue *queue, enum command_role role, bool has_wait_list, struct clock *waits)
+{
+    lock_acquire(&queue->object.lock);
+    struct moment moment = order_issue(&queue->order, role, has_wait_list, waits);
+    lock_release(&queue->object.lock);
+    return moment;
+}
+
+struct moment queue_so_far(struct queue *queue)
+{
+    lock_acquire(&queue->object.lock);
+    struct moment moment = order_so_far(&queue->order);
+    lock_release(&queue->object.lock);
+    return moment;
+}
+
+void queue_flush(struct queue *queue)
+{
+    lock_acquire(&queue->object.lock);
+    order_flush(&queue->order);
+    lock_release(&queue->object.lock);
+}

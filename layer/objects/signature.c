@@ -1,0 +1,232 @@
+#include "objects/signature.h"
+
+#include "base/allocate.h"
+#include "base/intern.h"
+#include "base/text.h"
+#include "driver/driver.h"
+#include "objects/type_names.h"
+#include "source/source_text.h"
+
+#include <string.h>
+
+/* Before OpenCL C 2.0 a program may have a queue_t of its own, so that name is left to the probe. */
+static struct device_type reserved_type(const char *name)
+{
+    struct device_type type = type_by_name(name);
+    return type.kind == PARAMETER_QUEUE ? (struct device_type){0} : type;
+}
+
+static enum parameter_kind classify(cl_kernel_arg_address_qualifier address, const struct parameter *parameter,
+                                    bool is_pointer)
+{
+    if (parameter->qualifiers & CL_KERNEL_ARG_TYPE_PIPE)
+        return PARAMETER_PIPE;
+    enum parameter_kind named = is_pointer ? PARAMETER_UNKNOWN : reserved_type(parameter->type_name).kind;
+    if (named != PARAMETER_UNKNOWN && named != PARAMETER_VALUE)
+        return named;
+    switch (address) {
+    case CL_KERNEL_ARG_ADDRESS_PRIVATE:
+        return is_pointer ? PARAMETER_UNKNOWN : PARAMETER_VALUE;
+    case CL_KERNEL_ARG_ADDRESS_LOCAL:
+        return PARAMETER_LOCAL;
+    case CL_KERNEL_ARG_ADDRESS_CONSTANT:
+        return PARAMETER_CONSTANT;
+    case CL_KERNEL_ARG_ADDRESS_GLOBAL:
+        if (is_pointer || parameter->access == CL_KERNEL_ARG_ACCESS_NONE)
+            return is_pointer ? PARAMETER_GLOBAL : PARAMETER_UNKNOWN;
+        return named == PARAMETER_VALUE ? PARAMETER_PIPE : PARAMETER_IMAGE;
+    default:
+        return PARAMETER_UNKNOWN;
+    }
+}
+
+/* Returns whether there was a star. */
+static bool remove_star(char *type_name)
+{
+    size_t length = strlen(type_name);
+    bool is_pointer = length && type_name[length - 1] == '*';
+    for (length -= is_pointer; length && type_name[length - 1] == ' ';)
+        length--;
+    type_name[length] = '\0';
+    return is_pointer;
+}
+
+/* PoCL renames built-in functions with macros, and so a parameter called `length` or `step` as well. */
+static const char *name_as_written(const char *name)
+{
+    return strncmp(name, "_cl_", strlen("_cl_")) == 0 ? name + strlen("_cl_") : name;
+}
+
+static void learn_parameter(struct parameter *parameter, cl_kernel kernel)
+{
+    cl_uint index = parameter->index;
+    cl_kernel_arg_address_qualifier address = 0;
+    if (!QUERY(address, driver.clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ADDRESS_QUALIFIER) ||
+        !QUERY(parameter->access, driver.clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_ACCESS_QUALIFIER) ||
+        !QUERY(parameter->qualifiers, driver.clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_QUALIFIER))
+        return;
+    char *name, *type_name;
+    QUERY_STRING(name, driver.clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME);
+    QUERY_STRING(type_name, driver.clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
+    if (type_name && *type_name) {
+        bool is_pointer = remove_star(type_name);
+        parameter->name = intern(name ? name_as_written(name) : "");
+        parameter->type_name = intern(type_name);
+        parameter->kind = classify(address, parameter, is_pointer);
+    }
+    free(name);
+    free(type_name);
+}
+
+static void write_declaration(struct text *text, const struct parameter *parameter)
+{
+    static const char *const spaces[PARAMETER_QUEUE + 1] = {
+        [PARAMETER_GLOBAL] = "global ", [PARAMETER_CONSTANT] = "constant ", [PARAMETER_LOCAL] = "local "};
+    const char *space = spaces[parameter->kind];
+    bool is_const = (parameter->qualifiers & CL_KERNEL_ARG_TYPE_CONST) && parameter->kind != PARAMETER_CONSTANT;
+    text_printf(text, "%s%s%s%s%s%s %s%s%s", space ? space : "",
+                parameter->kind == PARAMETER_IMAGE || parameter->kind == PARAMETER_PIPE ? access_qualifier(parameter)
+                                                                                        : "",
+                is_const ? "const " : "", parameter->qualifiers & CL_KERNEL_ARG_TYPE_VOLATILE ? "volatile " : "",
+                parameter->kind == PARAMETER_PIPE ? "pipe " : "", parameter->type_name, space ? "*" : "",
+                parameter->qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT ? "restrict " : "", parameter->name);
+}
+
+static void describe_parameters(struct signature *signature)
+{
+    struct text prototype = {0};
+    bool is_known = true;
+    text_printf(&prototype, "kernel void %s(", signature->name);
+    for (cl_uint i = 0; i < signature->count; i++) {
+        struct parameter *parameter = &signature->entries[i].parameter;
+        struct text label = {0};
+        text_printf(&label, *parameter->name ? "argument %u '%s'" : "argument %u%s", i, parameter->name);
+        text_printf(&label, " of kernel '%s'", signature->name);
+        parameter->label = intern(text_string(&label));
+        text_free(&label);
+        text_printf(&prototype, "%s", i ? ", " : "");
+        write_declaration(&prototype, parameter);
+        is_known &= *parameter->type_name != '\0';
+    }
+    text_printf(&prototype, ")");
+    signature->prototype = is_known ? intern(text_string(&prototype)) : NULL;
+    text_free(&prototype);
+    for (cl_uint i = 0; i < signature->count; i++)
+        signature->entries[i].parameter.prototype = signature->prototype;
+}
+
+static void learn_parameters(struct signature *signature, cl_kernel kernel)
+{
+    const struct context *context = signature->program->object.context;
+    bool can_ask = context && context->platform->version >= 120 && driver.clGetKernelArgInfo;
+    for (cl_uint i = 0; i < signature->count; i++) {
+        struct signature_entry *entry = &signature->entries[i];
+        entry->parameter = (struct parameter){.kernel = signature->name, .index = i, .name = "", .type_name = ""};
+        if (can_ask)
+            learn_parameter(&entry->parameter, kernel);
+        const char *name = entry->parameter.type_name;
+        entry->type = reserved_type(name);
+        enum parameter_kind kind = entry->parameter.kind;
+        bool is_worth_asking = kind == PARAMETER_VALUE || kind == PARAMETER_IMAGE ||
+                               ((kind == PARAMETER_GLOBAL || kind == PARAMETER_CONSTANT) && !strchr(name, ' ') &&
+                                strcmp(name, "void") != 0);
+        bool needs_probe = is_worth_asking && !entry->type.kind && type_name_is_plain(name);
+        STORE(entry->resolution, needs_probe && signature->program->unit_count ? TYPE_UNRESOLVED : TYPE_RESOLVED);
+    }
+    describe_parameters(signature);
+}
+
+static void learn_limits(struct signature *signature, cl_kernel kernel)
+{
+    const struct context *context = signature->program->object.context;
+    signature->limits = context ? allocate(context->device_count, sizeof *signature->limits) : NULL;
+    for (size_t i = 0; signature->limits && i < context->device_count; i++) {
+        /* Drivers answer for devices that the program was not built for in many ways, crashing among them. */
+        cl_device_id device = LOAD(context->devices[i]->object.handle);
+        struct kernel_limits *limits = &signature->limits[signature->limits_count];
+        limits->device = context->devices[i];
+        signature->limits_count +=
+            program_is_built_for(signature->program, limits->device) &&
+            QUERY(limits->group, driver.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE) &&
+            QUERY(limits->local_memory, driver.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE) &&
+            QUERY(limits->required_group, driver.clGetKernelWorkGroupInfo, kernel, device,
+                  CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
+    }
+}
+
+static struct signature *find(const struct program *program, const char *name)
+{
+    struct signature *signature = program->signatures;
+    while (signature && signature->name != name)
+        signature = signature->next;
+    return signature;
+}
+
+static struct signature *publish(struct signature *signature)
+{
+    struct program *program = signature->program;
+    lock_acquire(&program->object.lock);
+    struct signature *rival = find(program, signature->name);
+    if (!rival) {
+        signature->next = program->signatures;
+        program->signatures = signature;
+    }
+    lock_release(&program->object.lock);
+    if (rival)
+        signatures_free(signature);
+    return rival ? rival : signature;
+}
+
+struct signature *signature_learn(struct program *program, cl_kernel kernel)
+{
+    char *text;
+    QUERY_STRING(text, driver.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
+    const char *name = text ? intern(text) : NULL;
+    free(text);
+    if (!name || memory_ran_out())
+        return NULL;
+    struct signature *signature = find(program, name);
+    cl_uint count = 0;
+    if (signature || !QUERY(count, driver.clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS))
+        return signature;
+
+    signature = allocate(1, sizeof *signature + count * sizeof *signature->entries);
+    if (!signature)
+        return NULL;
+    signature->program = program;
+    signature->name = name;
+    signature->count = count;
+    learn_parameters(signature, kernel);
+    learn_limits(signature, kernel);
+    return publish(signature);
+}
+
+void signatures_free(struct signature *list)
+{
+    for (struct signature *next; list; list = next) {
+        next = list->next;
+        free(list->limits);
+        free(list);
+    }
+}
+
+const struct kernel_limits *signature_limits(const struct signature *signature, const struct device *device)
+{
+    for (size_t i = 0; i < signature->limits_count; i++) {
+        if (signature->limits[i].device == device)
+            return &signature->limits[i];
+    }
+    return NULL;
+}
+
+bool signature_ignores_contents(struct signature *signature, cl_uint index)
+{
+    struct signature_entry *entry = &signature->entries[index];
+    if (LOAD(entry->interest) == INTEREST_UNKNOWN) {
+        const struct unit *unit = signature->program->unit_count == 1 ? signature->program->units : NULL;
+        const char *name = entry->parameter.name;
+        bool is_ignored = unit && *name && ignores_contents(unit->source, unit->options, signature->name, name);
+        STORE(entry->interest, is_ignored ? CONTENTS_IGNORED : CONTENTS_MAY_MATTER);
+    }
+    return LOAD(entry->interest) == CONTENTS_IGNORED;
+}

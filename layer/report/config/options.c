@@ -1,0 +1,204 @@
+/* What each option means. */
+#include "report/config/options.h"
+
+#include "base/allocate.h"
+#include "base/sizes.h"
+#include "report/config/log_path.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { MAX_GUARD_SIZE = 16 << 20, MAX_RULE_PATTERN = 128 };
+
+struct options options;
+
+struct option_info;
+
+/* One `key=value` on its way into `field`. */
+struct setting {
+    const struct option_info *option;
+    const char *value;
+    void *field;
+    complaint *complain;
+};
+
+struct option_info {
+    const char *key;
+    bool (*set)(const struct setting *);
+    size_t offset;
+    const char *syntax, *initial, *description;
+};
+
+static bool reject(const struct setting *setting, const char *expected)
+{
+    setting->complain("bad value '%s' for option '%s': expected %s", setting->value, setting->option->key, expected);
+    return false;
+}
+
+/* The index of `word` in a list that ends with NULL, or -1. */
+static int find_word(const char *word, const char *const *words)
+{
+    for (int i = 0; words[i]; i++) {
+        if (strcasecmp(word, words[i]) == 0)
+            return i;
+    }
+    return -1;
+}
+
+/* 0, 1, or -1 for neither. */
+static int parse_truth(const char *word)
+{
+    int index = find_word(word, (const char *[]){"0", "1", "false", "true", "no", "yes", "off", "on", NULL});
+    return index < 0 ? -1 : index % 2;
+}
+
+static bool set_flag(const struct setting *setting)
+{
+    int truth = parse_truth(setting->value);
+    if (truth < 0)
+        return reject(setting, "0 or 1");
+    *(bool *)setting->field = truth;
+    return true;
+}
+
+static bool set_level(const struct setting *setting)
+{
+    int level = find_word(setting->value, (const char *[]){"default", "full", NULL});
+    if (level < 0)
+        return reject(setting, "default or full");
+    *(enum level *)setting->field = (enum level)level;
+    return true;
+}
+
+static bool set_color(const struct setting *setting)
+{
+    int color = find_word(setting->value, (const char *[]){"auto", "always", "never", NULL});
+    int truth = parse_truth(setting->value);
+    if (color < 0 && truth < 0)
+        return reject(setting, "auto, always or never");
+    *(enum color *)setting->field = color >= 0 ? (enum color)color : truth ? COLOR_ALWAYS : COLOR_NEVER;
+    return true;
+}
+
+static bool set_size(const struct setting *setting)
+{
+    const char *cursor = setting->value;
+    size_t size = 0;
+    while (isdigit((unsigned char)*cursor))
+        size = size_add(size_multiply(size, 10), (size_t)(*cursor++ - '0'));
+    int unit = find_word(cursor, (const char *[]){"", "k", "m", NULL});
+    size = unit < 0 ? 0 : size_multiply(size, (size_t)1 << (10 * unit));
+    if (size == 0 || size > MAX_GUARD_SIZE)
+        return reject(setting, "a number of bytes from 1 to 16M");
+    *(size_t *)setting->field = size;
+    return true;
+}
+
+static bool set_log_path(const struct setting *setting)
+{
+    const char *value = setting->value;
+    char expanded[PATH_MAX];
+    const char *problem = log_path_expand(value, expanded);
+    if (strcmp(value, "stdout") == 0)
+        problem = "stdout belongs to the program";
+    if (problem) {
+        setting->complain("bad value '%s' for option '%s': %s", value, setting->option->key, problem);
+        return false;
+    }
+    char **path = setting->field;
+    free(*path);
+    *path = *value ? duplicate(value, strlen(value) + 1) : NULL;
+    return true;
+}
+
+static bool set_paths(const struct setting *setting)
+{
+    struct paths *paths = setting->field;
+    char *path = *setting->value ? duplicate(setting->value, strlen(setting->value) + 1) : NULL;
+    char **items = path ? reserve((void *)paths->items, &paths->capacity, paths->count + 1, sizeof path) : NULL;
+    if (items) {
+        paths->items = items;
+        items[paths->count++] = path;
+    } else {
+        free(path);
+    }
+    return true;
+}
+
+static bool add_rules(const struct setting *setting, const char *name, size_t length)
+{
+    char pattern[MAX_RULE_PATTERN] = "";
+    memcpy(pattern, name, size_min(length, sizeof pattern - 1));
+    if (!any_rule_matches(pattern)) {
+        setting->complain("option '%s': no rule matches '%s'; `focal rules` lists them", setting->option->key, pattern);
+        return false;
+    }
+    for (size_t i = 0; i < RULE_COUNT; i++)
+        ((bool *)setting->field)[i] |= rule_matches(pattern, rules[i].id);
+    return true;
+}
+
+static bool set_rule_set(const struct setting *setting)
+{
+    static const char separators[] = ", \t";
+    bool valid = true;
+    for (const char *name = setting->value; *(name += strspn(name, separators));) {
+        size_t length = strcspn(name, separators);
+        valid &= add_rules(setting, name, length);
+        name += length;
+    }
+    return valid;
+}
+
+static const struct option_info table[] = {
+#define OPTION(key, kind, ...) {#key, set_##kind, offsetof(struct options, key), __VA_ARGS__},
+#include "report/config/options.def"
+#undef OPTION
+};
+
+bool options_set(struct options *target, const char *key, const char *value, complaint *complain)
+{
+    for (const struct option_info *option = table; option < table + LENGTH(table); option++) {
+        if (strcasecmp(key, option->key) != 0)
+            continue;
+        if (target->distrusts_paths && (option->set == set_log_path || option->set == set_paths)) {
+            complain("option '%s' is ignored in a setuid process", option->key);
+            return false;
+        }
+        if (!value && option->set != set_flag) {
+            complain("option '%s' needs a value: %s=%s", option->key, option->key, option->syntax);
+            return false;
+        }
+        return option->set(&(struct setting){option, value ? value : "1", (char *)target + option->offset, complain});
+    }
+    complain("unknown option '%s'; help=1 lists the options", key);
+    return false;
+}
+
+void options_init(struct options *target)
+{
+    *target = (struct options){0};
+    for (const struct option_info *option = table; option < table + LENGTH(table); option++)
+        option->set(&(struct setting){option, option->initial, (char *)target + option->offset, NULL});
+}
+
+void options_free(struct options *target)
+{
+    for (size_t i = 0; i < target->suppressions.count; i++)
+        free(target->suppressions.items[i]);
+    free((void *)target->suppressions.items);
+    free(target->log_path);
+    free(target->json_path);
+    *target = (struct options){0};
+}
+
+void options_describe(struct text *help)
+{
+    text_printf(help, "Options of Focal " FOCAL_VERSION ", as FOCAL_OPTIONS=key=value:key=value\n");
+    for (const struct option_info *option = table; option < table + LENGTH(table); option++) {
+        text_printf(help, "  %s=%s", option->key, option->syntax);
+        if (*option->initial)
+            text_printf(help, "  (default: %s)", option->initial);
+        text_printf(help, "\n      %s\n", option->description);
+    }
+}

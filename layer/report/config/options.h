@@ -1,0 +1,48 @@
+/* FOCAL_OPTIONS. The table in options.def feeds the parser, the help and the manual. */
+#pragma once
+
+#include "base/text.h"
+#include "report/config/complaint.h"
+#include "report/rules/rules.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum level { LEVEL_DEFAULT, LEVEL_FULL };
+enum color { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
+
+struct paths {
+    char **items;
+    size_t count, capacity;
+};
+
+struct options {
+    enum level level;
+    bool sync;
+    bool poison;       /* fill new allocations with NaNs */
+    size_t guard_size; /* bytes on each side of an allocation */
+    bool cache;        /* keep the results of type probes between runs */
+
+    bool halt_on_error, debug_break, print_repeats, help;
+    enum color color;
+    char *log_path, *json_path; /* not yet expanded; NULL for none */
+    struct paths suppressions;
+    bool disable[RULE_COUNT];
+
+    bool distrusts_paths; /* no option: set in a setuid process */
+};
+
+/* Constant once report_start() has returned. */
+extern struct options options;
+
+void options_init(struct options *target);
+void options_free(struct options *target);
+
+/* Each fault gets one complaint and leaves that option as it was. */
+void options_parse(struct options *target, const char *text, complaint *complain);
+bool options_set(struct options *target, const char *key, const char *value, complaint *complain);
+
+/* Adds `key=value` to a list, quoted so that it parses back whatever it holds. */
+void options_append(struct text *list, const char *key, const char *value);
+
+void options_describe(struct text *help);

@@ -1,0 +1,80 @@
+#include "report/output/log_file.h"
+
+#include "report/config/log_path.h"
+#include "report/output/descriptor.h"
+#include "report/report.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Clear of the standard streams and of the numbers that programs count on, yet within the kernel's first table. */
+enum { FIRST_DESCRIPTOR = 48 };
+
+static bool find_path(const struct log_file *log, char path[PATH_MAX])
+{
+    size_t start = 0;
+    if (*log->pattern != '/' && log->folder)
+        start = strlen(log->folder) + 1;
+    if (log->is_borrowed)
+        snprintf(path, PATH_MAX, "%s", log->pattern);
+    else if (log_path_expand(log->pattern, path) || start + strlen(path) >= PATH_MAX)
+        return false;
+    if (start && *path != '/') {
+        memmove(path + start, path, strlen(path) + 1);
+        memcpy(path, log->folder, start - 1);
+        path[start - 1] = '/';
+    }
+    return true;
+}
+
+static int open_out_of_the_way(const struct log_file *log)
+{
+    char path[PATH_MAX];
+    errno = ENAMETOOLONG;
+    int flags = O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY | O_NONBLOCK | (log->is_borrowed ? 0 : O_CREAT);
+    int low = find_path(log, path) ? open(path, flags, 0666) : -1;
+    if (low < 0)
+        return -1;
+    int high = fcntl(low, F_DUPFD_CLOEXEC, FIRST_DESCRIPTOR);
+    if (high < 0)
+        high = fcntl(low, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (high < 0 && low > STDERR_FILENO)
+        return low;
+    close(low);
+    return high;
+}
+
+static bool make_ready(struct log_file *log)
+{
+    bool is_open = log->identity && descriptor_identity(log->descriptor) == log->identity;
+    bool may_have_new_name = log->generation != process_generation && strchr(log->pattern, '%');
+    if (is_open && !may_have_new_name)
+        return true;
+    log->identity = 0;
+    if (is_open)
+        close(log->descriptor);
+    log->descriptor = open_out_of_the_way(log);
+    if (log->descriptor < 0)
+        return false;
+    log->generation = process_generation;
+    log->identity = descriptor_identity(log->descriptor);
+    return true;
+}
+
+bool log_file_append(struct log_file *log, const char *bytes, size_t length)
+{
+    if (!log->pattern)
+        return false;
+    lock_acquire(&log->lock);
+    bool had_failed = log->failed;
+    bool written = !had_failed && make_ready(log) && descriptor_write(log->descriptor, bytes, length);
+    int error = errno;
+    log->failed = !written;
+    lock_release(&log->lock);
+    if (!written && !had_failed && !(log->is_borrowed && error == ENOENT))
+        report_notice("cannot write to '%s': %s; this log is now off", log->pattern, strerror(error));
+    return written;
+}

@@ -1,0 +1,15 @@
+/* Where text and JSON go. Each piece is one write, and needs no heap. */
+#pragma once
+
+#include "report/output/text_format.h"
+
+/* Opens the logs that the options name. Until then, text goes to stderr. */
+void output_open(void);
+
+struct text_style output_style(void);
+
+/* Returns false if it went neither to log_path nor to the stderr of `focal run`. */
+bool output_text(const char *text, size_t length);
+
+/* Returns whether `focal run` got it. */
+bool output_json(const char *line, size_t length);

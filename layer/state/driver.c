@@ -1,4 +1,0 @@
-#include "state/driver.h"
-
-cl_icd_dispatch driver;
-_Thread_local const void *callback_subject;

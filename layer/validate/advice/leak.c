@@ -1,0 +1,171 @@
+#include "validate/advice/leak.h"
+
+#include "base/allocate.h"
+#include "base/sizes.h"
+#include "base/text.h"
+#include "call/finding.h"
+#include "driver/unseen_effects.h"
+#include "objects/memory.h"
+#include "objects/registry.h"
+#include "report/report.h"
+
+#include <string.h>
+
+/* A few objects from one place are usually the program's lasting ones, and get one line of text. Of the places that
+ * left only one, the largest are shown and the rest counted. So what leaks in a loop stands out. */
+enum { MOST_LASTING = 7, MAX_SINGLES_SHOWN = 4 };
+
+struct leak {
+    enum object_kind kind;
+    const char *name, *api;
+    const struct site *site;
+    struct location place;
+    size_t count, bytes;
+    bool is_usm;
+};
+
+struct leaks {
+    struct leak *items;
+    size_t count, capacity;
+};
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static int by_site(const void *left, const void *right)
+{
+    const struct leak *a = left, *b = right;
+    return a->site != b->site ? COMPARE((uintptr_t)a->site, (uintptr_t)b->site) : COMPARE(a->kind, b->kind);
+}
+
+static int compare_strings(const char *a, const char *b)
+{
+    return strcmp(a ? a : "", b ? b : "");
+}
+
+static int by_place(const void *left, const void *right)
+{
+    const struct leak *a = left, *b = right;
+    int order = a->kind != b->kind ? COMPARE(a->kind, b->kind) : compare_strings(a->place.file, b->place.file);
+    if (order || a->place.file)
+        return order ? order : COMPARE(a->place.line, b->place.line);
+    order = compare_strings(a->place.module, b->place.module);
+    return order ? order : COMPARE(a->place.offset, b->place.offset);
+}
+
+static int largest_first(const void *left, const void *right)
+{
+    const struct leak *a = left, *b = right;
+    return a->bytes != b->bytes   ? COMPARE(b->bytes, a->bytes)
+           : a->count != b->count ? COMPARE(b->count, a->count)
+                                  : by_place(a, b);
+}
+
+/* Makes one of those that compare equal. It has the stack of the largest. */
+static void merge(struct leaks *leaks, int (*compare)(const void *, const void *))
+{
+    qsort(leaks->items, leaks->count, sizeof *leaks->items, compare);
+    size_t kept = 0, most = 0;
+    for (size_t i = 0; i < leaks->count; i++) {
+        struct leak leak = leaks->items[i];
+        if (!kept || compare(&leaks->items[kept - 1], &leak) != 0) {
+            leaks->items[kept++] = leak;
+            most = leak.count;
+            continue;
+        }
+        struct leak *merged = &leaks->items[kept - 1];
+        merged->site = leak.count > most ? leak.site : merged->site;
+        most = size_max(most, leak.count);
+        merged->count += leak.count;
+        merged->bytes += leak.bytes;
+    }
+    leaks->count = kept;
+}
+
+static void add(struct leaks *leaks, const struct object *object)
+{
+    struct leak *items = reserve(leaks->items, &leaks->capacity, leaks->count + 1, sizeof *items);
+    if (!items)
+        return;
+    const struct memory *memory =
+        object->kind == OBJECT_MEMORY || object->kind == OBJECT_SVM ? (const void *)object : NULL;
+    leaks->items = items;
+    items[leaks->count++] = (struct leak){.kind = object->kind,
+                                          .name = object_name(object),
+                                          .api = object->api,
+                                          .site = object->created,
+                                          .count = 1,
+                                          .is_usm = memory && memory->type == MEMORY_USM,
+                                          .bytes = memory && memory->root == memory ? memory->size : 0};
+}
+
+static void gather(struct leaks *leaks, enum object_kind kind)
+{
+    size_t count = 0;
+    struct object **objects = registry_collect(kind, &count);
+    for (size_t i = 0; i < count; i++) {
+        if (object_is_referenced(objects[i]) && !objects[i]->permanent)
+            add(leaks, objects[i]);
+        object_remove_dependent(objects[i]);
+    }
+    free(objects);
+}
+
+/* Returns false if the rule is disabled or suppressed there. */
+static bool report(const struct leak *leak, enum detail detail)
+{
+    struct finding *finding =
+        finding_open_at(&(struct origin){leak->api, leak->site, NULL}, RULE_LEAK_OBJECT, leak->kind);
+    if (!finding)
+        return false;
+    finding_message(finding, "%zu %s%s", leak->count, leak->name, plural(leak->count));
+    if (leak->bytes)
+        finding_message(finding, " (%zu bytes)", leak->bytes);
+    finding_message(finding, " created here %s never %s", leak->count == 1 ? "was" : "were",
+                    leak->kind == OBJECT_SVM ? "freed" : "released");
+    finding_help(finding, "call %s for each", leak->is_usm ? "clMemFreeINTEL" : kinds[leak->kind].release_api);
+    finding_detail(finding, detail);
+    finding_close(finding);
+    return true;
+}
+
+static void report_all(const struct leaks *leaks)
+{
+    size_t singles = 0, hidden[OBJECT_KIND_COUNT] = {0};
+    for (const struct leak *leak = leaks->items; leak < leaks->items + leaks->count; leak++) {
+        bool is_hidden = leak->count == 1 && singles >= MAX_SINGLES_SHOWN;
+        if (report(leak, is_hidden ? DETAIL_NONE : leak->count <= MOST_LASTING ? DETAIL_HEADLINE : DETAIL_FULL)) {
+            singles += leak->count == 1;
+            hidden[leak->kind] += is_hidden;
+        }
+    }
+    struct text list = {0};
+    for (size_t kind = 0; kind < OBJECT_KIND_COUNT; kind++) {
+        if (hidden[kind])
+            text_printf(&list, "%s%zu %s%s", list.length ? ", " : "", hidden[kind], kinds[kind].name,
+                        plural(hidden[kind]));
+    }
+    if (list.length)
+        report_notice("also never released: %s; json_path lists where each was created", list.bytes);
+    text_free(&list);
+}
+
+void report_leaks(void)
+{
+    if (may_have_unseen(UNSEEN_REFERENCES))
+        return;
+    struct leaks leaks = {0};
+    for (enum object_kind kind = OBJECT_DEVICE; kind < OBJECT_KIND_COUNT; kind++) {
+        if (kind != OBJECT_SVM || !may_have_unseen(UNSEEN_POINTERS))
+            gather(&leaks, kind);
+    }
+    if (!leaks.items)
+        return;
+    merge(&leaks, by_site);
+    for (size_t i = 0; i < leaks.count; i++)
+        site_resolve(leaks.items[i].site, &leaks.items[i].place, 1);
+    merge(&leaks, by_place);
+    qsort(leaks.items, leaks.count, sizeof *leaks.items, largest_first);
+
+    report_all(&leaks);
+    free(leaks.items);
+}

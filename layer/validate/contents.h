@@ -1,9 +1,0 @@
-/* What a buffer holds: anything at all, and of which type. */
-#pragma once
-
-#include "validate/command.h"
-
-void check_contents(struct command *command);
-
-/* When the driver has accepted the command. */
-void record_contents(struct command *command);

@@ -1,0 +1,132 @@
+/* Whether one variable is fit for one use. */
+#include "validate/host/verdict.h"
+
+#include "base/sizes.h"
+
+static bool fits(struct part part, size_t size)
+{
+    return !part.type->size || size_add(part.offset, size) <= part.type->size;
+}
+
+static bool is_whole_number(struct part part)
+{
+    return part.type->kind == TYPE_NUMBER && part.offset == 0;
+}
+
+static bool ends_with_member(struct part record, size_t size)
+{
+    size_t end = record.offset + size;
+    for (size_t i = 0; i < record.type->member_count; i++) {
+        const struct member *member = &record.type->members[i];
+        if (end == member->offset || end == member->offset + member->type->size)
+            return true;
+    }
+    return end == record.type->size;
+}
+
+/* A first member may stand for its struct, a row for its matrix, and any member for a run of them. What is left is an
+ * array in the middle of a struct, overrun to a point where nothing ends. */
+static bool overruns_member(struct part part, size_t size, struct part *member)
+{
+    for (struct part outer = part; part_descend(&part); outer = part) {
+        if (!fits(part, size)) {
+            *member = part;
+            return outer.type->kind == TYPE_STRUCT && part.type->is_array && part.offset < outer.offset &&
+                   outer.type->number.class == NUMBER_UNKNOWN && fits(outer, size) && !ends_with_member(outer, size);
+        }
+    }
+    return false;
+}
+
+static enum fault judge_bounds(const struct question *question, struct verdict *verdict)
+{
+    struct part whole = verdict->part, innermost = innermost_part(whole);
+    bool overflows = size_add(whole.offset, question->size) > verdict->object.size;
+    /* A pointer may be sent to the device, but not part of one. */
+    if (innermost.type->kind == TYPE_POINTER && innermost.offset == 0 &&
+        (overflows ? !whole.type->is_array : question->size < sizeof(void *)) && question->use != USE_WORDS) {
+        verdict->part = innermost;
+        return FAULT_ADDRESS_OF_POINTER;
+    }
+    if (overflows)
+        return FAULT_OVERFLOW;
+    struct part member;
+    if (!overruns_member(whole, question->size, &member))
+        return FAULT_NONE;
+    verdict->part = member;
+    return FAULT_MEMBER_OVERFLOW;
+}
+
+/* Integers may be packed into a wider one, or the reverse. A struct of mixed members may stand for a vector. */
+static bool is_packed(const struct question *question, struct part part)
+{
+    bool in_array = false, is_vector = question->size > question->number.size;
+    do {
+        struct number_type number = part.type->number;
+        if (part.offset == 0 && part.type->size == question->size && !(in_array && part.type->kind == TYPE_NUMBER) &&
+            (number.class == NUMBER_UNKNOWN
+                 ? is_vector && part.type->kind == TYPE_STRUCT
+                 : number.class == NUMBER_INTEGER && question->number.class == NUMBER_INTEGER))
+            return true;
+        in_array = part.type->kind == TYPE_ARRAY;
+    } while (part_descend(&part));
+    return false;
+}
+
+static enum fault judge_argument(const struct question *question, struct part whole, struct part innermost)
+{
+    struct number_type wanted = question->number, given = innermost.type->number;
+    if (innermost.type->kind == TYPE_HANDLE)
+        return FAULT_HANDLE;
+    if (wanted.class == NUMBER_UNKNOWN || innermost.offset || is_same_number(wanted, given) ||
+        is_packed(question, whole))
+        return FAULT_NONE;
+    if (innermost.type->kind == TYPE_POINTER)
+        return wanted.class == NUMBER_FLOAT ? FAULT_ADDRESS_OF_POINTER : FAULT_NONE;
+    bool is_half = wanted.size == 2 && given.size == 2; /* which the host holds in an integer */
+    if (innermost.type->kind != TYPE_NUMBER || is_half)
+        return FAULT_NONE;
+    bool narrowed = wanted.class == NUMBER_INTEGER && given.class == NUMBER_INTEGER && question->size == wanted.size &&
+                    wanted.size < given.size;
+    return narrowed ? FAULT_NARROWED : FAULT_TYPE;
+}
+
+static enum fault judge_type(const struct question *question, struct part whole, struct part innermost)
+{
+    size_t width = innermost.type->size;
+    switch (question->use) {
+    case USE_ARGUMENT:
+        return judge_argument(question, whole, innermost);
+    case USE_WORDS:
+        return is_whole_number(innermost) && width != sizeof(size_t) ? FAULT_ELEMENT_WIDTH : FAULT_NONE;
+    case USE_QUERY:
+        return is_whole_number(innermost) && question->stored < width && question->size <= width ? FAULT_PARTLY_FILLED
+                                                                                                 : FAULT_NONE;
+    default:
+        return FAULT_NONE;
+    }
+}
+
+/* The largest part around the transfer that has only one type of number. */
+static struct part numbers_around(struct part part, size_t size)
+{
+    while (part.type->number.class == NUMBER_UNKNOWN && part_descend(&part))
+        continue;
+    size_t width = part.type->number.size;
+    return width > 1 && part.offset % width == 0 && fits(part, size) ? part : (struct part){0};
+}
+
+struct verdict judge_object(const struct question *question, const struct host_object *object)
+{
+    struct part whole = {object->variable->type, question->address - object->start};
+    struct verdict verdict = {.object = *object, .part = whole};
+    /* The bounds of a query were checked before it ran. */
+    verdict.fault = question->use == USE_QUERY ? FAULT_NONE : judge_bounds(question, &verdict);
+    if (verdict.fault)
+        return verdict;
+    verdict.part = innermost_part(whole);
+    verdict.fault = judge_type(question, whole, verdict.part);
+    if (question->use == USE_TRANSFER)
+        verdict.part = numbers_around(whole, question->size);
+    return verdict;
+}

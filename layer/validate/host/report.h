@@ -1,0 +1,30 @@
+/* The findings about host memory. Each returns quickly for a repeat. */
+#pragma once
+
+#include "call/finding.h"
+#include "host/heap/heap.h"
+#include "objects/parameter.h"
+#include "validate/host/verdict.h"
+
+/* A use of host memory, with the names that a message needs. */
+struct host_access {
+    struct call *call;
+    struct question question;
+    const char *name;                  /* of the function's parameter */
+    const char *verb;                  /* what the call does with the bytes */
+    const struct parameter *parameter; /* of the kernel, for an argument */
+    const struct device_type *type;    /* of that parameter */
+    size_t count;                      /* of elements, for an array */
+};
+
+void report_host_fault(const struct host_access *access, const struct verdict *verdict);
+struct tally *tally_of_host_fault(struct call *call, const struct verdict *verdict, const char *kernel);
+void report_heap_fault(const struct host_access *access, const struct heap_block *block);
+
+/* Of the variable or the block, one is NULL. */
+void report_unterminated(const struct host_access *access, const struct host_object *object,
+                         const struct heap_block *block);
+
+/* Appends 'name', or what there is to say of a variable without one. */
+void message_variable(struct finding *finding, const struct variable *variable);
+void note_declaration(struct finding *finding, const struct variable *variable);

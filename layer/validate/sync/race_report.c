@@ -1,0 +1,82 @@
+#include "validate/sync/race_report.h"
+
+#include "base/sizes.h"
+#include "call/finding.h"
+
+/* A kernel that is given more than the other command touches may keep to the rest. */
+static bool may_keep_apart(const struct touch *touch, const struct touch *other)
+{
+    return touch->origin.kernel && !box_covers(&other->box, &touch->box);
+}
+
+/* As with the pieces of a pool. */
+static bool may_end_before(const struct touch *touch, const struct touch *other)
+{
+    return touch->is_open_ended && touch->box.offset < other->box.offset;
+}
+
+enum rule race_rule(const struct touch *a, const struct touch *b)
+{
+    if (may_end_before(a, b) || may_end_before(b, a))
+        return RULE_SYNC_SHARED_ALLOCATION;
+    if (a->use == USE_MAYBE_WRITE && b->use == USE_MAYBE_WRITE)
+        return RULE_SYNC_UNORDERED_KERNELS;
+    bool is_in_doubt =
+        a->use == USE_MAYBE_WRITE || b->use == USE_MAYBE_WRITE || may_keep_apart(a, b) || may_keep_apart(b, a);
+    return is_in_doubt ? RULE_SYNC_POSSIBLE_RACE : RULE_SYNC_RACE;
+}
+
+const char *use_verb(enum use use)
+{
+    return use == USE_READ ? "reads" : use == USE_WRITE ? "writes" : "may write";
+}
+
+static void explain_doubt(struct finding *finding, const struct touch *a, const struct touch *b)
+{
+    if (a->use != USE_WRITE && b->use != USE_WRITE)
+        finding_note(finding, "this is in doubt: a kernel may write a parameter unless it is const, constant or "
+                              "read_only, or its buffer is CL_MEM_READ_ONLY; if it only reads, declare that");
+    else if (a->use == USE_MAYBE_WRITE || b->use == USE_MAYBE_WRITE)
+        finding_note(finding, "whether the kernel writes or only reads those bytes is in doubt, but either is a race");
+    if (may_keep_apart(a, b) || may_keep_apart(b, a))
+        finding_note(finding, "whether a kernel touches those very bytes is in doubt; if it keeps to others, give it "
+                              "a sub-buffer, or an allocation, of its own");
+}
+
+static void suggest_order(struct finding *finding, const struct touch *earlier, const struct touch *later)
+{
+    const struct sequence *first = earlier->moment.stamp.sequence, *second = later->moment.stamp.sequence;
+    bool is_one_queue = LOAD(first->queue) == LOAD(second->queue);
+    if (is_one_queue) {
+        finding_related(finding, LOAD(first->created), "both are in the out-of-order queue created here");
+    } else {
+        finding_related(finding, LOAD(first->created), "the earlier command is in another queue, created here");
+        finding_related(finding, LOAD(second->created), "this command's queue was created here");
+    }
+    finding_help(finding,
+                 earlier->has_event ? "put the event that the earlier %s returns in the wait list of this %s%s"
+                                    : "have the earlier %s return an event, put that in the wait list of this %s%s",
+                 earlier->origin.api, later->origin.api,
+                 is_one_queue ? ", or call clEnqueueBarrierWithWaitList between them (a marker holds nothing back)"
+                              : " and flush the earlier queue, or call clFinish on that queue first");
+}
+
+void report_race(const struct race *race, const struct site *opened)
+{
+    const struct touch *earlier = &race->earlier, *later = &race->later;
+    struct finding *finding = finding_open_at(&later->origin, race_rule(earlier, later), 0);
+    if (!finding)
+        return;
+    size_t first = size_max(earlier->box.offset, later->box.offset) - race->base;
+    size_t last = size_min(earlier->end, later->end) - 1 - race->base;
+    finding_message(finding, "%s %s %s, and nothing orders it after %s, which %s it", command_name(&later->origin).text,
+                    use_verb(later->use), race->what.text, command_name(&earlier->origin).text, use_verb(earlier->use));
+    finding_related(finding, earlier->origin.site, "the earlier %s was enqueued here",
+                    command_name(&earlier->origin).text);
+    finding_related(finding, opened, "a user event that held one back was set here, with no wait for the other");
+    suggest_order(finding, earlier, later);
+    finding_related(finding, race->created, "the memory was created here");
+    finding_note(finding, "they meet within its bytes %zu to %zu", first, last);
+    explain_doubt(finding, earlier, later);
+    finding_close(finding);
+}

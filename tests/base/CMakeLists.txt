@@ -1,0 +1,1 @@
+focal_add_unit_test(base/box)

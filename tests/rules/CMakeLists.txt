@@ -1,8 +1,0 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-foreach(source IN LISTS sources)
-  get_filename_component(name ${source} NAME_WE)
-  focal_add_scenarios(rules_${name} ${source})
-endforeach()
-target_link_libraries(rules_transparency PRIVATE m)
-add_test(NAME rules_stuck_threads COMMAND rules_failures every_kind_of_wait_is_stuck)
-set_tests_properties(rules_stuck_threads rules_sync_threads PROPERTIES LABELS threads)
