@@ -38,7 +38,7 @@ enum {
 };
 
 static const struct flag flags[FLAG_COUNT + 1] = {
-    [LEVEL] = {"level", "LEVEL", "default, or full: adds guard zones, checksums and heap sizes", "level"},
+    [LEVEL] = {"level", "LEVEL", "default; full adds guard zones and checksums; kernel checks inside kernels", "level"},
     [SYNC] = {"sync", NULL, "wait after each command, to name the one that faults", "sync"},
     [HALT_ON_ERROR] = {"halt-on-error", NULL, "abort the program at the first error", "halt_on_error"},
     [DEBUG_BREAK] = {"debug-break", NULL, "stop in the debugger at each error and warning", "debug_break"},
@@ -235,7 +235,7 @@ static int run(struct arguments *arguments)
         .words = arguments->words,
         .options = text_string(&request.added_options),
         .loader = request.loader,
-        .tracks_heap = request.options.level == LEVEL_FULL,
+        .tracks_heap = request.options.features.heap_blocks,
     };
     int status = run_session(&request, &session);
     session_free(&session);

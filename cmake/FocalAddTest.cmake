@@ -1,5 +1,5 @@
 # focal_add_test(NAME <name> COMMAND <target or program> [<argument>...]
-#                [LEVEL default|full] [FAIL_ON error|warning|note]
+#                [LEVEL default|full|kernel] [FAIL_ON error|warning|note]
 #                [SUPPRESSIONS <file>...] [OPTIONS <key>=<value>...]
 #                [WORKING_DIRECTORY <folder>] [CONFIGURATIONS <configuration>...])
 #

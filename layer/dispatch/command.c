@@ -73,7 +73,7 @@ void command_validate(struct command *command)
             check_backing(&command->call, access->memory->root);
     }
     command->transfers = prepare_transfers(command);
-    if (options.level == LEVEL_FULL)
+    if (options.features.hidden_commands)
         prepare_guards(command);
     /* Host code may run, and act on what it finds, before the driver has returned. */
     if (command->hands_over)
@@ -179,7 +179,7 @@ cl_int command_record(struct command *command)
             end_wait(call, &command->moment, command->queue);
     }
 
-    if (command->is_issued && options.level == LEVEL_FULL)
+    if (command->is_issued && options.features.hidden_commands)
         conclude_guards(command);
     cl_int status = call_end(call);
     if (command->is_issued && command->blocking)

@@ -14,7 +14,7 @@ static struct kernel *add(cl_kernel handle, struct signature *signature, const c
     }
     kernel->signature = signature;
     kernel->arguments = arguments;
-    if (options.level == LEVEL_FULL)
+    if (options.features.guard_zones)
         kernel->turns = allocate(signature->count, sizeof *kernel->turns);
     signature->program->kernel_count++;
     return kernel;

@@ -96,7 +96,7 @@ static void push(struct buckets *buckets, struct object *object)
 static void *allocate_for_record(size_t size)
 {
     void *memory = allocate(1, size);
-    return memory || options.level != LEVEL_FULL ? memory : allocate_in_emergency(size);
+    return memory || !options.features.hidden_commands ? memory : allocate_in_emergency(size);
 }
 
 static void make_room(size_t index)

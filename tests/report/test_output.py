@@ -122,7 +122,7 @@ class Repeats(Case):
 
 class Options(Case):
     def test_a_bad_one_gets_one_message_and_the_run_goes_on(self):
-        for bad, says in [("colour=1", "unknown option 'colour'"), ("level=max", "expected default or full"),
+        for bad, says in [("colour=1", "unknown option 'colour'"), ("level=max", "expected default, full or kernel"),
                           ("suppressions=none", "cannot read suppression file 'none'"),
                           ("json_path=no/such", "cannot write to 'no/such'"), ("log_path=no/such", "cannot write")]:
             lines = self.reporter("site", "0", "site", "2", options=bad).stderr.splitlines()

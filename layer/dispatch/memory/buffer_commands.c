@@ -145,7 +145,7 @@ static cl_int CL_API_CALL enqueue_migrate(cl_command_queue queue, cl_uint num_me
     bool has_objects = check_memory_list(&command.call, num_mem_objects, mem_objects, true);
     check_migration_flags(&command.call, migration);
     command_validate(&command);
-    if (options.level == LEVEL_FULL && has_objects && command.is_issued)
+    if (options.features.guard_zones && has_objects && command.is_issued)
         migration = place_migrated_buffers(&command, num_mem_objects, mem_objects, migration);
     FORWARD(&command.call, clEnqueueMigrateMemObjects, queue, num_mem_objects, mem_objects, migration, num_waits, waits,
             command.event);

@@ -21,8 +21,8 @@
 
 static void record_backing(struct call *call, struct memory *memory, const void *host_ptr)
 {
-    bool is_full = options.level == LEVEL_FULL;
-    backing_add(memory, host_ptr, is_full ? lifetime_of(&call->caller, host_ptr) : (struct lifetime){0});
+    backing_add(memory, host_ptr,
+                options.features.host_lifetimes ? lifetime_of(&call->caller, host_ptr) : (struct lifetime){0});
 }
 
 struct memory *record_memory(struct call *call, cl_mem_object_type type, cl_mem_flags flags, size_t size,
@@ -56,7 +56,7 @@ cl_mem end_import(struct call *call, cl_int *errcode_ret)
     struct memory *memory = record_memory(call, type, flags, size, NULL, NULL);
     if (memory)
         STORE(memory->is_written, true);
-    if (type == CL_MEM_OBJECT_BUFFER && call->result && options.level == LEVEL_FULL)
+    if (type == CL_MEM_OBJECT_BUFFER && call->result && options.features.guard_zones)
         report_count_unguarded();
     return call_end_create(call, OBJECT_MEMORY, errcode_ret);
 }
@@ -98,7 +98,7 @@ static void check_request(struct call *call, struct buffer_request *request)
 /* Whether it has made the call's result, which is then padded. */
 static bool pad_request(struct call *call, struct buffer_request *request, const cl_mem_properties *properties)
 {
-    if (options.level == LEVEL_FULL && !request->properties.count)
+    if (options.features.guard_zones && !request->properties.count)
         request->guard = pad_buffer(call, properties, request->flags, request->size, request->host_ptr);
     return request->guard;
 }
@@ -109,7 +109,7 @@ static cl_mem end_request(struct call *call, struct buffer_request *request, cl_
         request->guard = poison_buffer(call, request->flags, request->size);
     struct memory *buffer =
         record_memory(call, CL_MEM_OBJECT_BUFFER, request->flags, request->size, NULL, request->host_ptr);
-    if (request->guard || options.level == LEVEL_FULL)
+    if (request->guard || options.features.guard_zones)
         attach_guard(buffer, request->guard);
     if (buffer && request->content.class)
         memory_set_content(buffer, request->content, buffer->object.created);

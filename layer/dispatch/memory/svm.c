@@ -82,7 +82,7 @@ static void CL_API_CALL svm_free(cl_context context, void *svm_pointer)
 static void **retire_all(struct call *call, void *const *pointers, cl_uint count, void *few[FEW_POINTERS])
 {
     void **real_pointers = NULL;
-    if (options.level == LEVEL_FULL && !call->refusal) {
+    if (options.features.guard_zones && !call->refusal) {
         real_pointers = count <= FEW_POINTERS ? few : allocate(count, sizeof *pointers);
         if (!real_pointers)
             call_refuse(call, CL_OUT_OF_HOST_MEMORY);

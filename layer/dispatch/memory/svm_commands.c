@@ -89,7 +89,7 @@ static cl_int CL_API_CALL enqueue_svm_migrate(cl_command_queue queue, cl_uint nu
     for (cl_uint i = 0; are_readable && i < num_svm_pointers; i++)
         check_svm_range(call, svm_pointers[i], sizes ? sizes[i] : 0);
     check_migration_flags(call, migration);
-    if (options.level == LEVEL_FULL) /* or the guard zones might be discarded too */
+    if (options.features.guard_zones) /* or the guard zones might be discarded too */
         migration &= ~(cl_mem_migration_flags)CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
     command_validate(&command);
     FORWARD(call, clEnqueueSVMMigrateMem, queue, num_svm_pointers, svm_pointers, sizes, migration, num_waits, waits,

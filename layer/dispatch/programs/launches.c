@@ -24,7 +24,7 @@ static void validate_launch(struct command *command, cl_kernel kernel, struct la
     command_validate(command);
     inspection->batch = NULL;
     heap_pause(true);
-    if (options.level == LEVEL_FULL)
+    if (options.features.hidden_commands)
         inspection_begin(inspection, command, launch);
 }
 

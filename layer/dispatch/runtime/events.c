@@ -160,7 +160,7 @@ static cl_int CL_API_CALL get_event_info(cl_event event, QUERY_PARAMETERS)
     } else if (record && param_value && param_name == CL_EVENT_COMMAND_EXECUTION_STATUS && !call.explained) {
         cl_int status = disguise_status(record, param_value);
         learn_status(&call, record, status);
-        if (status == CL_COMPLETE && options.level == LEVEL_FULL)
+        if (status == CL_COMPLETE && options.features.hidden_commands)
             batches_fetch(event_queue(record));
         if (status > CL_COMPLETE)
             check_poll(&call, record);

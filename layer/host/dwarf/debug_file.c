@@ -117,8 +117,9 @@ Dwarf *debug_information(struct binary *binary)
 bool debug_information_is_affordable(struct binary *binary)
 {
     GElf_Shdr header;
-    if (binary->opened || options.level == LEVEL_FULL || !find_section(debug_file_of(binary), "info", &header) ||
-        !(header.sh_flags & SHF_COMPRESSED) || header.sh_size <= MAX_PACKED_SIZE)
+    if (binary->opened || options.features.slow_debug_information ||
+        !find_section(debug_file_of(binary), "info", &header) || !(header.sh_flags & SHF_COMPRESSED) ||
+        header.sh_size <= MAX_PACKED_SIZE)
         return true;
     if (!binary->declined)
         report_notice("the compressed debug information of %s is slow to unpack, so its variables are checked only at "

@@ -382,7 +382,7 @@ void batches_end_context(struct context *context)
 
 void batches_end_process(void)
 {
-    if (options.level != LEVEL_FULL)
+    if (!options.features.hidden_commands)
         return;
     size_t count = 0;
     struct object **queues = registry_collect(OBJECT_QUEUE, &count);

@@ -56,7 +56,7 @@ static struct guard *begin(struct call *call, size_t size, size_t alignment, str
 {
     /* Neighbours differ in their patterns, so that a kernel that copies one zone to another shows. */
     static _Thread_local unsigned next_phase;
-    if (options.level != LEVEL_FULL || call->explained || !call->context || !size || memory_ran_out() ||
+    if (!options.features.guard_zones || call->explained || !call->context || !size || memory_ran_out() ||
         !lay_out(call->context, size, alignment, layout))
         return NULL;
     struct guard *guard = guard_create(call->context);
@@ -197,9 +197,9 @@ void attach_guard(struct memory *memory, struct guard *guard)
 {
     if (!memory)
         return;
-    if (options.level == LEVEL_FULL && !(guard && guard->zone_size))
+    if (options.features.guard_zones && !(guard && guard->zone_size))
         report_count_unguarded();
-    if (options.level == LEVEL_FULL && !guard && memory == memory->root && memory->object.context)
+    if (options.features.guard_zones && !guard && memory == memory->root && memory->object.context)
         guard = guard_create(memory->object.context);
     memory->guard = guard;
 }

@@ -18,7 +18,8 @@ struct option_info;
 struct setting {
     const struct option_info *option;
     const char *value;
-    void *field;
+    struct options *target;
+    void *field; /* in `target` */
     complaint *complain;
 };
 
@@ -63,10 +64,11 @@ static bool set_flag(const struct setting *setting)
 
 static bool set_level(const struct setting *setting)
 {
-    int level = find_word(setting->value, (const char *[]){"default", "full", NULL});
+    int level = find_word(setting->value, (const char *[]){"default", "full", "kernel", NULL});
     if (level < 0)
-        return reject(setting, "default or full");
+        return reject(setting, "default, full or kernel");
     *(enum level *)setting->field = (enum level)level;
+    setting->target->features = features_of_level((enum level)level);
     return true;
 }
 
@@ -169,7 +171,8 @@ bool options_set(struct options *target, const char *key, const char *value, com
             complain("option '%s' needs a value: %s=%s", option->key, option->key, option->syntax);
             return false;
         }
-        return option->set(&(struct setting){option, value ? value : "1", (char *)target + option->offset, complain});
+        return option->set(
+            &(struct setting){option, value ? value : "1", target, (char *)target + option->offset, complain});
     }
     complain("unknown option '%s'; help=1 lists the options", key);
     return false;
@@ -179,7 +182,7 @@ void options_init(struct options *target)
 {
     *target = (struct options){0};
     for (const struct option_info *option = table; option < table + LENGTH(table); option++)
-        option->set(&(struct setting){option, option->initial, (char *)target + option->offset, NULL});
+        option->set(&(struct setting){option, option->initial, target, (char *)target + option->offset, NULL});
 }
 
 void options_free(struct options *target)

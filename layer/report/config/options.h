@@ -3,12 +3,12 @@
 
 #include "base/text.h"
 #include "report/config/complaint.h"
+#include "report/config/features.h"
 #include "report/rules/rules.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 
-enum level { LEVEL_DEFAULT, LEVEL_FULL };
 enum color { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
 struct paths {
@@ -18,6 +18,7 @@ struct paths {
 
 struct options {
     enum level level;
+    struct features features; /* no option: they follow from the level */
     bool sync;
     bool poison;       /* fill new allocations with NaNs */
     size_t guard_size; /* bytes on each side of an allocation */

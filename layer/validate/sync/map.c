@@ -173,7 +173,7 @@ void record_mapping(struct command *command, const void *pointer, struct box hos
                                      .origin = command_origin(command),
                                      .stamp = command->moment.stamp,
                                      .was_blocked = moment_is_blocked(&command->moment)};
-    if (options.level == LEVEL_FULL) {
+    if (options.features.checksums) {
         expect_change(CHANGE_BY_MAP, (struct change){.box = box_at(pointer, host_box), .stamp = command->moment.stamp});
         mapping.mark = change_mark_now();
     }
@@ -182,7 +182,7 @@ void record_mapping(struct command *command, const void *pointer, struct box hos
         mapping_remove(root, is_exactly, &(struct target){access->memory, pointer}, &other))
         mapping.repeats = other.repeats + 1;
     /* Where the host owns the memory, it may have other ways to it. */
-    mapping.wants_checksum = options.level == LEVEL_FULL && !mapping.writes && !svm_is_fine_grained(root) &&
+    mapping.wants_checksum = options.features.checksums && !mapping.writes && !svm_is_fine_grained(root) &&
                              !(root->backing && LOAD(root->backing->has_aliases)) &&
                              !mapping_find(root, writes_there, &access->box, &other);
     if (!svm_is_fine_grained(access->memory))
@@ -248,7 +248,7 @@ bool command_unmaps(struct command *command, struct memory *memory, const void *
         await_optional_unmap(taken, taken->repeats - 1);
     check_unchanged(&command->call, taken);
     /* The host memory of a CL_MEM_USE_HOST_PTR object stays the program's. */
-    if (options.level == LEVEL_FULL && !memory->root->backing)
+    if (options.features.checksums && !memory->root->backing)
         expect_change(CHANGE_BY_UNMAP, (struct change){.box = box_at(pointer, taken->host_box)});
     struct box box = taken->box;
     command->unmapped = taken;

@@ -158,7 +158,7 @@ void check_races(struct command *command)
         struct race race = race_of(&worst.earlier, &worst.later, worst.access);
         report_race(&race, NULL);
     }
-    if (options.level == LEVEL_FULL && command->source.base)
+    if (options.features.checksums && command->source.base)
         check_relay(command);
 }
 

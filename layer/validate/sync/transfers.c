@@ -20,9 +20,10 @@ static struct transfer *prepare(struct command *command, enum transfer_kind kind
                                   .generation = process_generation,
                                   .base = access->base,
                                   .box = access->box};
-    if (options.level != LEVEL_FULL)
+    if (options.features.host_lifetimes)
+        transfer->lifetime = lifetime_of(&command->call.caller, access->base);
+    if (!options.features.checksums)
         return transfer;
-    transfer->lifetime = lifetime_of(&command->call.caller, access->base);
     transfer->mark = change_mark_now();
     /* Behind a user event the data is often filled in later. */
     if (kind == TRANSFER_FROM_HOST && !moment_is_blocked(&command->moment))
@@ -63,15 +64,15 @@ static void expect_arrival(struct command *command)
 
 struct transfer *prepare_transfers(struct command *command)
 {
-    bool is_full = options.level == LEVEL_FULL;
+    bool has_checksums = options.features.checksums;
     struct transfer *transfers = NULL;
     if (!command->moment.stamp.sequence)
         return NULL;
-    if (is_full && !command->blocking)
+    if (has_checksums && !command->blocking)
         transfers = prepare_backings(command, transfers);
-    if (command->source.base && is_full && !command->blocking)
+    if (command->source.base && has_checksums && !command->blocking)
         transfers = prepare(command, TRANSFER_FROM_HOST, &command->source, transfers);
-    if (command->destination.base && is_full)
+    if (command->destination.base && has_checksums)
         expect_arrival(command);
     if (command->destination.base && !command->blocking)
         transfers = prepare(command, TRANSFER_TO_HOST, &command->destination, transfers);
@@ -140,7 +141,7 @@ void check_backing(struct call *call, struct memory *root)
 {
     struct backing *backing = root->backing;
     const struct site *freed_at = NULL;
-    if (!backing || options.level != LEVEL_FULL)
+    if (!backing || !options.features.host_lifetimes)
         return;
     enum fate fate = lifetime_fate(&backing->lifetime, &call->caller, &freed_at);
     if (fate == FATE_ALIVE_OR_UNKNOWN || atomic_exchange(&root->has_lost_backing, true))
