@@ -32,7 +32,7 @@ void command_begin_on(struct command *command, struct queue *queue, cl_bool bloc
 
 static bool events_tell_of_failure(const struct queue *queue)
 {
-    return !queue->device->platform->is_nvidia || options.sync;
+    return !queue->device->platform->quirks.events_name_no_culprit || options.sync;
 }
 
 /* Another thread may release these while the call blocks. */

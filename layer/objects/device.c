@@ -52,9 +52,7 @@ struct platform *platform_learn(cl_platform_id handle)
     char *version, *name;
     QUERY_STRING(version, driver.clGetPlatformInfo, handle, CL_PLATFORM_VERSION);
     QUERY_STRING(name, driver.clGetPlatformInfo, handle, CL_PLATFORM_NAME);
-    struct platform platform = {.version = parse_version(version),
-                                .is_pocl = name && strstr(name, "Portable Computing Language"),
-                                .is_nvidia = name && strstr(name, "NVIDIA")};
+    struct platform platform = {.version = parse_version(version), .quirks = quirks_of_platform(name ? name : "")};
     free(name);
     return publish(OBJECT_PLATFORM, handle, &platform.object);
 }

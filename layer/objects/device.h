@@ -1,6 +1,7 @@
 /* Platforms and devices, with the limits that the checks use. */
 #pragma once
 
+#include "driver/quirks.h"
 #include "objects/object.h"
 
 /* OpenCL 2.1 is 210, as in CL_TARGET_OPENCL_VERSION. */
@@ -9,9 +10,7 @@ typedef unsigned opencl_version;
 struct platform {
     struct object object;
     opencl_version version;
-    bool is_pocl;
-    /* Its synchronising calls report a fault, and its events are dear and cannot name the culprit. */
-    bool is_nvidia;
+    struct quirks quirks;
 };
 
 /* A limit that the driver would not tell is as large as can be. */

@@ -86,7 +86,7 @@ static void ask(const struct signature *signature, struct batch *batch)
                           .units = program->units,
                           .unit_count = program->unit_count,
                           .is_linked = program->source == PROGRAM_LINKED,
-                          .link_needs_option = context->platform->is_pocl,
+                          .link_needs_option = context->platform->quirks.link_needs_argument_info,
                           .use_cache = options.cache};
     probe_types(&probe, batch->questions, batch->question_count);
 }

@@ -101,8 +101,7 @@ static void CL_CALLBACK pass_on_result(cl_program handle, void *data)
     if (end_trial(build, build->trial == TRIAL_RUNNING && has_build_failed(build->context, build->devices, handle)))
         return;
     record_linked(build, handle);
-    /* PoCL calls back before it returns, and its return value tells more. */
-    if (!build->context->platform->is_pocl)
+    if (!build->context->platform->quirks.calls_back_before_build_returns)
         report_if_failed(build, handle);
     const void *outer = enter_callback(handle);
     build->pfn_notify(handle, build->user_data);
@@ -122,8 +121,8 @@ static void prepare(struct call *call, struct request *request, bool wants_optio
         request->options = request->extended_options.truncated ? options : request->extended_options.bytes;
     }
     bool has_added_option = request->options != options;
-    /* PoCL tells of arguments for that option, or for none at all. What other drivers would do is not certain. */
-    bool withholds = has_added_option && context->platform->is_pocl && options && !strstr(options, ADDED_OPTION);
+    bool withholds = has_added_option && context->platform->quirks.argument_info_only_on_request && options &&
+                     !strstr(options, ADDED_OPTION);
     struct build *lasting = request->pfn_notify && context ? allocate_lasting(sizeof *lasting) : NULL;
     request->build = lasting ? lasting : &request->without_callback;
     *request->build = (struct build){.origin = {call->api, call_site(call), NULL},
@@ -152,8 +151,8 @@ static bool prepare_rebuild(struct call *call, struct request *request, struct p
         return false;
     program_restart(program, options, call_site(call));
     program->withholds_argument_info = request->build->withholds_argument_info;
-    /* PoCL is known to cope, and would print the errors of a faulty program twice. */
-    if (request->build->has_added_option && !call->explained && !call->context->platform->is_pocl &&
+    if (request->build->has_added_option && !call->explained &&
+        !call->context->platform->quirks.argument_info_never_fails_build &&
         !(options && strstr(options, ADDED_OPTION)) && (!request->pfn_notify || request->pfn_notify == pass_on_result))
         request->build->trial = TRIAL_RUNNING;
     /* It is never cleared: the driver may refuse this build, and other devices keep their options. */
@@ -239,7 +238,8 @@ static cl_int CL_API_CALL build_program(cl_program program, cl_uint num_devices,
 static bool option_may_fail_link(const struct call *call, const struct program *program, const char *options,
                                  cl_uint num_headers, const cl_program *headers)
 {
-    if (!call->context || !call->context->platform->is_nvidia || (options && !is_readable(options, 1)))
+    if (!call->context || !call->context->platform->quirks.argument_info_may_fail_link ||
+        (options && !is_readable(options, 1)))
         return false;
     bool may_fail = program_may_have_kernel_without_parameters(program, options);
     for (cl_uint i = 0; !may_fail && i < num_headers; i++)
@@ -328,8 +328,7 @@ static cl_program CL_API_CALL link_program(cl_context context, cl_uint num_devic
     check_device_list(&call, device_list, num_devices, false);
     request.devices = devices_of_build(call.context, num_devices, device_list);
     struct unit *units = check_inputs(&call, num_inputs, inputs, &unit_count);
-    /* PoCL wants the option here unless there are none at all. Intel's runtime fails the link for it. */
-    prepare(&call, &request, options && call.context && call.context->platform->is_pocl);
+    prepare(&call, &request, options && call.context && call.context->platform->quirks.link_needs_argument_info);
     struct build *build = request.build;
     build->is_link = true;
     build->units = units;
@@ -337,7 +336,8 @@ static cl_program CL_API_CALL link_program(cl_context context, cl_uint num_devic
     FORWARD_CREATE(&call, clLinkProgram, context, num_devices, device_list, request.options, num_inputs, inputs,
                    request.pfn_notify, request.user_data);
     end_link(&call, build);
-    if (call.status == CL_LINK_PROGRAM_FAILURE && !call.result && call.context && call.context->platform->is_pocl) {
+    if (call.status == CL_LINK_PROGRAM_FAILURE && !call.result && call.context &&
+        call.context->platform->quirks.destroys_failed_link) {
         /* So the link is made to fail once more, for its log. */
         salvaged_log = NULL;
         cl_program again = driver.clLinkProgram(context, num_devices, device_list, request.options, num_inputs, inputs,

@@ -26,7 +26,7 @@ struct layout {
 
 bool guards_are_on_host(const struct context *context)
 {
-    bool is_on_host = context->platform->is_pocl;
+    bool is_on_host = context->platform->quirks.uses_host_memory_in_place;
     for (size_t i = 0; is_on_host && i < context->device_count; i++)
         is_on_host = context->devices[i]->limits.execution & CL_EXEC_NATIVE_KERNEL;
     return is_on_host;
@@ -150,12 +150,13 @@ static bool may_protect_pages(const struct context *context)
     bool may_protect = false;
     for (size_t i = 0; i < context->device_count; i++)
         may_protect |= !(context->devices[i]->limits.type & CL_DEVICE_TYPE_CPU);
-    return may_protect && !context->platform->is_nvidia;
+    return may_protect && !context->platform->quirks.read_only_memory_is_writable;
 }
 
 static bool allows_padding(const struct context *context, const cl_mem_properties *properties, cl_mem_flags flags)
 {
-    bool may_refuse_images = context->platform->is_pocl && context->loosest.images && !guards_are_on_host(context);
+    bool may_refuse_images = context->platform->quirks.refuses_image_of_sub_buffer && context->loosest.images &&
+                             !guards_are_on_host(context);
     return !may_refuse_images && context->platform->version >= (properties ? 300 : 110) &&
            !((flags & CL_MEM_READ_ONLY) && may_protect_pages(context));
 }
@@ -182,9 +183,8 @@ struct guard *pad_svm(struct call *call, cl_svm_mem_flags flags, size_t size, cl
     struct guard *guard = has_svm ? begin(call, size, alignment, &layout) : NULL;
     if (!guard)
         return NULL;
-    /* A buffer may be made over this memory, and drivers need only take the start of an allocation for that. Intel's
-     * puts the sub-buffers of any other in the wrong place. */
-    if (!call->context->platform->is_pocl) {
+    /* A buffer may be made over this memory, and drivers need only take the start of an allocation for that. */
+    if (!call->context->platform->quirks.takes_inner_svm_pointers) {
         layout.total -= layout.front;
         guard->front = layout.front = 0;
     }

@@ -6,7 +6,7 @@
 
 static void place_outer_buffer(const struct command *command, struct guard *guard)
 {
-    if (!guard->context->platform->is_nvidia || LOAD(guard->is_placed) || guard_is_divided(guard) ||
+    if (!guard->context->platform->quirks.detaches_sub_buffers || LOAD(guard->is_placed) || guard_is_divided(guard) ||
         guard->context != command->queue->object.context || moment_is_blocked(&command->moment))
         return;
     STORE(guard->is_placed, true);
@@ -40,7 +40,7 @@ cl_mem_migration_flags place_migrated_buffers(const struct command *command, cl_
         place_outer_buffer(command, guard);
         /* Both flags are hints. A driver that discards the contents may discard the zones with them. */
         flags &= ~(cl_mem_migration_flags)CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED;
-        if (guard->context->platform->is_nvidia)
+        if (guard->context->platform->quirks.detaches_sub_buffers)
             flags &= ~(cl_mem_migration_flags)CL_MIGRATE_MEM_OBJECT_HOST;
     }
     return flags;

@@ -261,8 +261,8 @@ static COLD void report_handle_size(const struct given *given)
 static cl_int error_for_no_value(const struct given *given)
 {
     const struct context *context = given->call->context;
-    bool is_pocl = context && context->platform->is_pocl;
-    return given->kind == PARAMETER_SAMPLER && !is_pocl ? CL_INVALID_SAMPLER : CL_INVALID_ARG_VALUE;
+    bool blames_value = context && context->platform->quirks.null_sampler_is_invalid_value;
+    return given->kind == PARAMETER_SAMPLER && !blames_value ? CL_INVALID_SAMPLER : CL_INVALID_ARG_VALUE;
 }
 
 static struct object *check_object(const struct given *given)

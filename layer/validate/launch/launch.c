@@ -124,8 +124,7 @@ static void check_group(struct command *command, const struct launch *launch, co
     }
     if (limits && limits->required_group[0] && !command->call.explained)
         check_required_group(command, launch, limits->required_group);
-    /* NVIDIA states 256 for kernels that run well with 1,024. */
-    if (!device->platform->is_nvidia)
+    if (!device->platform->quirks.understates_kernel_group)
         check_kernel_group(command, launch, limits);
     if (!device->limits.uneven_groups || !LOAD(launch->kernel->signature->program->may_have_uneven_groups))
         check_division(command, launch, local);
@@ -139,8 +138,7 @@ static void check_local_memory(struct command *command, const struct kernel *ker
         if (!LOAD(kernel->arguments[i].object))
             requested = size_add(requested, LOAD(kernel->arguments[i].amount));
     }
-    /* NVIDIA counts a byte or so for each local parameter before it is set, and the rest of its bookkeeping. */
-    size_t total = size_add(requested, device->platform->is_nvidia && requested ? 0 : own);
+    size_t total = size_add(requested, device->platform->quirks.overstates_kernel_local_memory && requested ? 0 : own);
     if (UNLIKELY(total > device->limits.local_memory) && !may_have_unseen(UNSEEN_ARGUMENTS))
         REPORT_LAUNCH(command, RULE_LAUNCH_LOCAL_MEMORY,
                       "%zu bytes of local memory in arguments and %zu of its own, but the device has %" PRIu64,

@@ -199,7 +199,7 @@ void check_failed_event(struct event *event, cl_int status)
     if (status == STATUS_CONTEXT_LOST)
         report_fault(context, NULL, status, NULL);
     check_context_pending_commands(context, COLLECT_THOROUGHLY);
-    if (context->platform->is_nvidia && !context->has_failed_command && !context->is_lost)
+    if (context->platform->quirks.events_name_no_culprit && !context->has_failed_command && !context->is_lost)
         report_unwatched(event, status);
     mark_failed(event, status);
 }

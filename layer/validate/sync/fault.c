@@ -63,11 +63,11 @@ bool is_fault(const struct call *call)
     case STATUS_CONTEXT_LOST:
         return true;
     case CL_INVALID_COMMAND_QUEUE:
-        return context->platform->is_nvidia;
+        return context->platform->quirks.calls_report_faults;
     case CL_OUT_OF_RESOURCES: /* also the answer to a kernel that needs too many registers */
-        return context->platform->is_nvidia && !(is_launch && answers_queries(context));
+        return context->platform->quirks.calls_report_faults && !(is_launch && answers_queries(context));
     case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST:
-        return context->platform->is_nvidia && !context->has_failed_command;
+        return context->platform->quirks.calls_report_faults && !context->has_failed_command;
     default:
         return false;
     }

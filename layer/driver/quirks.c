@@ -1,0 +1,37 @@
+/* Recognises drivers, to give each its quirks. */
+#include "driver/quirks.h"
+
+#include "base/macros.h"
+
+#include <fnmatch.h>
+#include <stddef.h>
+
+enum { POCL = 1 << 0, NVIDIA = 1 << 1, INTEL_GPU = 1 << 2, RUSTICL = 1 << 3 };
+
+static unsigned recognise(const char *name)
+{
+    static const struct {
+        const char *pattern;
+        unsigned driver;
+    } known[] = {
+        {"*Portable Computing Language*", POCL},
+        {"*NVIDIA*", NVIDIA},
+        {"*Intel(R) OpenCL*Graphics*", INTEL_GPU},
+        {"*rusticl*", RUSTICL},
+    };
+    for (size_t i = 0; i < LENGTH(known); i++) {
+        if (fnmatch(known[i].pattern, name, 0) == 0)
+            return known[i].driver;
+    }
+    return 0;
+}
+
+struct quirks quirks_of_platform(const char *name)
+{
+    unsigned recognised = recognise(name);
+    return (struct quirks){
+#define QUIRK(quirk, drivers, reason) .quirk = recognised & (drivers),
+#include "driver/quirks.def"
+#undef QUIRK
+    };
+}
