@@ -25,3 +25,9 @@ const char *plural(size_t count);
 
 /* "a" or "an". */
 const char *article(const char *noun);
+
+/* Whether it can be part of a C identifier, whatever the locale. */
+static inline bool is_word_character(char c)
+{
+    return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}

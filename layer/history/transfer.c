@@ -49,7 +49,7 @@ static bool is_unchanged(struct transfer *transfer)
     uint64_t checksum = 0;
     if (checksum_box(transfer->base, &transfer->box, &checksum))
         return checksum == transfer->checksum || has_other_writers(transfer);
-    transfer->fate = FATE_FREED;
+    transfer->lifetime_state = LIFETIME_FREED;
     return false;
 }
 
@@ -63,13 +63,13 @@ bool transfer_examine(struct transfer *transfer, struct stamp known, const struc
     }
     if (may_have_unseen(UNSEEN_ORDER))
         return true;
-    transfer->fate = lifetime_fate(&transfer->lifetime, caller, &transfer->freed_at);
-    if (transfer->fate == FATE_ALIVE_OR_UNKNOWN && !transfer->has_checksum)
+    transfer->lifetime_state = lifetime_state_now(&transfer->lifetime, caller, &transfer->freed_at);
+    if (transfer->lifetime_state == LIFETIME_ALIVE_OR_UNKNOWN && !transfer->has_checksum)
         return true;
     /* Staging memory that was unmapped after the transfer is the driver's again, and must not even be read. */
     if (transfer->kind != TRANSFER_BACKING && is_expected(CHANGE_BY_UNMAP, transfer))
         return true;
-    return transfer->fate == FATE_ALIVE_OR_UNKNOWN && is_unchanged(transfer);
+    return transfer->lifetime_state == LIFETIME_ALIVE_OR_UNKNOWN && is_unchanged(transfer);
 }
 
 void transfers_free(struct transfer *list)

@@ -34,7 +34,7 @@ struct transfer {
     struct change_mark mark;
 
     /* What transfer_examine() found, if not a change. */
-    enum fate fate;
+    enum lifetime_state lifetime_state;
     const struct site *freed_at;
 };
 

@@ -1,14 +1,11 @@
 #include "source/source_text.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <string.h>
 
 #define IMAGE_QUERY "get_image_"
-
-static bool is_word_character(char character)
-{
-    return isalnum((unsigned char)character) || character == '_';
-}
 
 /* `text` does not start in the middle of a word. */
 static const char *find_word(const char *text, const char *word)

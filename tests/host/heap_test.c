@@ -70,9 +70,9 @@ NOINLINE static struct lifetime start_using(const void *pointer)
     return lifetime_of(&CALLER(), pointer);
 }
 
-NOINLINE static enum fate fate_now(const struct lifetime *lifetime, const struct site **freed_at)
+NOINLINE static enum lifetime_state state_now(const struct lifetime *lifetime, const struct site **freed_at)
 {
-    return lifetime_fate(lifetime, &CALLER(), freed_at);
+    return lifetime_state_now(lifetime, &CALLER(), freed_at);
 }
 
 static void block_is_freed_at_a_site(void **state)
@@ -81,43 +81,43 @@ static void block_is_freed_at_a_site(void **state)
     char *block = calloc(1, 64);
     struct lifetime lifetime = start_using(block + 10);
     const struct site *freed_at;
-    assert_int_equal(fate_now(&lifetime, &freed_at), FATE_ALIVE_OR_UNKNOWN);
+    assert_int_equal(state_now(&lifetime, &freed_at), LIFETIME_ALIVE_OR_UNKNOWN);
     free(block);
     unsigned line = __LINE__ - 1;
-    assert_int_equal(fate_now(&lifetime, &freed_at), FATE_FREED);
+    assert_int_equal(state_now(&lifetime, &freed_at), LIFETIME_FREED);
     struct location frames[2];
     assert_int_equal(site_resolve(freed_at, frames, 2), 2);
     assert_int_equal(frames[0].line, line);
 
     for (int i = 0; i < 100000; i++)
         free(malloc(64));
-    assert_int_equal(fate_now(&lifetime, &freed_at), FATE_FREED);
+    assert_int_equal(state_now(&lifetime, &freed_at), LIFETIME_FREED);
 }
 
 NOINLINE static struct lifetime use_local(void)
 {
     char local[64] = "";
     struct lifetime lifetime = start_using(local);
-    assert_int_equal(fate_now(&lifetime, NULL), FATE_ALIVE_OR_UNKNOWN);
+    assert_int_equal(state_now(&lifetime, NULL), LIFETIME_ALIVE_OR_UNKNOWN);
     return lifetime;
 }
 
-NOINLINE static enum fate fate_from_below(const struct lifetime *lifetime)
+NOINLINE static enum lifetime_state state_from_below(const struct lifetime *lifetime)
 {
     volatile char padding[512] = "";
-    return fate_now(lifetime, NULL) + (enum fate)padding[0];
+    return state_now(lifetime, NULL) + (enum lifetime_state)padding[0];
 }
 
 static void frame_returns(void **state)
 {
     (void)state;
     struct lifetime lifetime = use_local();
-    assert_int_equal(fate_now(&lifetime, NULL), FATE_OUT_OF_SCOPE);
+    assert_int_equal(state_now(&lifetime, NULL), LIFETIME_OUT_OF_SCOPE);
 #ifdef __x86_64__
-    assert_int_equal(fate_from_below(&lifetime), FATE_OUT_OF_SCOPE);
+    assert_int_equal(state_from_below(&lifetime), LIFETIME_OUT_OF_SCOPE);
 #endif
     lifetime = start_using(&lifetime);
-    assert_int_equal(fate_from_below(&lifetime), FATE_ALIVE_OR_UNKNOWN);
+    assert_int_equal(state_from_below(&lifetime), LIFETIME_ALIVE_OR_UNKNOWN);
 }
 
 static atomic_int wrong_blocks;

@@ -1,3 +1,4 @@
+/* Maps the files of executables and libraries, each of them once. */
 #include "host/dwarf/binary.h"
 
 #include "base/allocate.h"

@@ -1,5 +1,5 @@
 /* The file of an executable or a library. It stays mapped, so that it can be read after dlclose() or deletion.
- * Addresses here are the file's own. Everything here is for readers only: see host/dwarf/reader.h. */
+ * Addresses here are the file's own. Everything here is for libdw tasks only: see host/dwarf/libdw_task.h. */
 #pragma once
 
 #include <elfutils/libdw.h>
@@ -20,8 +20,8 @@ struct binary {
     Elf *elf;
     Dwarf_CFI *unwind_tables;
 
-    bool searched, opened, declined; /* its debug information, which the rest describes */
-    Elf *debug_elf;                  /* `elf` or a separate file */
+    bool searched, opened, has_had_notice; /* its debug information, which the rest describes */
+    Elf *debug_elf;                        /* `elf` or a separate file */
     Dwarf *dwarf;
     struct unit_index *units;
     struct type_index *types;

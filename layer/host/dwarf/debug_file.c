@@ -1,7 +1,8 @@
+/* Searches for debug information by build id and by debug link, and opens it. */
 #include "host/dwarf/debug_file.h"
 
 #include "base/text.h"
-#include "host/dwarf/reader.h"
+#include "host/dwarf/libdw_task.h"
 #include "report/config/options.h"
 #include "report/report.h"
 
@@ -108,7 +109,7 @@ Dwarf *debug_information(struct binary *binary)
     if (!binary->opened && debug_file_of(binary)) {
         binary->dwarf = dwarf_begin_elf(binary->debug_elf, DWARF_C_READ, NULL);
         if (binary->dwarf)
-            dwarf_new_oom_handler(binary->dwarf, reader_ran_out);
+            dwarf_new_oom_handler(binary->dwarf, abandon_libdw_task);
     }
     binary->opened = true;
     return binary->dwarf;
@@ -121,11 +122,11 @@ bool debug_information_is_affordable(struct binary *binary)
         !find_section(debug_file_of(binary), "info", &header) || !(header.sh_flags & SHF_COMPRESSED) ||
         header.sh_size <= MAX_PACKED_SIZE)
         return true;
-    if (!binary->declined)
+    if (!binary->has_had_notice)
         report_notice("the compressed debug information of %s is slow to unpack, so its variables are checked only at "
                       "level full",
                       binary->path);
-    binary->declined = true;
+    binary->has_had_notice = true;
     return false;
 }
 

@@ -1,4 +1,4 @@
-/* Finds a binary's debug information, in the binary or in a separate file on this machine. For readers only. */
+/* Finds a binary's debug information, in the binary or in a separate file on this machine. For libdw tasks only. */
 #pragma once
 
 #include "host/dwarf/binary.h"

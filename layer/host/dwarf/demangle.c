@@ -1,3 +1,4 @@
+/* Demangles names with the program's own C++ runtime. */
 #include "host/dwarf/demangle.h"
 
 #include "base/intern.h"

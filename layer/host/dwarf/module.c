@@ -1,10 +1,11 @@
+/* Finds the module at an address, and notices when it has been unloaded. */
 #include "host/dwarf/module.h"
 
 #include "base/allocate.h"
 #include "base/intern.h"
 #include "base/lock.h"
 #include "base/sizes.h"
-#include "host/dwarf/reader.h"
+#include "host/dwarf/libdw_task.h"
 #include "host/dwarf/symbol.h"
 #include "host/stack/peek.h"
 
@@ -107,7 +108,7 @@ static enum module_role role_of(const struct module *module)
 {
     if (starts_with(module->name, "libOpenCL.so") || starts_with(module->name, "libOpenCL-") /* in a wheel */ ||
         (!module->permanent && module->binary && binary_exports(module->binary, "clGetLayerInfo")))
-        return MODULE_PLUMBING;
+        return MODULE_LOADER_OR_LAYER;
     if (strstr(module->path, "/pyopencl/_cl.") || starts_with(module->name, "libffi") ||
         starts_with(module->name, "_ctypes.") || starts_with(module->name, "_cffi_backend."))
         return MODULE_BINDING;
@@ -159,7 +160,7 @@ struct module *module_at(uintptr_t address)
         return NULL;
     search.record = find_record(&search.found, is_same_build);
     if (!search.record)
-        run_reader(add_record, &search);
+        run_libdw_task(add_record, &search);
     if (search.record)
         search.record->unloads = search.found.unloads;
     return search.record;

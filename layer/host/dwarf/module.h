@@ -7,8 +7,8 @@
 
 enum module_role {
     MODULE_APPLICATION,
-    MODULE_PLUMBING, /* the loader, this layer or another */
-    MODULE_BINDING,  /* makes calls for a Python script */
+    MODULE_LOADER_OR_LAYER, /* the loader, this layer or another */
+    MODULE_BINDING,         /* makes calls for a Python script */
 };
 
 struct module {
@@ -25,7 +25,7 @@ struct module {
     atomic_ullong unloads; /* the process's count of them when this module was last seen */
 };
 
-/* Asks the dynamic linker, so not for readers or the hot path. NULL for the heap, a stack or generated code. */
+/* Asks the dynamic linker, so not for libdw tasks or the hot path. NULL for the heap, a stack or generated code. */
 struct module *module_at(uintptr_t address);
 
 /* The same, but quick when the answer is NULL or was given before. */

@@ -1,3 +1,4 @@
+/* Evaluates the few DWARF expressions that give a variable a plain address. */
 #include "host/dwarf/place.h"
 
 #include "host/dwarf/symbolize.h"

@@ -1,4 +1,4 @@
-/* Where debug information puts a variable. For readers only, apart from the types. */
+/* Where debug information puts a variable. For libdw tasks only, apart from the types. */
 #pragma once
 
 #include "host/dwarf/unit.h"

@@ -1,3 +1,4 @@
+/* Turns DWARF types into host types, each of them once. */
 #include "host/dwarf/read_type.h"
 
 #include "base/allocate.h"
@@ -40,7 +41,7 @@ PRINTF_LIKE(1) static const char *format_name(const char *format, ...)
     return name;
 }
 
-static const struct host_type *keep(struct host_type type)
+static const struct host_type *copy_type(struct host_type type)
 {
     const struct host_type *copy = duplicate(&type, sizeof type);
     return copy ? copy : &unknown_type;
@@ -75,7 +76,7 @@ static void read_base(Dwarf_Die *die, struct host_type *type)
     if (encoding == DW_ATE_complex_float) {
         struct host_type half = {.name = type->name, .size = type->size / 2};
         make_number(&half, NUMBER_FLOAT);
-        *type = array_of(keep(half), 2);
+        *type = array_of(copy_type(half), 2);
         type->name = half.name;
         type->item_size = 0;
     } else if (encoding == DW_ATE_float) {
@@ -145,7 +146,7 @@ static void read_array(struct reading reading, Dwarf_Die *die, struct host_type 
         return;
     }
     while (--rank)
-        element = keep(array_of(element, extents[rank]));
+        element = copy_type(array_of(element, extents[rank]));
     *type = array_of(element, extents[0]);
 }
 

@@ -1,3 +1,4 @@
+/* Searches a binary's symbol tables by name and by address. */
 #include "host/dwarf/symbol.h"
 
 #include "base/allocate.h"

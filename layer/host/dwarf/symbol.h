@@ -1,4 +1,4 @@
-/* A binary's symbol tables. For readers only. */
+/* A binary's symbol tables. For libdw tasks only. */
 #pragma once
 
 #include "host/dwarf/binary.h"

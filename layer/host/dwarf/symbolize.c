@@ -1,9 +1,10 @@
+/* Reads the files, lines and functions of a point, inlined ones included. */
 #include "host/dwarf/symbolize.h"
 
 #include "base/allocate.h"
 #include "base/intern.h"
 #include "base/macros.h"
-#include "host/dwarf/reader.h"
+#include "host/dwarf/libdw_task.h"
 #include "host/dwarf/symbol.h"
 
 #include <dwarf.h>
@@ -81,7 +82,7 @@ static size_t read_locations(struct binary *binary, uintptr_t address, struct so
 }
 
 /* Without debug information, only its name shows that a function comes from opencl.hpp. */
-static bool is_foreign(const struct location *location)
+static bool is_library_code(const struct location *location)
 {
     const char *name = location->function;
     if (location->file || !name)
@@ -102,7 +103,7 @@ static void read_frames(void *argument)
     for (size_t i = 0; i < count; i++) {
         frames[i].location.module = module ? module->name : NULL;
         frames[i].location.offset = module ? point_file_address(point) : point->return_address;
-        frames[i].foreign = is_foreign(&frames[i].location);
+        frames[i].is_library_code = is_library_code(&frames[i].location);
     }
     point->frames = duplicate(frames, count * sizeof *frames);
     point->frame_count = point->frames ? count : 0;
@@ -110,5 +111,5 @@ static void read_frames(void *argument)
 
 void symbolize(struct point *point)
 {
-    run_reader(read_frames, point);
+    run_libdw_task(read_frames, point);
 }

@@ -1,3 +1,4 @@
+/* Finds the compilation unit, the function and the scopes that hold an address. */
 #include "host/dwarf/unit.h"
 
 #include "base/allocate.h"

@@ -1,4 +1,4 @@
-/* Compilation units, read one by one and only as far as a search needs. For readers only. */
+/* Compilation units, read one by one and only as far as a search needs. For libdw tasks only. */
 #pragma once
 
 #include "host/dwarf/binary.h"

@@ -1,3 +1,4 @@
+/* Asks the preloaded tracker or AddressSanitizer about heap blocks. */
 #include "host/heap/heap.h"
 
 #include "base/macros.h"
@@ -74,7 +75,7 @@ static const struct site *site_from_tracker(uintptr_t return_address)
         return NULL;
     symbolize(point);
     const struct source_frame *outermost = point->frame_count ? &point->frames[point->frame_count - 1] : NULL;
-    return outermost && outermost->location.file && !outermost->foreign ? site_of_points(&point, 1) : NULL;
+    return outermost && outermost->location.file && !outermost->is_library_code ? site_of_points(&point, 1) : NULL;
 }
 
 const struct site *heap_block_allocated_at(const struct heap_block *block)

@@ -1,3 +1,4 @@
+/* Notes which heap block or stack frame holds an address, and later whether that is still there. */
 #include "host/heap/lifetime.h"
 
 #include "host/heap/heap.h"
@@ -24,32 +25,33 @@ struct lifetime lifetime_of(const struct caller *caller, const void *pointer)
 }
 
 /* The tracker forgets a block only after it was freed. The sanitizer may know of a newer one at the same address. */
-static enum fate fate_of_block(const struct lifetime *lifetime, const struct site **freed_at)
+static enum lifetime_state state_of_block(const struct lifetime *lifetime, const struct site **freed_at)
 {
     struct heap_block block;
     if (!heap_find(lifetime->block, false, &block) || block.serial != lifetime->serial)
-        return lifetime->serial ? FATE_FREED : FATE_ALIVE_OR_UNKNOWN;
+        return lifetime->serial ? LIFETIME_FREED : LIFETIME_ALIVE_OR_UNKNOWN;
     if (block.freed)
         *freed_at = heap_block_freed_at(&block);
-    return block.freed ? FATE_FREED : FATE_ALIVE_OR_UNKNOWN;
+    return block.freed ? LIFETIME_FREED : LIFETIME_ALIVE_OR_UNKNOWN;
 }
 
 /* A frame is gone when the stack is now shorter, or another call has taken its place. */
-static enum fate fate_of_frame(const struct lifetime *lifetime, const struct caller *caller)
+static enum lifetime_state state_of_frame(const struct lifetime *lifetime, const struct caller *caller)
 {
     const struct host_thread *thread = host_thread();
     if (!caller || !thread || thread->id != lifetime->thread || !is_on_thread_stack(thread, caller->frame))
-        return FATE_ALIVE_OR_UNKNOWN;
+        return LIFETIME_ALIVE_OR_UNKNOWN;
     bool gone = lifetime->frame <= caller->stack ||
                 (lifetime->return_address && word_at(lifetime->frame - sizeof(uintptr_t)) != lifetime->return_address);
-    return gone ? FATE_OUT_OF_SCOPE : FATE_ALIVE_OR_UNKNOWN;
+    return gone ? LIFETIME_OUT_OF_SCOPE : LIFETIME_ALIVE_OR_UNKNOWN;
 }
 
-enum fate lifetime_fate(const struct lifetime *lifetime, const struct caller *caller, const struct site **freed_at)
+enum lifetime_state lifetime_state_now(const struct lifetime *lifetime, const struct caller *caller,
+                                       const struct site **freed_at)
 {
     const struct site *site = NULL;
-    enum fate fate = lifetime->block ? fate_of_block(lifetime, &site) : fate_of_frame(lifetime, caller);
+    enum lifetime_state state = lifetime->block ? state_of_block(lifetime, &site) : state_of_frame(lifetime, caller);
     if (freed_at)
         *freed_at = site;
-    return fate;
+    return state;
 }

@@ -11,9 +11,11 @@ struct lifetime {
     uintptr_t thread, frame, return_address; /* or a frame on a stack */
 };
 
-enum fate { FATE_ALIVE_OR_UNKNOWN, FATE_FREED, FATE_OUT_OF_SCOPE };
+enum lifetime_state { LIFETIME_ALIVE_OR_UNKNOWN, LIFETIME_FREED, LIFETIME_OUT_OF_SCOPE };
 
 struct lifetime lifetime_of(const struct caller *caller, const void *pointer);
 
-/* `caller` is the call now in progress, on any thread, or NULL. For FATE_FREED, `freed_at` gets the site or NULL. */
-enum fate lifetime_fate(const struct lifetime *lifetime, const struct caller *caller, const struct site **freed_at);
+/* `caller` is the call now in progress, on any thread, or NULL. For LIFETIME_FREED, `freed_at` gets the site or NULL.
+ */
+enum lifetime_state lifetime_state_now(const struct lifetime *lifetime, const struct caller *caller,
+                                       const struct site **freed_at);

@@ -1,3 +1,4 @@
+/* Reads frame rules from the unwind tables. */
 #include "host/stack/frame_rule.h"
 
 #include "base/macros.h"

@@ -24,9 +24,9 @@ struct frame_rule {
     intptr_t cfa_offset, saved_fp_offset;
 };
 
-/* CFA_UNKNOWN for the outermost frame, a signal frame and code without tables. For readers only. */
+/* CFA_UNKNOWN for the outermost frame, a signal frame and code without tables. For libdw tasks only. */
 struct frame_rule frame_rule_at(struct binary *binary, uintptr_t address);
 
 /* How far the CFA is above the stack pointer when no arguments have been pushed, in the function that starts at `entry`
- * and holds `address`; 0 if not known. For readers only. */
+ * and holds `address`; 0 if not known. For libdw tasks only. */
 intptr_t resting_frame_size(struct binary *binary, uintptr_t entry, uintptr_t address);

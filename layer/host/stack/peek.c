@@ -1,3 +1,4 @@
+/* Reads memory through the kernel, which answers a bad address with an error instead of a signal. */
 #include "host/stack/peek.h"
 
 #include "base/sizes.h"

@@ -1,3 +1,4 @@
+/* Reading addresses that came from the program, and may be bad. */
 #pragma once
 
 #include <stdbool.h>

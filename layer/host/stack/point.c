@@ -1,9 +1,10 @@
+/* Interns points and sites. */
 #include "host/stack/point.h"
 
 #include "base/allocate.h"
 #include "base/hash.h"
 #include "base/lock.h"
-#include "host/dwarf/reader.h"
+#include "host/dwarf/libdw_task.h"
 
 #include <string.h>
 
@@ -60,7 +61,7 @@ struct point *point_in_module(struct module *module, uintptr_t return_address)
 {
     struct point wanted = {.return_address = return_address, .module = module};
     if (module && module->binary)
-        run_reader(read_rule, &wanted);
+        run_libdw_task(read_rule, &wanted);
     return intern_point(point_bucket(return_address), &wanted);
 }
 

@@ -8,7 +8,7 @@
 /* A line of the source. Inlining gives one point many. */
 struct source_frame {
     struct location location;
-    bool foreign; /* in a system header or a binding, so not the line to blame */
+    bool is_library_code; /* in a system header or a binding, so not the line to blame */
 };
 
 struct point {

@@ -95,7 +95,7 @@ static const char *intern_string(uintptr_t string)
 }
 
 /* The binding's own package, the code that it generates, and the libraries that it calls through. */
-static bool is_foreign(const char *file, const struct module *binding)
+static bool is_library_code(const char *file, const struct module *binding)
 {
     static const char *const marks[] = {"<pyopencl", "<generated", "<frozen ", "<decorator", "/pytools/"};
     for (size_t i = 0; i < LENGTH(marks); i++) {
@@ -130,7 +130,7 @@ static struct point *point_of_frame(struct cached_line *cache, uintptr_t frame, 
         cached->point->frames->location.line != (unsigned)line) {
         struct source_frame source = {
             {.file = intern_string(file), .line = (unsigned)line, .function = intern_string(name)}, false};
-        source.foreign = is_foreign(source.location.file, binding);
+        source.is_library_code = is_library_code(source.location.file, binding);
         *cached = (struct cached_line){code, file, name, point_in_script(&source)};
     }
     return strcmp(cached->point ? cached->point->frames->location.file : "<shim>", "<shim>") != 0 ? cached->point
@@ -159,7 +159,7 @@ const struct site *python_site(struct host_thread *thread, const struct module *
     uintptr_t frame = innermost_frame();
     for (int read = 0; frame && read < MAX_FRAMES_READ && depth < MAX_SCRIPT_DEPTH; read++) {
         struct point *point = point_of_frame(thread->script_lines, frame, binding);
-        if (point && !point->frames->foreign)
+        if (point && !point->frames->is_library_code)
             points[depth++] = point;
         frame = field(frame, python.layout->previous);
     }

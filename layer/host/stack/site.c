@@ -1,3 +1,4 @@
+/* Captures call sites, and resolves them into lines. */
 #include "host/stack/site.h"
 
 #include "host/dwarf/demangle.h"
@@ -30,7 +31,7 @@ static size_t useful_depth(const struct site *site)
 struct resolution {
     struct location *frames;
     size_t count, capacity;
-    bool skips_foreign;
+    bool skips_library_code;
 };
 
 static void add_frames(struct resolution *resolution, struct point *point)
@@ -40,7 +41,7 @@ static void add_frames(struct resolution *resolution, struct point *point)
     symbolize(point);
     for (size_t i = 0; i < point->frame_count && resolution->count < resolution->capacity; i++) {
         struct location location = point->frames[i].location;
-        if (resolution->count == 0 && resolution->skips_foreign && point->frames[i].foreign)
+        if (resolution->count == 0 && resolution->skips_library_code && point->frames[i].is_library_code)
             continue;
         if (location.function && point->module)
             location.function = demangle(location.function);

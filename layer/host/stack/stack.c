@@ -1,3 +1,4 @@
+/* Each thread's table of the stacks that it has walked. */
 #include "host/stack/stack.h"
 
 #include "base/allocate.h"

@@ -1,6 +1,7 @@
+/* Searches DWARF's call sites for a function's jump to OpenCL. */
 #include "host/stack/tail_call.h"
 
-#include "host/dwarf/reader.h"
+#include "host/dwarf/libdw_task.h"
 #include "host/dwarf/unit.h"
 
 #include <dwarf.h>
@@ -70,7 +71,7 @@ struct point *tail_call_behind(const struct point *point)
 {
     struct search search = {.point = point};
     if (point->module && point->module->binary)
-        run_reader(read_tail_call, &search);
+        run_libdw_task(read_tail_call, &search);
     return search.jump && search.candidates == 1 ? point_in_module(point->module, search.jump + point->module->bias)
                                                  : NULL;
 }

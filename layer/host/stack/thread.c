@@ -1,3 +1,4 @@
+/* Creates and destroys each thread's record. */
 #include "host/stack/thread.h"
 
 #include "base/allocate.h"

@@ -1,3 +1,4 @@
+/* Walks the stack: by frame rules on x86-64, elsewhere with the compiler's unwinder. */
 #include "host/stack/walk.h"
 
 #include "host/stack/peek.h"
@@ -7,7 +8,7 @@
 /* False if the walk should end. */
 static bool add_frame(struct walk *walk, const struct frame *frame)
 {
-    if (frame->point->module && frame->point->module->role == MODULE_PLUMBING)
+    if (frame->point->module && frame->point->module->role == MODULE_LOADER_OR_LAYER)
         return true;
     for (size_t i = 0; i < walk->depth; i++) {
         if (walk->frames[i].point == frame->point)

@@ -1,11 +1,12 @@
+/* Reads the places of a function's variables at one of its calls. */
 #include "host/variables/layout.h"
 
 #include "base/allocate.h"
 #include "base/intern.h"
 #include "base/sizes.h"
 #include "host/dwarf/debug_file.h"
+#include "host/dwarf/libdw_task.h"
 #include "host/dwarf/read_type.h"
-#include "host/dwarf/reader.h"
 #include "host/dwarf/symbolize.h"
 #include "host/variables/statement.h"
 
@@ -54,7 +55,7 @@ static bool is_in_use(const struct function *function, struct scope *scope, cons
     if (!scope->has_statement) {
         scope->statement = read_statement(scope->line);
         scope->has_statement = true;
-        scope->may_be_merged = function->optimised && has_twin_with_literal(&scope->statement);
+        scope->may_be_merged = function->optimised && call_is_repeated_with_literal(&scope->statement);
     }
     if (!scope->statement.source)
         return !needs_source && variable->declared.line <= scope->line->line;
@@ -184,7 +185,7 @@ static const struct frame_layout *build_layout(const struct point *point)
     if (builder.incomplete)
         layout->slot_count = 0;
     if (!function->optimised)
-        read_holders(function, layout);
+        read_pointers(function, layout);
     return layout;
 }
 
@@ -197,6 +198,6 @@ static void publish_layout(void *argument)
 
 const struct frame_layout *read_layout(struct point *point)
 {
-    run_reader(publish_layout, point);
+    run_libdw_task(publish_layout, point);
     return point->layout ? point->layout : &no_layout;
 }

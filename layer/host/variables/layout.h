@@ -16,21 +16,21 @@ struct slot {
 };
 
 /* A pointer in a variable that the calling statement uses. */
-struct holder {
+struct pointer_variable {
     struct place place;
     const struct host_type *pointee; /* NULL unless it points at numbers */
     bool is_parameter;
     struct variable referent; /* has a type only if the variable is itself the pointer */
 };
 
-enum { MAX_HOLDERS = 16 };
+enum { MAX_POINTERS = 16 };
 
 struct frame_layout {
     bool described; /* by debug information */
     struct variable bound_argument;
-    size_t slot_count, slot_capacity, holder_count;
+    size_t slot_count, slot_capacity, pointer_count;
     struct slot *slots;
-    struct holder holders[MAX_HOLDERS];
+    struct pointer_variable pointers[MAX_POINTERS];
 };
 
 COLD const struct frame_layout *read_layout(struct point *point);
@@ -42,6 +42,6 @@ static inline const struct frame_layout *layout_at(struct point *point)
     return layout ? layout : read_layout(point);
 }
 
-/* For readers only. */
+/* For libdw tasks only. */
 struct variable read_variable(struct binary *binary, struct unit *unit, Dwarf_Die *die);
-void read_holders(struct function *function, struct frame_layout *layout);
+void read_pointers(struct function *function, struct frame_layout *layout);

@@ -1,6 +1,8 @@
+/* Finds the statement around a call, and the names that it uses. */
 #include "host/variables/statement.h"
 
 #include "base/allocate.h"
+#include "base/text.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -78,11 +80,6 @@ struct statement read_statement(const struct location *place)
     return (struct statement){source, start, end, is_fortran(place->file)};
 }
 
-static bool is_word_character(char c)
-{
-    return c == '_' || (c >= '0' && c <= '9') || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 /* The next use of a variable of that name: neither part of a word, nor a member, nor the target of an assignment. */
 static const char *next_use(const struct statement *statement, const char *from, const char *name)
 {
@@ -147,7 +144,7 @@ static bool has_same_call(const struct statement *statement, const char *line, c
 }
 
 /* A function is taken to end with a brace in the first column. */
-bool has_twin_with_literal(const struct statement *statement)
+bool call_is_repeated_with_literal(const struct statement *statement)
 {
     bool found = false;
     for (const char *line = statement->source; line && *line; line = next_line(line)) {

@@ -13,7 +13,7 @@ struct statement {
     bool fortran;
 };
 
-/* For readers only. Free its `source`. */
+/* For libdw tasks only. Free its `source`. */
 struct statement read_statement(const struct location *place);
 
 /* Whether the statement uses the name, other than to assign to it. */
@@ -23,4 +23,4 @@ bool statement_uses(const struct statement *statement, const char *name);
 bool may_have_address(const struct statement *statement, const char *name, unsigned declared_at, bool is_aggregate);
 
 /* Whether the same function makes the same call with a compound literal, which no debug information describes. */
-bool has_twin_with_literal(const struct statement *statement);
+bool call_is_repeated_with_literal(const struct statement *statement);

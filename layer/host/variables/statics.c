@@ -3,7 +3,7 @@
 #include "base/allocate.h"
 #include "base/intern.h"
 #include "host/dwarf/debug_file.h"
-#include "host/dwarf/reader.h"
+#include "host/dwarf/libdw_task.h"
 #include "host/dwarf/symbol.h"
 #include "host/variables/layout.h"
 
@@ -36,7 +36,7 @@ static bool declares(Dwarf_Die *die, const struct symbol *symbol)
     return name && strcmp(name, symbol->name) == 0;
 }
 
-static void consider(struct search *search, struct unit *unit, Dwarf_Die *die)
+static void match_variable(struct search *search, struct unit *unit, Dwarf_Die *die)
 {
     struct place place = fixed_place(NULL, die);
     bool defines = place.base && (uintptr_t)place.offset == search->symbol.address;
@@ -58,7 +58,7 @@ static void search_scope(struct search *search, struct unit *unit, Dwarf_Die *sc
     FOR_EACH_CHILD (&child, scope) {
         int tag = dwarf_tag(&child);
         if (tag == DW_TAG_variable)
-            consider(search, unit, &child);
+            match_variable(search, unit, &child);
         else if (depth < MAX_NESTING && (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
                                          tag == DW_TAG_namespace || tag == DW_TAG_module))
             search_scope(search, unit, &child, depth + 1);
@@ -114,7 +114,7 @@ bool find_static(const struct stack *stack, struct module *module, uintptr_t add
 {
     const struct static_variable *known = find_known(module, address);
     if (!known && module->binary && !module->lacks_debug_information) {
-        run_reader(read_static, &(struct search){.stack = stack, .module = module, .address = address});
+        run_libdw_task(read_static, &(struct search){.stack = stack, .module = module, .address = address});
         known = find_known(module, address);
     }
     if (known)

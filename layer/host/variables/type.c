@@ -1,3 +1,4 @@
+/* Finds the element or member at an offset in a host type. */
 #include "host/variables/type.h"
 
 const struct host_type unknown_type = {.kind = TYPE_OPAQUE, .name = "?"};

@@ -1,3 +1,4 @@
+/* Finds the variables and pointers of the calling frames that match an address. */
 #include "host/variables/variable.h"
 
 #include "base/sizes.h"
@@ -69,15 +70,16 @@ const struct host_type *find_pointee(const struct stack *stack, uintptr_t addres
         const struct frame_layout *layout = layout_at(stack->frames[i].point);
         const struct host_type *pointee = NULL;
         forwarded = false;
-        for (const struct holder *holder = layout->holders; holder < layout->holders + layout->holder_count; holder++) {
-            if (value_at(&stack->frames[i], holder->place) != address)
+        for (const struct pointer_variable *pointer = layout->pointers;
+             pointer < layout->pointers + layout->pointer_count; pointer++) {
+            if (value_at(&stack->frames[i], pointer->place) != address)
                 continue;
-            if (!holder->pointee && holder->is_parameter)
+            if (!pointer->pointee && pointer->is_parameter)
                 forwarded = true;
-            else if (!holder->pointee || (pointee && !is_same_number(pointee->number, holder->pointee->number)))
+            else if (!pointer->pointee || (pointee && !is_same_number(pointee->number, pointer->pointee->number)))
                 return NULL;
             else
-                pointee = holder->pointee;
+                pointee = pointer->pointee;
         }
         if (pointee)
             return pointee;
@@ -87,19 +89,20 @@ const struct host_type *find_pointee(const struct stack *stack, uintptr_t addres
 
 size_t find_referents(const struct stack *stack, uintptr_t address, struct host_object objects[MAX_OBJECTS])
 {
-    _Static_assert((int)MAX_HOLDERS <= (int)MAX_OBJECTS, "there is room for every holder of a frame");
+    _Static_assert((int)MAX_POINTERS <= (int)MAX_OBJECTS, "there is room for every pointer of a frame");
     size_t count = 0;
     bool forwarded = true;
     for (size_t i = 0; forwarded && !count && i < size_min(stack->depth, MAX_FORWARDING_FRAMES); i++) {
         const struct frame_layout *layout = layout_at(stack->frames[i].point);
         forwarded = false;
-        for (const struct holder *holder = layout->holders; holder < layout->holders + layout->holder_count; holder++) {
-            const struct host_type *type = holder->referent.type;
-            uintptr_t start = value_at(&stack->frames[i], holder->place);
+        for (const struct pointer_variable *pointer = layout->pointers;
+             pointer < layout->pointers + layout->pointer_count; pointer++) {
+            const struct host_type *type = pointer->referent.type;
+            uintptr_t start = value_at(&stack->frames[i], pointer->place);
             if (type && type->size > 1 && address - start < type->size)
-                objects[count++] = (struct host_object){&holder->referent, start, type->size, true};
+                objects[count++] = (struct host_object){&pointer->referent, start, type->size, true};
             else
-                forwarded |= holder->is_parameter && start == address;
+                forwarded |= pointer->is_parameter && start == address;
         }
     }
     return count;
@@ -107,7 +110,7 @@ size_t find_referents(const struct stack *stack, uintptr_t address, struct host_
 
 bool may_have_pointee(const struct stack *stack)
 {
-    return stack->depth && layout_at(stack->frames[0].point)->holder_count;
+    return stack->depth && layout_at(stack->frames[0].point)->pointer_count;
 }
 
 const struct variable *find_bound_argument(const struct stack *stack)

@@ -87,9 +87,9 @@ void start_transfers(struct transfer *transfers)
     }
 }
 
-static const char *fate_text(enum fate fate)
+static const char *lifetime_end_text(enum lifetime_state state)
 {
-    return fate == FATE_FREED ? "was freed" : fate == FATE_OUT_OF_SCOPE ? "went out of scope" : "was changed";
+    return state == LIFETIME_FREED ? "was freed" : state == LIFETIME_OUT_OF_SCOPE ? "went out of scope" : "was changed";
 }
 
 static struct finding *open_broken_backing(const struct transfer *transfer)
@@ -101,7 +101,7 @@ static struct finding *open_broken_backing(const struct transfer *transfer)
     finding_message(finding,
                     "%s uses a CL_MEM_USE_HOST_PTR object whose host memory %s before the program knew that the "
                     "command was complete",
-                    command_name(&transfer->origin).text, fate_text(transfer->fate));
+                    command_name(&transfer->origin).text, lifetime_end_text(transfer->lifetime_state));
     finding_help(finding, "a release does not wait: wait for the command before the memory goes, or free it in a "
                           "callback given to clSetMemObjectDestructorCallback");
     return finding;
@@ -109,12 +109,12 @@ static struct finding *open_broken_backing(const struct transfer *transfer)
 
 static struct finding *open_broken_transfer(const struct transfer *transfer)
 {
-    bool is_gone = transfer->fate != FATE_ALIVE_OR_UNKNOWN;
+    bool is_gone = transfer->lifetime_state != LIFETIME_ALIVE_OR_UNKNOWN;
     struct finding *finding =
         finding_open_at(&transfer->origin, is_gone ? RULE_SYNC_HOST_MEMORY_GONE : RULE_SYNC_SOURCE_CHANGED, 0);
     finding_message(finding, "the %s of this non-blocking %s %s before the program knew that the command was complete",
                     transfer->kind == TRANSFER_FROM_HOST ? "source" : "destination", transfer->origin.api,
-                    fate_text(transfer->fate));
+                    lifetime_end_text(transfer->lifetime_state));
     return finding;
 }
 
@@ -143,12 +143,12 @@ void check_backing(struct call *call, struct memory *root)
     const struct site *freed_at = NULL;
     if (!backing || !options.features.host_lifetimes)
         return;
-    enum fate fate = lifetime_fate(&backing->lifetime, &call->caller, &freed_at);
-    if (fate == FATE_ALIVE_OR_UNKNOWN || atomic_exchange(&root->has_lost_backing, true))
+    enum lifetime_state state = lifetime_state_now(&backing->lifetime, &call->caller, &freed_at);
+    if (state == LIFETIME_ALIVE_OR_UNKNOWN || atomic_exchange(&root->has_lost_backing, true))
         return;
     struct finding *finding = finding_open(call, RULE_SYNC_BACKING_GONE);
     finding_message(finding, "%s is given a CL_MEM_USE_HOST_PTR %s whose host memory %s while it was alive", call->api,
-                    memory_name(root), fate_text(fate));
+                    memory_name(root), lifetime_end_text(state));
     finding_related(finding, root->object.created, "the %s was created here", memory_name(root));
     finding_related(finding, freed_at, "its host memory was freed here");
     finding_close(finding);

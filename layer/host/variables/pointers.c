@@ -25,41 +25,43 @@ static bool is_mapped(const struct function *function, struct place place)
     return false;
 }
 
-static void add_pointers(struct search *search, const struct host_type *type, struct holder holder)
+static void add_pointers(struct search *search, const struct host_type *type, struct pointer_variable pointer)
 {
     struct frame_layout *layout = search->layout;
-    intptr_t start = holder.place.offset;
-    if (layout->holder_count == MAX_HOLDERS || type->number.class != NUMBER_UNKNOWN || start % (intptr_t)sizeof(void *))
+    intptr_t start = pointer.place.offset;
+    if (layout->pointer_count == MAX_POINTERS || type->number.class != NUMBER_UNKNOWN ||
+        start % (intptr_t)sizeof(void *))
         return;
-    if (type->kind == TYPE_POINTER && (holder.place.base != BASE_MODULE || is_mapped(search->function, holder.place))) {
-        holder.pointee = type->element;
-        layout->holders[layout->holder_count++] = holder;
+    if (type->kind == TYPE_POINTER &&
+        (pointer.place.base != BASE_MODULE || is_mapped(search->function, pointer.place))) {
+        pointer.pointee = type->element;
+        layout->pointers[layout->pointer_count++] = pointer;
     }
     for (size_t i = 0; i < type->member_count; i++) {
-        holder.place.offset = (intptr_t)((uintptr_t)start + type->members[i].offset);
-        add_pointers(search, type->members[i].type, holder);
+        pointer.place.offset = (intptr_t)((uintptr_t)start + type->members[i].offset);
+        add_pointers(search, type->members[i].type, pointer);
     }
     for (size_t i = 0; type->kind == TYPE_ARRAY && i < MAX_POINTERS_IN_ARRAY && i < type->size / type->element->size;
          i++) {
-        holder.place.offset = (intptr_t)((uintptr_t)start + i * type->element->size);
-        add_pointers(search, type->element, holder);
+        pointer.place.offset = (intptr_t)((uintptr_t)start + i * type->element->size);
+        add_pointers(search, type->element, pointer);
     }
 }
 
 static void add_variable(struct search *search, Dwarf_Die *die)
 {
     struct function *function = search->function;
-    struct holder holder = {.place = fixed_place(function, die),
-                            .is_parameter = dwarf_tag(die) == DW_TAG_formal_parameter};
-    if (!holder.place.base)
+    struct pointer_variable pointer = {.place = fixed_place(function, die),
+                                       .is_parameter = dwarf_tag(die) == DW_TAG_formal_parameter};
+    if (!pointer.place.base)
         return;
     struct variable variable = read_variable(function->binary, function->scopes.unit, die);
     Dwarf_Die type;
     if (variable.type->kind == TYPE_POINTER && die_reference(die, DW_AT_type, &type) &&
         dwarf_peel_type(&type, &type) == 0 && dwarf_tag(&type) != DW_TAG_array_type)
-        holder.referent =
+        pointer.referent =
             (struct variable){variable.name, read_type_of(function->binary, &type), variable.declared, true};
-    add_pointers(search, variable.type, holder);
+    add_pointers(search, variable.type, pointer);
 }
 
 static void search_scope(struct search *search, Dwarf_Die *scope, int depth)
@@ -75,7 +77,7 @@ static void search_scope(struct search *search, Dwarf_Die *scope, int depth)
     }
 }
 
-void read_holders(struct function *function, struct frame_layout *layout)
+void read_pointers(struct function *function, struct frame_layout *layout)
 {
     struct scopes *scopes = &function->scopes;
     struct search search = {function, read_statement(&function->lines[scopes->count - 1]), layout};

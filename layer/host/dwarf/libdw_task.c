@@ -1,4 +1,5 @@
-#include "host/dwarf/reader.h"
+/* Runs the tasks that use libdw, one at a time. */
+#include "host/dwarf/libdw_task.h"
 
 #include "base/allocate.h"
 #include "base/lock.h"
@@ -11,14 +12,14 @@ enum { MEMORY_NEEDED = 16 << 20 };
 
 LOCK_THAT_DELAYS_FORK(lock)
 
-static jmp_buf way_out;
+static jmp_buf task_exit;
 static bool has_run_out;
 
-void reader_ran_out(void)
+void abandon_libdw_task(void)
 {
     has_run_out = true;
     note_memory_ran_out();
-    longjmp(way_out, 1);
+    longjmp(task_exit, 1);
 }
 
 /* libdw does not check all of its allocations, so it is kept away from the end of memory. */
@@ -40,13 +41,13 @@ static void run_job(void *argument)
     const struct job *job = argument;
     lock_acquire(&lock);
     if (!has_run_out && has_enough_memory()) {
-        if (setjmp(way_out) == 0)
+        if (setjmp(task_exit) == 0)
             job->task(job->argument);
     }
     lock_release(&lock);
 }
 
-void run_reader(void (*task)(void *), void *argument)
+void run_libdw_task(void (*task)(void *), void *argument)
 {
     run_on_own_stack(run_job, &(struct job){task, argument});
 }
