@@ -1,0 +1,193 @@
+/* What the front end, which writes a kernel's twin, and the layer, which launches it, agree on.
+ *
+ * A twin is a whole program with one kernel. It is preprocessed already: build it without the original's -D, -I and
+ * -Werror, and with -w. The kernel has the original's parameters, at the same indices, and then:
+ *
+ *     global uint *results, uint results_at     a buffer, and the word at which this launch's results begin
+ *     one parameter for each input              but for the last `spilled_count`, which are words of the table
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* A check that is not asked for leaves nothing in the twin. */
+enum twin_check {
+    TWIN_CHECK_BOUNDS,
+    TWIN_CHECK_NULL,
+    TWIN_CHECK_ALIGNMENT,
+    TWIN_CHECK_READ_ONLY,
+    TWIN_CHECK_IMAGE_COORDINATES,
+    TWIN_CHECK_DIVISION,
+    TWIN_CHECK_RACE,
+    TWIN_CHECK_BARRIER,
+    TWIN_CHECK_ASYNC_COPY,
+    TWIN_CHECK_UNWRITTEN,
+    TWIN_CHECK_NAN,
+    TWIN_CHECK_COUNT
+};
+
+#define TWIN_CHECK_BIT(check) (UINT32_C(1) << (check))
+
+/* What the layer asks for, beside the program and the kernel's name. */
+struct twin_wishes {
+    uint32_t checks;            /* of TWIN_CHECK_BIT */
+    uint32_t parameter_bytes;   /* CL_DEVICE_MAX_PARAMETER_SIZE */
+    uint32_t spare_local_bytes; /* what the original kernel leaves of the device's local memory */
+    uint32_t is_cpu;            /* which code is fastest depends on it */
+};
+
+/* ---- What a launch gives the twin. A twin lists only the inputs that it uses. */
+
+enum twin_input_kind {
+    /* Numbers, as cl_ulong. All are 0 for a null pointer. */
+    TWIN_INPUT_SIZE,      /* bytes of the buffer, sub-buffer, allocation or local memory behind `parameter` */
+    TWIN_INPUT_BEFORE,    /* how many of them lie before the pointer, as in SVM */
+    TWIN_INPUT_READ_ONLY, /* 1 if kernels may not write them */
+    TWIN_INPUT_SAMPLER,   /* TWIN_SAMPLER_ bits of the sampler in `parameter` */
+    TWIN_INPUT_ORIGIN,    /* the byte, of those that the shadows of `parameter` cover, at which its SIZE bytes begin */
+    TWIN_INPUT_SERIAL,    /* a number that grows by one with each launch of a twin in the process, from 1 */
+
+    /* Memory, which is never spilled. A shadow may be null, which turns `check` off for that memory. */
+    TWIN_INPUT_TABLE,        /* a cl_mem of cl_ulong: the spilled numbers, a count, and that many twin_allocation */
+    TWIN_INPUT_SHADOW,       /* a cl_mem that `check` keeps for the allocation behind `parameter` */
+    TWIN_INPUT_GROUP_SHADOW, /* a cl_mem with `check`'s share for each work-group of the launch */
+    TWIN_INPUT_LOCAL_SHADOW, /* local memory with that share for one work-group */
+};
+
+/* The SIZE of a pointer into memory that the layer has no record of. Its BEFORE is half of this. */
+#define TWIN_UNKNOWN_SIZE (UINT64_C(1) << 63)
+
+enum { TWIN_SAMPLER_ADDRESS_NONE = 1, TWIN_SAMPLER_NORMALIZED = 2 };
+
+struct twin_input {
+    uint32_t kind, parameter, check;
+    /* A work-group's share: so many bytes, and so many more for each byte of local arguments and each work-item. */
+    uint32_t bytes, bytes_per_local_byte, bytes_per_work_item;
+};
+
+/* SVM or USM that the kernel may reach through a pointer in memory. In the table they are sorted by address. */
+struct twin_allocation {
+    uint64_t address, size;
+};
+
+/* ---- What comes back: a twin_results, a twin_tally for each site, and `record_capacity` twin_record.
+ * They must be zero before the launch, and stay so if nothing is found. A wild kernel may overwrite any of it. */
+
+struct twin_results {
+    uint32_t record_count; /* not 0 once anything is found; it may exceed the capacity */
+    uint32_t improvements; /* the twin's own */
+};
+
+struct twin_tally {
+    uint32_t first;      /* the greatest key of the work-items that failed here */
+    uint32_t work_items; /* how many they are */
+};
+
+/* With what each puts in a record's values[0] and values[1]. */
+enum twin_problem {
+    TWIN_OUT_OF_BOUNDS,     /* signed bytes from the object's start to the access; the object's bytes */
+    TWIN_OUT_OF_DIMENSION,  /* a signed index into an array that is a variable, a row or a member; its length */
+    TWIN_NULL,              /* the address */
+    TWIN_MISALIGNED,        /* bytes from the object's start to the pointer; the alignment that it lacks */
+    TWIN_READ_ONLY,         /* as TWIN_OUT_OF_BOUNDS */
+    TWIN_IMAGE_COORDINATES, /* the first coordinate that is outside, signed; the image's size there; values[2]: 0 to 2
+                             */
+    TWIN_DIVISION_BY_ZERO,
+    TWIN_PROBLEM_COUNT
+};
+
+/* A site may have several. Report the one with the greatest key, and the sites in the order of their numbers. */
+struct twin_record {
+    /* The complement of x + width * (y + height * z), where x, y and z are the global id less the global offset.
+     * Work-items from 2^32 - 2 on share the key 1. */
+    uint32_t key;
+    uint32_t site, problem;
+    uint32_t object; /* an index of `objects`, or TWIN_NO_OBJECT; TWIN_PART may be added */
+    uint32_t path;   /* see twin_call */
+    uint32_t unused;
+    uint64_t values[3]; /* for an access, values[2] is the bytes that it touches */
+};
+
+/* Each site has room for its first record, and all share this many for work-items that come earlier in the range. */
+#define TWIN_MOST_IMPROVEMENTS 1024
+
+#define TWIN_PART UINT32_C(0x80000000)       /* the bounds are those of a row or a member of the object */
+#define TWIN_NO_OBJECT UINT32_C(0x00ffffff)  /* unknown */
+#define TWIN_ALLOCATION UINT32_C(0x01000000) /* plus the index of a twin_allocation in the table */
+
+/* ---- The description of a twin. A twin_string is an offset into `strings`, and 0 is "". */
+
+typedef uint32_t twin_string;
+
+struct twin_place {
+    twin_string file;              /* "" for the program's own text */
+    uint32_t line, column, length; /* from 1, in bytes; the column is 0 if unknown */
+};
+
+enum twin_action { TWIN_READS, TWIN_WRITES, TWIN_UPDATES, TWIN_UPDATES_ATOMICALLY, TWIN_COMPUTES, TWIN_CALLS };
+
+/* One check of one expression. */
+struct twin_site {
+    struct twin_place place;
+    uint32_t function; /* a number that only twin_call shares; the kernel is 0 */
+    uint32_t check, action;
+    twin_string expression;   /* "in[i + 1]", with macros expanded */
+    twin_string name;         /* of the pointer, array or image: "in", "tile[y]"; of a divisor, its text */
+    twin_string builtin;      /* "vload4", if a built-in function does it */
+    twin_string element_type; /* "float" */
+    uint32_t element_size;
+};
+
+/* What pointers point into. */
+struct twin_object {
+    struct twin_place place;
+    twin_string name;
+    int32_t parameter; /* the kernel's, or -1 for a variable */
+};
+
+/* The ways from the kernel to a function are numbered from 0. The call that entered function F on path P is the one
+ * with callee F and the greatest first_path <= P; its caller was entered on path P - first_path. */
+struct twin_call {
+    struct twin_place place;
+    uint32_t caller, callee, first_path;
+    twin_string callee_name;
+};
+
+#define TWIN_NO_PATH UINT32_MAX /* there are too many to number */
+
+/* The reply is this, then its inputs, sites, objects, calls and strings, with nothing between them. */
+struct twin_header {
+    twin_string refusal; /* why there is no twin, to follow "because"; if it is not "", all else is empty */
+    twin_string source, kernel_name;
+    uint32_t checks; /* those that the twin has */
+    uint32_t parameter_count, input_count, spilled_count;
+    uint32_t site_count, object_count, call_count, string_bytes;
+    uint32_t record_capacity;
+    uint32_t unchecked_accesses; /* those that the front end could not follow */
+};
+
+struct twin_description {
+    const struct twin_header *header;
+    const struct twin_input *inputs;
+    const struct twin_site *sites;
+    const struct twin_object *objects;
+    const struct twin_call *calls;
+    const char *strings;
+};
+
+/* Points `description` into `bytes`, which are aligned as by malloc(). False unless they are a whole description in
+ * which every string, index and enumerator is in range. */
+bool twin_description_read(struct twin_description *description, const void *bytes, size_t size);
+
+/* The call that entered `function` on `*path`, which becomes the caller's path. NULL in the kernel, or if unknown. */
+const struct twin_call *twin_entering_call(const struct twin_description *description, uint32_t function,
+                                           uint32_t *path);
+
+/* A multiple of 8. Results must begin at such a byte too. */
+static inline size_t twin_results_size(const struct twin_header *header)
+{
+    return sizeof(struct twin_results) + header->site_count * sizeof(struct twin_tally) +
+           header->record_capacity * sizeof(struct twin_record);
+}
