@@ -201,7 +201,9 @@ static int conclude(const struct request *request, const struct session *session
         print_summary(request, findings);
     else if (!request->is_quiet)
         say("no process loaded the layer, so nothing was checked");
-    if (findings->is_incomplete)
+    if (session->loss)
+        say("error: findings may be missing: %s", session->loss);
+    else if (findings->is_incomplete)
         say("error: findings may be missing, as the run's own log is damaged; is the temporary folder full?");
     if (request->baseline && !baseline_write(findings, request->baseline))
         return EXIT_UNCHECKED;

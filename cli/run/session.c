@@ -2,6 +2,7 @@
 
 #include "log/reader.h"
 #include "message.h"
+#include "report/record/loss.h"
 #include "run/child.h"
 #include "run/environment.h"
 #include "system/installation.h"
@@ -65,6 +66,30 @@ static bool append_blank_line(const char *path)
     return written;
 }
 
+/* Written out in full, so that a process can later store to it on a full disk. */
+static bool create_loss_file(const char *path)
+{
+    FILE *file = fopen(path, "wxe");
+    if (!file)
+        return false;
+    bool written = fwrite(&(struct loss){0}, sizeof(struct loss), 1, file) == 1;
+    if (fclose(file) == 0 && written)
+        return true;
+    unlink(path);
+    return false;
+}
+
+static void read_loss_file(struct session *session, const char *path)
+{
+    struct loss loss;
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return;
+    if (fread(&loss, sizeof loss, 1, file) == 1 && loss.pid)
+        session->loss = format_string("%.*s, in process %d", (int)sizeof loss.reason, loss.reason, loss.pid);
+    fclose(file);
+}
+
 bool session_run(struct session *session)
 {
     findings_init(&session->findings);
@@ -76,7 +101,8 @@ bool session_run(struct session *session)
     }
     session->program = child_find_program(session->words[0]);
     char *scratch = scratch_create(), *log = format_string("%s/log.jsonl", scratch);
-    bool is_complete = append_blank_line(log);
+    char *loss_file = format_string("%s" LOSS_FILE_SUFFIX, log);
+    bool is_complete = append_blank_line(log) && create_loss_file(loss_file);
     choose_loader(session, scratch);
     if (session->tracks_heap)
         preload_heap_tracker(scratch);
@@ -86,7 +112,9 @@ bool session_run(struct session *session)
 
     session->start_error = child_run(session->words, &session->wait_status);
     is_complete &= log_read_file(&session->findings, log, say_nothing) && append_blank_line(log);
-    session->findings.is_incomplete |= !is_complete;
+    read_loss_file(session, loss_file);
+    session->findings.is_incomplete |= !is_complete || session->loss;
+    free(loss_file);
     free(log);
     scratch_remove(scratch);
     return true;
@@ -98,5 +126,6 @@ void session_free(struct session *session)
     free(session->program);
     free(session->unfit_loader);
     free(session->used_loader);
+    free(session->loss);
     findings_free(&session->findings);
 }

@@ -3,11 +3,10 @@
 #include "base/allocate.h"
 #include "report/output/descriptor.h"
 #include "report/output/log_file.h"
+#include "report/record/loss.h"
 
 #include <string.h>
 #include <unistd.h>
-
-enum { MAX_NESTED_RUNS = 4 };
 
 static struct log_file logs[MAX_NESTED_RUNS];
 static uint64_t stderr_identity;
@@ -25,12 +24,19 @@ void supervisor_connect(void)
 {
     const char *list = secure_getenv(RUN_LOGS_VARIABLE);
     char *paths = list && *list ? duplicate(list, strlen(list) + 1) : NULL;
-    for (size_t i = 0; paths && i < LENGTH(logs); i++)
+    for (size_t i = 0; paths && i < LENGTH(logs); i++) {
         logs[i] = (struct log_file){.pattern = strsep(&paths, ":"), .is_borrowed = true};
+        loss_connect(logs[i].pattern);
+    }
 
     const char *identity = secure_getenv(RUN_STDERR_VARIABLE);
     stderr_identity = identity ? strtoull(identity, NULL, 10) : 0;
     mend_layer_list();
+}
+
+const char *supervisor_log(void)
+{
+    return logs[0].pattern;
 }
 
 bool supervisor_send(const char *line, size_t length)

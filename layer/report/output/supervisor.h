@@ -9,7 +9,12 @@
 #define RUN_STDERR_VARIABLE "FOCAL_RUN_STDERR" /* descriptor_identity() of the command's stderr */
 #define RUN_LAYERS_VARIABLE "FOCAL_RUN_LAYERS" /* a copy of OPENCL_LAYERS */
 
+enum { MAX_NESTED_RUNS = 4 };
+
 void supervisor_connect(void);
+
+/* The log of the nearest `focal run`, beside which the other files of that run lie; or NULL. */
+const char *supervisor_log(void);
 
 /* Returns whether anybody got it. */
 bool supervisor_send(const char *line, size_t length);
