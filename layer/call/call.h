@@ -18,7 +18,12 @@ struct call {
     cl_int refusal;            /* if set, the driver would be handed a dead pointer: the call returns this instead */
     cl_int status;             /* what the application gets */
     void *result;              /* of a function that returns a handle or a pointer */
-    bool explained;            /* a rule has said what is wrong, so the driver's error needs no finding of its own */
+
+    /* These three are the same whether or not a rule is disabled or suppressed. */
+    unsigned error_count; /* compare it before and after a check, to learn whether that check found an error */
+    bool is_invalid;      /* the driver should reject the arguments, so do not build on them */
+    bool explained;       /* an error from the driver needs no finding of its own */
+
     int saved_errno;
 };
 
@@ -29,9 +34,14 @@ static inline const struct site *call_site(struct call *call)
     return call->site;
 }
 
+static inline void call_mark_invalid(struct call *call)
+{
+    call->is_invalid = call->explained = true;
+}
+
 static inline void call_refuse(struct call *call, cl_int status)
 {
-    call->explained = true;
+    call_mark_invalid(call);
     call->refusal = call->refusal ? call->refusal : status;
 }
 

@@ -116,9 +116,37 @@ struct finding *finding_open_at(const struct origin *origin, enum rule rule, uin
     return options.disable[rule] ? NULL : open_unless_repeated(*origin, rule, variant);
 }
 
+/* Rules about what a call does, such as racing, and not about its arguments. Drivers accept such calls. */
+static bool is_about_effects[RULE_COUNT];
+
+__attribute__((constructor)) static void classify_rules(void)
+{
+    static const char *const families[] = {"host", "sync", "map", "memory", "kernel"};
+    for (size_t rule = 0; rule < RULE_COUNT; rule++) {
+        for (size_t i = 0; i < LENGTH(families); i++)
+            is_about_effects[rule] |= rule_matches(families[i], rules[rule].id);
+    }
+    is_about_effects[RULE_MAP_NOT_MAPPED] = false;
+}
+
+static void mark_call(struct call *call, enum rule rule)
+{
+    if (rules[rule].severity != SEVERITY_ERROR)
+        return;
+    call->error_count++;
+    if (!is_about_effects[rule])
+        call_mark_invalid(call);
+}
+
+void finding_repeat(struct call *call, struct tally *tally)
+{
+    mark_call(call, tally->key.rule);
+    tally_count(tally);
+}
+
 struct finding *finding_open_for_kernel(struct call *call, enum rule rule, const char *kernel)
 {
-    call->explained |= rules[rule].severity == SEVERITY_ERROR;
+    mark_call(call, rule);
     if (options.disable[rule])
         return NULL;
     return open_unless_repeated((struct origin){call->api, call_site(call), kernel}, rule, 0);

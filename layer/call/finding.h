@@ -19,18 +19,14 @@
 
 struct finding;
 
-/* About the call in progress. A rule of severity error marks the call as explained, even when the result is NULL. */
+/* About the call in progress. An error counts in the call, and may make it invalid, even when the result is NULL. */
 struct finding *finding_open(struct call *call, enum rule rule);
 struct finding *finding_open_for_kernel(struct call *call, enum rule rule, const char *kernel);
 
 /* For a check that remembers its result: where repeats are counted, or NULL if the finding is still to be opened. */
 struct tally *finding_tally(struct call *call, enum rule rule, const char *kernel);
 
-static inline void finding_repeat(struct call *call, struct tally *tally)
-{
-    call->explained |= rules[tally->key.rule].severity == SEVERITY_ERROR;
-    tally_count(tally);
-}
+void finding_repeat(struct call *call, struct tally *tally);
 
 /* About an earlier call. Findings of one rule at one site are repeats only if their `variant` is equal; pass 0. */
 struct finding *finding_open_at(const struct origin *origin, enum rule rule, uint64_t variant);

@@ -53,11 +53,23 @@ static void prepare_guards(struct command *command)
         batches_seal_unblocked(command->queue);
 }
 
+/* The checks of what the command does once it runs. */
+static HOT_INLINE void check_effects(struct command *command)
+{
+    /* A map that the driver has answered is on record already, and would conflict with itself. */
+    if (!command->call.result)
+        check_mappings(command);
+    check_races(command);
+    check_contents(command);
+    FOR_EACH_ACCESS (access, command)
+        check_backing(&command->call, access->memory->root);
+}
+
 void command_validate(struct command *command)
 {
     struct queue *queue = command->queue;
     check_wait_list(command);
-    if (command->kind == COMMAND_COPY && !command->call.explained)
+    if (command->kind == COMMAND_COPY && !command->call.is_invalid)
         check_copy(command);
     if (!queue || command->call.refusal)
         return;
@@ -65,13 +77,8 @@ void command_validate(struct command *command)
     command->is_issued = true;
     command->moment = queue_issue(queue, command->role, command->wait_count || command->waits, command->waits);
     command->waits = NULL;
-    if (!command->call.explained) {
-        check_mappings(command);
-        check_races(command);
-        check_contents(command);
-        FOR_EACH_ACCESS (access, command)
-            check_backing(&command->call, access->memory->root);
-    }
+    if (!command->call.is_invalid)
+        check_effects(command);
     command->transfers = prepare_transfers(command);
     if (options.features.hidden_commands)
         prepare_guards(command);
@@ -168,6 +175,9 @@ cl_int command_record(struct command *command)
     if (UNLIKELY(call->status != CL_SUCCESS)) {
         record_refusal(command);
     } else {
+        /* A lenient driver runs an invalid command, which then has effects after all. */
+        if (UNLIKELY(call->is_invalid) && command->is_issued)
+            check_effects(command);
         struct event *event = record_event(command);
         record_contents(command);
         start_transfers(command->transfers);

@@ -82,7 +82,7 @@ static void check_request(struct call *call, struct buffer_request *request)
     check_memory_flags(call, request->flags);
     check_allocation_size(call, request->flags, request->size);
     check_host_pointer(call, request->flags, request->host_ptr);
-    if (call->explained || !host_pointer_has_contents(request->flags))
+    if (call->is_invalid || !host_pointer_has_contents(request->flags))
         return;
     const struct memory *shared = svm_find(request->host_ptr);
     if (shared)
@@ -91,7 +91,7 @@ static void check_request(struct call *call, struct buffer_request *request)
         request->content =
             check_host_transfer(call, &(struct host_transfer){"host_ptr", request->host_ptr, request->size, false, 0});
     /* The driver knows only the size with the guard zones. */
-    if (shared && shared->guard && shared->guard->zone_size && call->explained)
+    if (shared && shared->guard && shared->guard->zone_size && call->is_invalid)
         call_refuse(call, CL_INVALID_BUFFER_SIZE);
 }
 

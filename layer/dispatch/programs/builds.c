@@ -151,7 +151,7 @@ static bool prepare_rebuild(struct call *call, struct request *request, struct p
         return false;
     program_restart(program, options, call_site(call));
     program->withholds_argument_info = request->build->withholds_argument_info;
-    if (request->build->has_added_option && !call->explained &&
+    if (request->build->has_added_option && !call->is_invalid &&
         !call->context->platform->quirks.argument_info_never_fails_build &&
         !(options && strstr(options, ADDED_OPTION)) && (!request->pfn_notify || request->pfn_notify == pass_on_result))
         request->build->trial = TRIAL_RUNNING;

@@ -89,7 +89,7 @@ static HOT_INLINE cl_int end_setter(struct call *call, const struct setter *sett
         atomic_compare_exchange_strong(&argument->state, &unset, ARGUMENT_REJECTED);
     } else {
         if (UNLIKELY(kernel->turns))
-            record_turn(kernel, setter->index, call->explained ? NULL : value, size);
+            record_turn(kernel, setter->index, call->is_invalid ? NULL : value, size);
         argument_set(argument, setter->setting.object, setter->setting.amount, call_site(call));
     }
     if (setter->is_alone)

@@ -38,7 +38,7 @@ static cl_program CL_API_CALL create_with_binary(cl_context context, cl_uint num
     CHECK(&call, context);
     check_device_list(&call, device_list, num_devices, true);
     check_binaries(&call, num_devices, lengths, binaries);
-    if (binary_status && !call.explained)
+    if (binary_status && !call.is_invalid)
         check_array(&call, "binary_status", binary_status, num_devices, sizeof *binary_status);
     FORWARD_CREATE(&call, clCreateProgramWithBinary, context, num_devices, device_list, lengths, binaries,
                    binary_status);

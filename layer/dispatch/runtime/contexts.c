@@ -33,7 +33,7 @@ static struct listener prepare_listener(struct call *call, notify_function pfn_n
     static _Thread_local struct listener *last;
     struct listener wanted = {pfn_notify, user_data, call_site(call)};
     check_user_data(call, pfn_notify, user_data);
-    if (call->explained)
+    if (call->is_invalid)
         return wanted;
     if (!last || last->pfn_notify != pfn_notify || last->user_data != user_data || last->site != wanted.site) {
         last = allocate_lasting(sizeof *last);

@@ -40,7 +40,7 @@ static bool check_settable(struct call *call, struct event *event, cl_int status
     }
     relate_object(finding, &event->object);
     finding_close(finding);
-    return !call->explained;
+    return !call->is_invalid;
 }
 
 /* All is recorded first, because the driver may run callbacks at once, and those may release the event. */
@@ -157,7 +157,7 @@ static cl_int CL_API_CALL get_event_info(cl_event event, QUERY_PARAMETERS)
     FORWARD_QUERY(&call, clGetEventInfo, CL_EVENT_COMMAND_QUEUE, CL_EVENT_CONTEXT, event);
     if (call.status != CL_SUCCESS) {
         explain_by_failure(&call);
-    } else if (record && param_value && param_name == CL_EVENT_COMMAND_EXECUTION_STATUS && !call.explained) {
+    } else if (record && param_value && param_name == CL_EVENT_COMMAND_EXECUTION_STATUS && !call.is_invalid) {
         cl_int status = disguise_status(record, param_value);
         learn_status(&call, record, status);
         if (status == CL_COMPLETE && options.features.hidden_commands)

@@ -56,7 +56,7 @@ static struct guard *begin(struct call *call, size_t size, size_t alignment, str
 {
     /* Neighbours differ in their patterns, so that a kernel that copies one zone to another shows. */
     static _Thread_local unsigned next_phase;
-    if (!options.features.guard_zones || call->explained || !call->context || !size || memory_ran_out() ||
+    if (!options.features.guard_zones || call->is_invalid || !call->context || !size || memory_ran_out() ||
         !lay_out(call->context, size, alignment, layout))
         return NULL;
     struct guard *guard = guard_create(call->context);

@@ -12,7 +12,7 @@
 
 static bool is_wanted(const struct call *call, cl_mem_flags flags)
 {
-    return options.poison && call->result && call->context && !call->explained && flags < FIRST_VENDOR_FLAG &&
+    return options.poison && call->result && call->context && !call->is_invalid && flags < FIRST_VENDOR_FLAG &&
            !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR));
 }
 

@@ -28,7 +28,7 @@ bool check_sources(struct call *call, cl_uint count, const char **strings, const
 
 void check_binaries(struct call *call, cl_uint count, const size_t *lengths, const unsigned char **binaries)
 {
-    if (call->explained || !check_array(call, "lengths", lengths, count, sizeof *lengths) ||
+    if (call->is_invalid || !check_array(call, "lengths", lengths, count, sizeof *lengths) ||
         !check_array(call, "binaries", binaries, count, sizeof *binaries))
         return;
     for (cl_uint i = 0; i < count; i++) {

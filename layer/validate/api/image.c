@@ -178,7 +178,7 @@ static size_t check_layout(struct call *call, const cl_image_desc *shape, const 
 static void check_pitch_alignment(struct call *call, const cl_image_desc *shape, size_t pixel_size)
 {
     size_t pitch = shape->image_row_pitch ? shape->image_row_pitch / pixel_size : shape->image_width;
-    for (size_t i = 0; i < call->context->device_count && !call->explained; i++) {
+    for (size_t i = 0; i < call->context->device_count && !call->is_invalid; i++) {
         cl_uint alignment = call->context->devices[i]->limits.pitch_alignment;
         if (alignment && pitch % alignment)
             REPORT(call, RULE_PARAM_PITCH,
@@ -243,7 +243,7 @@ struct memory *check_image_request(struct call *call, const struct image_request
     else if (whole)
         check_view_flags(call, request->flags, whole);
     /* The shape of a plane of another image is implied. */
-    if (!call->context || call->explained || (whole && memory_is_image(whole)))
+    if (!call->context || call->is_invalid || (whole && memory_is_image(whole)))
         return whole;
     if (!call->context->loosest.images) {
         REPORT(call, RULE_PARAM_UNSUPPORTED, "no device of the context supports images");

@@ -52,7 +52,7 @@ bool host_pointer_has_contents(cl_mem_flags flags)
 void check_host_pointer(struct call *call, cl_mem_flags flags, const void *host_ptr)
 {
     cl_mem_flags wanting = flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR);
-    if (call->explained)
+    if (call->is_invalid)
         return;
     if (wanting && !host_ptr)
         REPORT(call, RULE_PARAM_HOST_POINTER, "host_ptr is NULL, but the flags have %s",

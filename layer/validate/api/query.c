@@ -43,7 +43,7 @@ void explain_query(struct call *call, const struct query *query, size_t needed)
 {
     if (call->status == CL_SUCCESS && query->value) {
         needed = *query->size_ret;
-        if (needed < query->size && !call->explained)
+        if (needed < query->size && !call->is_invalid)
             check_host_query_filled(call, query->value, query->size, needed);
     }
     call->explained |= call->status == CL_INVALID_OPERATION && is_of_extension(query->name);

@@ -177,7 +177,7 @@ struct box check_rectangle(struct command *command, const char *side, const stru
 {
     struct call *call = &command->call;
     const size_t *region = rectangle->region;
-    if (call->explained || !check_corner_and_extent(call, rectangle->origin, region) ||
+    if (call->is_invalid || !check_corner_and_extent(call, rectangle->origin, region) ||
         !check_pitches(call, side, region[0], region[1], rectangle->row_pitch, rectangle->slice_pitch))
         return (struct box){0};
     size_t row_pitch = rectangle->row_pitch ? rectangle->row_pitch : region[0];
@@ -196,7 +196,7 @@ struct memory *command_uses_image(struct command *command, const char *name, cl_
 {
     struct call *call = &command->call;
     struct memory *memory = check_memory(call, name, image, CL_MEM_OBJECT_IMAGE2D);
-    if (call->explained || !check_corner_and_extent(call, origin, region) || !memory)
+    if (call->is_invalid || !check_corner_and_extent(call, origin, region) || !memory)
         return memory;
     const struct image_shape *shape = memory->image;
     if (!shape || shape->has_mipmaps) {
@@ -220,7 +220,7 @@ struct memory *command_uses_image(struct command *command, const char *name, cl_
 
 size_t packed_image_size(const struct command *command, const struct memory *image, const size_t *region)
 {
-    if (command->call.explained || !image || !image->image)
+    if (command->call.is_invalid || !image || !image->image)
         return 0;
     return size_multiply(size_multiply(region[0], image->image->pixel_size), size_multiply(region[1], region[2]));
 }
@@ -283,7 +283,7 @@ struct memory *command_uses_pointer(struct command *command, const char *name, c
 
     struct memory *allocation = may_have_unseen(UNSEEN_POINTERS) ? NULL : svm_find(pointer);
     if (!allocation) {
-        if (!command->call.explained)
+        if (!command->call.is_invalid)
             use_host_memory(command, name, pointer, box, use);
         return NULL;
     }

@@ -46,9 +46,9 @@ void check_properties(struct call *call, struct property_list *list)
 {
     while (list->entries && list->count < MAX_PROPERTIES) {
         size_t read = 2 * list->count;
-        bool was_explained = call->explained;
+        unsigned earlier_errors = call->error_count;
         if (!check_array(call, "properties", list->entries, read + 1, list->entry_size) ||
-            call->explained != was_explained)
+            call->error_count != earlier_errors)
             return;
         cl_ulong name = entry(list, read);
         if (!name || !is_readable(list->entries, (read + 2) * list->entry_size))
@@ -58,7 +58,7 @@ void check_properties(struct call *call, struct property_list *list)
                    read, (uint64_t)name);
             return;
         }
-        if (index_of(list, name) < list->count && !call->explained)
+        if (index_of(list, name) < list->count && !call->is_invalid)
             REPORT(call, RULE_PARAM_PROPERTIES, "the property %s is given twice", constant_name(name).text);
         list->count++;
         if (name >= FIRST_EXTENSION_PROPERTY && !list->has_only_pairs)

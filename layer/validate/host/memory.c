@@ -117,7 +117,11 @@ void check_host_array(struct call *call, const char *name, const void *array, si
         return;
     enum host_use use = element_size == sizeof(size_t) ? USE_WORDS : USE_BYTES;
     struct question question = {.address = (uintptr_t)array, .size = size_multiply(count, element_size), .use = use};
+    unsigned earlier_errors = call->error_count;
     check_access(&(struct host_access){call, question, name, .verb = "needs", .count = count});
+    /* The driver takes whatever lies behind the array for arguments. */
+    if (call->error_count != earlier_errors)
+        call_mark_invalid(call);
 }
 
 void check_host_query(struct call *call, const void *value, size_t size)
@@ -128,7 +132,7 @@ void check_host_query(struct call *call, const void *value, size_t size)
 
 void check_host_query_filled(struct call *call, const void *value, size_t size, size_t stored)
 {
-    if (!stored || stored >= sizeof(cl_ulong) || size > sizeof(cl_ulong) || call->explained)
+    if (!stored || stored >= sizeof(cl_ulong) || size > sizeof(cl_ulong) || call->error_count)
         return;
     struct question question = {
         .address = (uintptr_t)value, .size = size, .use = USE_QUERY, .stored = (unsigned)stored};

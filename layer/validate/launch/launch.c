@@ -48,6 +48,7 @@ static bool check_global_sizes(struct command *command, const struct launch *lau
 static bool check_range(struct command *command, const struct launch *launch, const struct device *device)
 {
     struct call *call = &command->call;
+    unsigned earlier_errors = call->error_count;
     cl_uint dimensions = launch->dimensions,
             most = (cl_uint)size_min(device->limits.dimensions, LENGTH(device->limits.items));
     if (!dimensions || dimensions > most) {
@@ -64,7 +65,7 @@ static bool check_range(struct command *command, const struct launch *launch, co
         (launch->offset && !check_array(call, "global_work_offset", launch->offset, dimensions, sizeof(size_t))) ||
         (launch->local && !check_array(call, "local_work_size", launch->local, dimensions, sizeof(size_t))))
         return false;
-    return check_global_sizes(command, launch, device) && !call->explained;
+    return check_global_sizes(command, launch, device) && call->error_count == earlier_errors;
 }
 
 static void check_required_group(struct command *command, const struct launch *launch, const size_t required[3])
@@ -78,7 +79,7 @@ static void check_required_group(struct command *command, const struct launch *l
 
 static void check_division(struct command *command, const struct launch *launch, const size_t *local)
 {
-    for (cl_uint i = 0; i < launch->dimensions && !command->call.explained; i++) {
+    for (cl_uint i = 0; i < launch->dimensions; i++) {
         size_t global = launch->global[i];
         if (global % local[i] == 0)
             continue;
@@ -93,13 +94,14 @@ static void check_division(struct command *command, const struct launch *launch,
             finding_note(finding,
                          "the device has uneven work-groups only for programs built with -cl-std=CL2.0 or later");
         finding_close(finding);
+        return;
     }
 }
 
 static void check_kernel_group(struct command *command, const struct launch *launch, const struct kernel_limits *limits)
 {
     size_t size = size_product(launch->local, launch->dimensions);
-    if (limits && limits->group && size > limits->group && !command->call.explained)
+    if (limits && limits->group && size > limits->group)
         REPORT_LAUNCH(command, RULE_LAUNCH_GROUP_SIZE,
                       "%zu work-items in a group, but its CL_KERNEL_WORK_GROUP_SIZE is %zu", size, limits->group);
 }
@@ -108,6 +110,7 @@ static void check_group(struct command *command, const struct launch *launch, co
                         const struct kernel_limits *limits)
 {
     const size_t *local = launch->local;
+    unsigned earlier_errors = command->call.error_count;
     size_t size = size_product(local, launch->dimensions);
     /* A kernel with a reqd_work_group_size can have more on AMD's devices than they state. */
     if (!size || size > size_max(device->limits.group, limits ? limits->group : 0)) {
@@ -122,10 +125,12 @@ static void check_group(struct command *command, const struct launch *launch, co
                           "a work-group size of %zu in dimension %u, but the device allows %zu there", local[i], i,
                           device->limits.items[i]);
     }
-    if (limits && limits->required_group[0] && !command->call.explained)
+    if (limits && limits->required_group[0] && command->call.error_count == earlier_errors)
         check_required_group(command, launch, limits->required_group);
-    if (!device->platform->quirks.understates_kernel_group)
+    if (!device->platform->quirks.understates_kernel_group && command->call.error_count == earlier_errors)
         check_kernel_group(command, launch, limits);
+    if (command->call.error_count != earlier_errors)
+        return;
     if (!device->limits.uneven_groups || !LOAD(launch->kernel->signature->program->may_have_uneven_groups))
         check_division(command, launch, local);
 }
@@ -195,7 +200,7 @@ void check_launch(struct command *command, const struct launch *launch)
     if (has_work && launch->local)
         check_group(command, launch, device, limits);
     /* An empty launch has its place in the order of commands, but touches no memory. */
-    if (UNLIKELY(!has_work) && !command->call.explained && launch->dimensions <= 3)
+    if (UNLIKELY(!has_work) && !command->call.is_invalid && launch->dimensions <= 3)
         command->access_count = 0;
 }
 

@@ -154,7 +154,7 @@ void check_races(struct command *command)
         if (UNLIKELY(conflicts.count))
             weigh(&conflicts, &touch, access, &worst);
     }
-    if (UNLIKELY(worst.access) && !command->call.explained) {
+    if (UNLIKELY(worst.access)) {
         struct race race = race_of(&worst.earlier, &worst.later, worst.access);
         report_race(&race, NULL);
     }
