@@ -1,9 +1,10 @@
+/* Where boxes end, and whether they share bytes. */
 #include "base/box.h"
 
 #include <string.h>
 
-/* Gaps make the exact answer a walk over rows. Past this many, as with absurd sizes, the answer is "no". */
-enum { MAX_ROWS_COMPARED = 1 << 22 };
+/* Pitches without a common divisor make the exact answer a walk over rows. Past this many, the answer is "no". */
+enum { MAX_PIECES_COMPARED = 1 << 22 };
 
 /* Joins rows and slices that have no gap between them. */
 static struct box simplified(struct box box)
@@ -50,37 +51,64 @@ static size_t first_piece_after(size_t start, size_t base, size_t length, size_t
     return count > 1 && pitch ? (start - base - length) / pitch + 1 : count;
 }
 
-static bool range_touches_box(size_t start, size_t end, const struct box *box)
+/* A box as the slices that it consists of, or else as its rows. */
+struct pieces {
+    struct box first;
+    size_t count, pitch, length;
+};
+
+static struct pieces pieces_of(const struct box *box)
 {
-    size_t slice_length = (box->rows - 1) * box->row_pitch + box->width;
-    size_t slice = first_piece_after(start, box->offset, slice_length, box->slice_pitch, box->slices);
-    if (slice >= box->slices)
-        return false;
-    size_t base = box->offset + slice * box->slice_pitch;
-    size_t row = first_piece_after(start, base, box->width, box->row_pitch, box->rows);
-    return row < box->rows && base + row * box->row_pitch < end;
+    struct pieces pieces = {*box, box->slices, box->slice_pitch, 0};
+    pieces.first.slices = 1;
+    if (box->slices == 1)
+        pieces = (struct pieces){box_of_range(box->offset, box->width), box->rows, box->row_pitch, 0};
+    pieces.length = box_end(&pieces.first) - box->offset;
+    return pieces;
+}
+
+static size_t outer_pitch(const struct box *box)
+{
+    return box->slices > 1 ? box->slice_pitch : box->rows > 1 ? box->row_pitch : 0;
+}
+
+static size_t greatest_common_divisor(size_t a, size_t b)
+{
+    return !b || a == b ? a : greatest_common_divisor(b, a % b);
+}
+
+static bool overlap(const struct box *a, const struct box *b, size_t *budget)
+{
+    if (outer_pitch(a) < outer_pitch(b))
+        return overlap(b, a, budget);
+    size_t b_end = box_end(b), b_pitch = outer_pitch(b);
+    if (!outer_pitch(a))
+        return a->offset < b_end && b->offset < box_end(a);
+
+    /* Both repeat, so after one common period the pieces of `a` meet nothing new. The first may stick out of `b`. */
+    struct pieces pieces = pieces_of(a);
+    size_t period = b_pitch ? b_pitch / greatest_common_divisor(pieces.pitch, b_pitch) : 1;
+    size_t first = first_piece_after(b->offset, a->offset, pieces.length, pieces.pitch, pieces.count);
+    struct box piece = pieces.first;
+    for (size_t i = first; i < pieces.count && i - first <= period && *budget; i++) {
+        --*budget;
+        piece.offset = a->offset + i * pieces.pitch;
+        if (piece.offset >= b_end)
+            break;
+        if (overlap(&piece, b, budget))
+            return true;
+    }
+    return false;
 }
 
 bool boxes_overlap(const struct box *a, const struct box *b)
 {
-    size_t a_end = box_end(a), b_end = box_end(b);
+    size_t a_end = box_end(a), b_end = box_end(b), budget = MAX_PIECES_COMPARED;
     if (box_is_empty(a) || box_is_empty(b) || a_end <= b->offset || b_end <= a->offset)
         return false;
     if (box_is_range(a) && box_is_range(b))
         return true;
-
-    bool a_is_simpler = size_multiply(a->rows, a->slices) <= size_multiply(b->rows, b->slices);
-    const struct box *walked = a_is_simpler ? a : b, *other = a_is_simpler ? b : a;
-    if (a_end == SIZE_MAX || b_end == SIZE_MAX || size_multiply(walked->rows, walked->slices) > MAX_ROWS_COMPARED)
-        return false;
-    for (size_t slice = 0; slice < walked->slices; slice++) {
-        for (size_t row = 0; row < walked->rows; row++) {
-            size_t start = walked->offset + slice * walked->slice_pitch + row * walked->row_pitch;
-            if (range_touches_box(start, start + walked->width, other))
-                return true;
-        }
-    }
-    return false;
+    return a_end != SIZE_MAX && b_end != SIZE_MAX && overlap(a, b, &budget);
 }
 
 bool box_covers(const struct box *outer, const struct box *inner)

@@ -66,6 +66,32 @@ static void every_pair(void **state)
     }
 }
 
+/* Far more rows than a walk would look at. */
+static void columns_are_compared_without_a_walk(void **state)
+{
+    (void)state;
+    const size_t rows = (size_t)1 << 26;
+    struct box even_rows = {0, 4, rows, 1, 32, 0}, odd_rows = {16, 4, rows, 1, 32, 0};
+    struct box last_row_on = {(rows - 1) * 32, 4, rows, 1, 16, 0};
+    assert_false(boxes_overlap(&even_rows, &odd_rows));
+    assert_true(boxes_overlap(&even_rows, &last_row_on) && boxes_overlap(&last_row_on, &odd_rows));
+}
+
+/* The samples have too few rows for a pattern to repeat. */
+static void long_columns(void **state)
+{
+    (void)state;
+    for (size_t number = 0; number < (size_t)12 * 12 * 40 * 3 * 3 * 4; number++) {
+        size_t rest = number, a_pitch = 4 + take_digit(&rest, 12), b_pitch = 4 + take_digit(&rest, 12);
+        size_t offset = take_digit(&rest, 40), a_width = 1 + take_digit(&rest, 3), b_width = 1 + take_digit(&rest, 3);
+        struct box a = {0, a_width, 2 + 6 * rest, 1, a_pitch, 0}, b = {offset, b_width, 18, 1, b_pitch, 0};
+        bool shares = false;
+        for (size_t byte = offset; byte < box_end(&a) && byte < box_end(&b); byte++)
+            shares |= byte % a_pitch < a_width && (byte - offset) % b_pitch < b_width;
+        assert_int_equal(boxes_overlap(&a, &b), shares);
+    }
+}
+
 static void nothing_wraps(void **state)
 {
     (void)state;
@@ -86,7 +112,10 @@ static void empty_boxes_overlap_nothing(void **state)
 
 int main(void)
 {
-    static const struct CMUnitTest tests[] = {cmocka_unit_test(ends_are_exact), cmocka_unit_test(every_pair),
+    static const struct CMUnitTest tests[] = {cmocka_unit_test(ends_are_exact),
+                                              cmocka_unit_test(every_pair),
+                                              cmocka_unit_test(columns_are_compared_without_a_walk),
+                                              cmocka_unit_test(long_columns),
                                               cmocka_unit_test(nothing_wraps),
                                               cmocka_unit_test(empty_boxes_overlap_nothing)};
     for (size_t number = 0; add_sample(number);)
