@@ -7,7 +7,9 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
 add_library(focal_settings INTERFACE)
 target_compile_options(focal_settings INTERFACE -Wall -Wextra -Wconversion $<$<BOOL:${FOCAL_WERROR}>:-Werror>)
-if(NOT FOCAL_IS_TOP_LEVEL)
+if(FOCAL_IS_TOP_LEVEL)
+  target_compile_definitions(focal_settings INTERFACE $<$<CONFIG:Debug>:FOCAL_CHECK_LOCK_ORDER>)
+else()
   # Another project's debug build is for debugging its own code; the layer should still be fast.
   target_compile_options(focal_settings INTERFACE -O2)
 endif()

@@ -1,2 +1,5 @@
 focal_add_unit_test(base/box)
 focal_add_unit_test(base/own_stack base/allocate.c)
+focal_add_unit_test(base/lock base/lock_order.c)
+target_compile_definitions(base_lock PRIVATE FOCAL_CHECK_LOCK_ORDER)
+set_tests_properties(base_lock PROPERTIES LABELS threads)
