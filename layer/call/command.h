@@ -13,6 +13,8 @@ struct access {
     struct box box; /* within the root */
     enum use use;
     bool is_host_side;                 /* SVM given where any host pointer would do */
+    bool writes_stay_inside;           /* the kernel's footprint proves it */
+    bool is_never_written;             /* likewise */
     const struct parameter *parameter; /* of a kernel, or NULL */
 };
 

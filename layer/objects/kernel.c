@@ -25,14 +25,25 @@ struct kernel *kernel_add(cl_kernel handle, struct program *program, const char 
     return add(handle, signature_learn(program, handle), api, site);
 }
 
-struct kernel *kernel_add_clone(cl_kernel handle, const struct kernel *original, const char *api,
-                                const struct site *site)
+static void copy_value(struct kernel *clone, struct kernel *original, cl_uint index)
+{
+    const struct argument *argument = &original->arguments[index];
+    enum argument_form form = LOAD(argument->form);
+    size_t size = LOAD(argument->size);
+    void *value = form == FORM_BYTES || form == FORM_SVM_POINTER ? allocate(1, size) : NULL;
+    if (form == FORM_NULL || (value && kernel_load_value(original, index, 0, size, value)))
+        kernel_store_value(clone, index, form, value, size);
+    free(value);
+}
+
+struct kernel *kernel_add_clone(cl_kernel handle, struct kernel *original, const char *api, const struct site *site)
 {
     struct kernel *clone = add(handle, original->signature, api, site);
     for (cl_uint i = 0; clone && i < clone->signature->count; i++) {
         const struct argument *argument = &original->arguments[i];
         argument_set(&clone->arguments[i], LOAD(argument->object), LOAD(argument->amount), LOAD(argument->site));
         STORE(clone->arguments[i].state, LOAD(argument->state));
+        copy_value(clone, original, i);
     }
     return clone;
 }
@@ -40,11 +51,56 @@ struct kernel *kernel_add_clone(cl_kernel handle, const struct kernel *original,
 void kernel_dispose(struct object *object)
 {
     struct kernel *kernel = (struct kernel *)object;
-    for (cl_uint i = 0; i < kernel->signature->count; i++)
+    for (cl_uint i = 0; i < kernel->signature->count; i++) {
         object_drop(LOAD(kernel->arguments[i].object));
+        free(kernel->arguments[i].large_value);
+    }
     kernel->signature->program->kernel_count--;
     free(kernel->arguments);
     free(kernel->turns);
+}
+
+void kernel_store_unusual_value(struct kernel *kernel, cl_uint index, enum argument_form form, const void *value,
+                                size_t size)
+{
+    struct argument *argument = &kernel->arguments[index];
+    uint64_t small = 0;
+    unsigned char *large = NULL;
+    if (!value)
+        form = form == FORM_BYTES ? FORM_NULL : form;
+    else if (size <= sizeof small)
+        memcpy(&small, value, size);
+    else if (!(large = duplicate(value, size)))
+        form = FORM_UNKNOWN;
+
+    lock_acquire(&kernel->object.lock);
+    unsigned char *replaced = argument->large_value;
+    argument->large_value = large;
+    STORE(argument->small_value, small);
+    STORE(argument->size, size);
+    STORE(argument->form, form);
+    lock_release(&kernel->object.lock);
+    free(replaced);
+}
+
+bool kernel_load_value(struct kernel *kernel, cl_uint index, size_t offset, size_t size, void *destination)
+{
+    const struct argument *argument = &kernel->arguments[index];
+    enum argument_form form = LOAD(argument->form);
+    uint64_t small = LOAD(argument->small_value);
+    size_t end = size_add(offset, size), stored = LOAD(argument->size);
+    if ((form != FORM_BYTES && form != FORM_SVM_POINTER) || end > stored)
+        return false;
+    if (stored <= sizeof small) {
+        memcpy(destination, (const char *)&small + offset, size);
+        return true;
+    }
+    lock_acquire(&kernel->object.lock);
+    bool is_known = argument->large_value && LOAD(argument->size) == stored;
+    if (is_known)
+        memcpy(destination, argument->large_value + offset, size);
+    lock_release(&kernel->object.lock);
+    return is_known;
 }
 
 enum use parameter_use(const struct parameter *parameter, const struct memory *memory)

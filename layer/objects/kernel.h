@@ -1,7 +1,10 @@
+/* Kernel objects, and the arguments that have been set on them. */
 #pragma once
 
 #include "objects/memory.h"
 #include "objects/signature.h"
+
+#include <string.h>
 
 enum argument_state {
     ARGUMENT_UNSET,
@@ -17,11 +20,24 @@ struct turns {
     const struct site *victims_site;
 };
 
+/* How an argument was given. */
+enum argument_form {
+    FORM_UNKNOWN,     /* by a vendor's function, or the value could not be stored */
+    FORM_BYTES,       /* by clSetKernelArg: a value or a handle */
+    FORM_NULL,        /* by clSetKernelArg with NULL and a size: local memory, or no buffer */
+    FORM_SVM_POINTER, /* by clSetKernelArgSVMPointer; the value is the pointer */
+};
+
 struct argument {
     _Atomic(enum argument_state) state;
     _Atomic(struct object *) object; /* held */
     _Atomic size_t amount;           /* the bytes of local memory, or the offset into an SVM allocation */
     _Atomic(const struct site *) site;
+
+    _Atomic(enum argument_form) form;
+    _Atomic size_t size;          /* of the value */
+    _Atomic uint64_t small_value; /* its bytes, if they fit */
+    unsigned char *large_value;   /* otherwise; under the kernel's lock */
 };
 
 struct kernel {
@@ -34,8 +50,7 @@ struct kernel {
 
 /* A kernel whose signature is not known has no record, like an object that the layer did not see created. */
 struct kernel *kernel_add(cl_kernel handle, struct program *program, const char *api, const struct site *site);
-struct kernel *kernel_add_clone(cl_kernel handle, const struct kernel *original, const char *api,
-                                const struct site *site);
+struct kernel *kernel_add_clone(cl_kernel handle, struct kernel *original, const char *api, const struct site *site);
 void kernel_dispose(struct object *object);
 
 static inline void argument_set(struct argument *argument, struct object *object, size_t amount,
@@ -49,6 +64,31 @@ static inline void argument_set(struct argument *argument, struct object *object
     STORE(argument->site, site);
     STORE(argument->state, ARGUMENT_SET);
 }
+
+void kernel_store_unusual_value(struct kernel *kernel, cl_uint index, enum argument_form form, const void *value,
+                                size_t size);
+
+/* Remembers what an argument was set to. */
+static inline void kernel_store_value(struct kernel *kernel, cl_uint index, enum argument_form form, const void *value,
+                                      size_t size)
+{
+    struct argument *argument = &kernel->arguments[index];
+    uint64_t bytes = 0;
+    if (value && size == sizeof(uint64_t)) {
+        memcpy(&bytes, value, sizeof(uint64_t));
+    } else if (value && size == sizeof(uint32_t)) {
+        memcpy(&bytes, value, sizeof(uint32_t));
+    } else {
+        kernel_store_unusual_value(kernel, index, form, value, size);
+        return;
+    }
+    STORE(argument->small_value, bytes);
+    STORE(argument->size, size);
+    STORE(argument->form, form);
+}
+
+/* Copies a part of an argument's value. Returns false if that part is not known. May take the kernel's lock. */
+bool kernel_load_value(struct kernel *kernel, cl_uint index, size_t offset, size_t size, void *destination);
 
 /* How the kernel may use the memory given for a parameter. */
 enum use parameter_use(const struct parameter *parameter, const struct memory *memory);

@@ -77,7 +77,8 @@ static HOT_INLINE struct setter begin_setter(struct call *call, cl_kernel kernel
     return (struct setter){record, index, check_sole_setter(call, record), {0}};
 }
 
-static HOT_INLINE cl_int end_setter(struct call *call, const struct setter *setter, const void *value, size_t size)
+static HOT_INLINE cl_int end_setter(struct call *call, const struct setter *setter, enum argument_form form,
+                                    const void *value, size_t size)
 {
     struct kernel *kernel = setter->kernel;
     if (!kernel)
@@ -91,6 +92,10 @@ static HOT_INLINE cl_int end_setter(struct call *call, const struct setter *sett
         if (UNLIKELY(kernel->turns))
             record_turn(kernel, setter->index, call->is_invalid ? NULL : value, size);
         argument_set(argument, setter->setting.object, setter->setting.amount, call_site(call));
+        if (UNLIKELY(call->explained) && value && !is_readable(value, size))
+            kernel_store_value(kernel, setter->index, FORM_UNKNOWN, NULL, 0);
+        else
+            kernel_store_value(kernel, setter->index, form, value, size);
     }
     if (setter->is_alone)
         leave_setter(kernel);
@@ -107,10 +112,10 @@ static cl_int CL_API_CALL set_kernel_arg(cl_kernel kernel, cl_uint arg_index, si
     heap_pause(true);
     FORWARD(&call, clSetKernelArg, kernel, arg_index, arg_size, arg_value);
     heap_pause(false);
-    return end_setter(&call, &setter, arg_value, arg_size);
+    return end_setter(&call, &setter, FORM_BYTES, arg_value, arg_size);
 }
 
-#define SET_POINTER(name, function, forward)                                                     \
+#define SET_POINTER(name, function, forward, form)                                               \
     static cl_int CL_API_CALL name(cl_kernel kernel, cl_uint arg_index, const void *arg_value)   \
     {                                                                                            \
         struct call call = CALL(function);                                                       \
@@ -119,12 +124,12 @@ static cl_int CL_API_CALL set_kernel_arg(cl_kernel kernel, cl_uint arg_index, si
             setter.setting = check_pointer_argument(&call, setter.kernel, arg_index, arg_value); \
         forward(&call, function, kernel, arg_index, arg_value);                                  \
         explain_unsupported(&call, "SVM");                                                       \
-        return end_setter(&call, &setter, &arg_value, sizeof arg_value);                         \
+        return end_setter(&call, &setter, form, &arg_value, sizeof arg_value);                   \
     }
 
-SET_POINTER(set_kernel_arg_svm_pointer, clSetKernelArgSVMPointer, FORWARD)
-SET_POINTER(wrap_clSetKernelArgMemPointerINTEL, clSetKernelArgMemPointerINTEL, FORWARD_EXTENSION)
-SET_POINTER(wrap_clSetKernelArgSVMPointerARM, clSetKernelArgSVMPointerARM, FORWARD_EXTENSION)
+SET_POINTER(set_kernel_arg_svm_pointer, clSetKernelArgSVMPointer, FORWARD, FORM_SVM_POINTER)
+SET_POINTER(wrap_clSetKernelArgMemPointerINTEL, clSetKernelArgMemPointerINTEL, FORWARD_EXTENSION, FORM_UNKNOWN)
+SET_POINTER(wrap_clSetKernelArgSVMPointerARM, clSetKernelArgSVMPointerARM, FORWARD_EXTENSION, FORM_UNKNOWN)
 
 static cl_int CL_API_CALL wrap_clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint arg_index, cl_ulong arg_value)
 {
@@ -134,7 +139,7 @@ static cl_int CL_API_CALL wrap_clSetKernelArgDevicePointerEXT(cl_kernel kernel, 
         check_pointer_argument(&call, setter.kernel, arg_index, NULL);
     unseen_effects_add(UNSEEN_CONTENTS); /* the address does not say which buffer it is in */
     FORWARD_EXTENSION(&call, clSetKernelArgDevicePointerEXT, kernel, arg_index, arg_value);
-    return end_setter(&call, &setter, &arg_value, sizeof arg_value);
+    return end_setter(&call, &setter, FORM_UNKNOWN, &arg_value, sizeof arg_value);
 }
 
 static cl_int CL_API_CALL set_kernel_exec_info(cl_kernel kernel, cl_kernel_exec_info param_name,
