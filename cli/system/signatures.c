@@ -189,7 +189,7 @@ static json_t *build_and_describe(const void *argument)
     struct program *program =
         checked(object_add(OBJECT_PROGRAM, handle, &context->object, "clCreateProgramWithSource", NULL));
     program_set_text(program, 1, &source, NULL);
-    program_restart(program, compilation->options, NULL);
+    program_restart(program, compilation->options, NULL, 0, NULL);
     char *options = format_string("-cl-kernel-arg-info %s", compilation->options);
     status = driver.clBuildProgram(handle, 1, &device, options, NULL, NULL);
     free(options);

@@ -13,6 +13,7 @@ void install_images(cl_icd_dispatch *table);
 void install_image_commands(cl_icd_dispatch *table);
 void install_kernels(cl_icd_dispatch *table);
 void install_launches(cl_icd_dispatch *table);
+void install_links(cl_icd_dispatch *table);
 void install_builds(cl_icd_dispatch *table);
 void install_plain_entries(cl_icd_dispatch *table);
 void install_programs(cl_icd_dispatch *table);

@@ -22,12 +22,11 @@ union table {
 };
 
 static void (*const areas[])(cl_icd_dispatch *) = {
-    install_buffers,         install_buffer_commands, install_builds,     install_contexts,
-    install_devices,         install_events,          install_extensions, install_images,
-    install_image_commands,  install_kernels,         install_launches,   install_plain_entries,
-    install_programs,        install_queries,         install_queues,     install_references,
-    install_samplers,        install_sharing,         install_svm,        install_svm_commands,
-    install_synchronisation,
+    install_buffers,      install_buffer_commands, install_builds,        install_contexts,       install_devices,
+    install_events,       install_extensions,      install_images,        install_image_commands, install_kernels,
+    install_launches,     install_links,           install_plain_entries, install_programs,       install_queries,
+    install_queues,       install_references,      install_samplers,      install_sharing,        install_svm,
+    install_svm_commands, install_synchronisation,
 };
 
 EXPORT cl_int CL_API_CALL clGetLayerInfo(cl_uint param_name, size_t param_value_size, void *param_value,

@@ -1,3 +1,4 @@
+/* A program's text and the state of its builds. */
 #include "objects/program.h"
 
 #include "base/allocate.h"
@@ -7,45 +8,102 @@
 
 #include <string.h>
 
+/* The memory behind a program's `units`. It never changes once the program has it, so that whoever holds a reference
+ * can read it without the lock while another thread builds the program again. */
+struct unit_list {
+    atomic_uint references;
+    size_t count;
+    struct unit units[];
+};
+
+static struct unit_list *unit_list_create(size_t capacity)
+{
+    struct unit_list *list = allocate(1, sizeof *list + capacity * sizeof *list->units);
+    if (list)
+        list->references = 1;
+    return list;
+}
+
+void unit_list_drop(struct unit_list *list)
+{
+    if (!list || --list->references)
+        return;
+    for (struct unit *unit = list->units; unit < list->units + list->count; unit++) {
+        for (size_t i = 0; i < unit->header_count; i++) {
+            free((char *)unit->header_names[i]);
+            free((char *)unit->headers[i]);
+        }
+        free(unit->header_names);
+        free(unit->headers);
+        free((char *)unit->source);
+        free((char *)unit->options);
+    }
+    free(list);
+}
+
+static struct unit_list *hold_units(struct program *program)
+{
+    if (!program)
+        return NULL;
+    lock_acquire(&program->object.lock);
+    struct unit_list *list = program->unit_list;
+    if (list)
+        list->references++;
+    lock_release(&program->object.lock);
+    return list;
+}
+
+void program_adopt_units(struct program *program, struct unit_list *list)
+{
+    program->unit_list = list;
+    program->units = list ? list->units : NULL;
+    program->unit_count = list ? list->count : 0;
+}
+
+/* Also forgets the signatures, which were learnt from the old units. */
+static void replace_units(struct program *program, struct unit_list *list)
+{
+    lock_acquire(&program->object.lock);
+    struct unit_list *old = program->unit_list;
+    struct signature *signatures = atomic_exchange(&program->signatures, NULL);
+    program_adopt_units(program, list);
+    lock_release(&program->object.lock);
+    signatures_free(signatures);
+    unit_list_drop(old);
+}
+
+/* Once memory has run out, some of its strings may be missing. */
+static struct unit_list *drop_if_incomplete(struct unit_list *list)
+{
+    if (!memory_ran_out())
+        return list;
+    unit_list_drop(list);
+    return NULL;
+}
+
 static char *copy_string(const char *string)
 {
     return duplicate(string, strlen(string) + 1);
 }
 
-static void drop_headers(struct unit *unit)
+static struct unit *add_unit(struct unit_list *list, const char *source, const char *options, size_t header_capacity)
 {
-    for (size_t i = 0; i < unit->header_count; i++) {
-        free((char *)unit->header_names[i]);
-        free((char *)unit->headers[i]);
+    struct unit *unit = &list->units[list->count++];
+    unit->source = copy_string(source);
+    unit->options = copy_string(options ? options : "");
+    if (header_capacity) {
+        unit->header_names = allocate(header_capacity, sizeof *unit->header_names);
+        unit->headers = allocate(header_capacity, sizeof *unit->headers);
     }
-    free(unit->header_names);
-    free(unit->headers);
-    *unit = (struct unit){.source = unit->source, .options = unit->options};
+    return unit;
 }
 
-void units_free(struct unit *units, size_t count)
-{
-    for (size_t i = 0; units && i < count; i++) {
-        drop_headers(&units[i]);
-        free((char *)units[i].source);
-        free((char *)units[i].options);
-    }
-    free(units);
-}
-
-/* A unit that is left incomplete here is never used, because nothing is probed once memory has run out. */
 static void add_header(struct unit *unit, const char *name, const char *text)
 {
-    size_t count = unit->header_count, names_capacity = count, texts_capacity = count;
-    const char **names = reserve(unit->header_names, &names_capacity, count + 1, sizeof *names);
-    unit->header_names = names ? names : unit->header_names;
-    const char **texts = reserve(unit->headers, &texts_capacity, count + 1, sizeof *texts);
-    unit->headers = texts ? texts : unit->headers;
-    if (names && texts) {
-        names[count] = copy_string(name);
-        texts[count] = copy_string(text);
-        unit->header_count++;
-    }
+    if (!unit->header_names || !unit->headers)
+        return;
+    unit->header_names[unit->header_count] = copy_string(name);
+    unit->headers[unit->header_count++] = copy_string(text);
 }
 
 void program_set_text(struct program *program, cl_uint count, const char **strings, const size_t *lengths)
@@ -53,84 +111,82 @@ void program_set_text(struct program *program, cl_uint count, const char **strin
     struct text source = {0};
     for (cl_uint i = 0; strings && i < count && strings[i]; i++)
         text_append(&source, strings[i], lengths && lengths[i] ? strnlen(strings[i], lengths[i]) : strlen(strings[i]));
-    program->units = source.bytes && !source.truncated ? allocate(1, sizeof *program->units) : NULL;
-    if (!program->units) {
+    struct unit_list *list = source.bytes && !source.truncated ? unit_list_create(1) : NULL;
+    if (!list) {
         text_free(&source);
         return;
     }
-    program->units->source = source.bytes;
-    program->unit_count = 1;
+    list->units[list->count++].source = source.bytes;
+    program_adopt_units(program, list);
 }
 
-bool program_may_have_kernel_without_parameters(const struct program *program, const char *options)
+static struct unit_list *describe_compilation(const char *source, const char *options,
+                                              const struct embedded_header *headers, size_t header_count)
 {
-    if (!program || program->source != PROGRAM_FROM_TEXT || !program->units)
-        return true;
-    struct includes includes = {0};
-    includes_add(&includes, program->units->source, options ? options : "");
-    return includes.has_empty_brackets || includes.is_opaque;
+    struct unit_list *list = unit_list_create(1);
+    if (!list)
+        return NULL;
+    struct unit *unit = add_unit(list, source, options, header_count);
+    includes_add(&unit->includes, source, options);
+    for (size_t i = 0; i < header_count; i++) {
+        struct unit_list *header = hold_units(headers[i].program);
+        if (header) {
+            add_header(unit, headers[i].name, header->units->source);
+            includes_add(&unit->includes, header->units->source, options);
+        }
+        unit_list_drop(header);
+    }
+    return drop_if_incomplete(list);
 }
 
-void program_restart(struct program *program, const char *options, const struct site *site)
+static bool allows_uneven_groups(const struct program *program, const char *options)
+{
+    static const char option[] = "-cl-std=";
+    const struct context *context = program->object.context;
+    bool first_holds = context && context->platform->quirks.first_language_version_holds;
+    const char *version = NULL;
+    for (const char *at = options; !(version && first_holds) && (at = strstr(at, option));)
+        version = at += strlen(option);
+    bool is_modern = version && strncasecmp(version, "CL1", strlen("CL1")) != 0;
+    return (is_modern || program->source != PROGRAM_FROM_TEXT) && !strstr(options, "-cl-uniform-work-group-size");
+}
+
+void program_restart(struct program *program, const char *options, const struct embedded_header *headers,
+                     size_t header_count, const struct site *site)
 {
     options = options ? options : "";
-    const char *standard = strstr(options, "-cl-std=");
-    bool is_modern = standard && strncasecmp(standard, "-cl-std=CL1", strlen("-cl-std=CL1")) != 0;
-    program->may_have_uneven_groups =
-        (is_modern || program->source != PROGRAM_FROM_TEXT) && !strstr(options, "-cl-uniform-work-group-size");
+    program->may_have_uneven_groups = allows_uneven_groups(program, options);
     program->built_at = site;
     program->build_failed = false;
-    struct includes includes = {0};
-    if (program->source == PROGRAM_FROM_TEXT && program->units)
-        includes_add(&includes, program->units->source, options);
-
-    lock_acquire(&program->object.lock);
-    signatures_free(atomic_exchange(&program->signatures, NULL));
-    if (program->source == PROGRAM_FROM_TEXT && program->units) {
-        drop_headers(program->units);
-        free((char *)program->units->options);
-        program->units->options = copy_string(options);
-        program->units->includes = includes;
-    }
-    lock_release(&program->object.lock);
+    struct unit_list *old = program->source == PROGRAM_FROM_TEXT ? hold_units(program) : NULL;
+    replace_units(program, old ? describe_compilation(old->units->source, options, headers, header_count) : NULL);
+    unit_list_drop(old);
 }
 
-void program_add_header(struct program *program, const char *name, const struct program *header)
+static void copy_units(struct unit_list *to, const struct unit_list *from)
 {
-    lock_acquire(&program->object.lock);
-    if (program->source == PROGRAM_FROM_TEXT && program->units && program->units->options && header->units) {
-        add_header(program->units, name, header->units->source);
-        includes_add(&program->units->includes, header->units->source, program->units->options);
+    for (const struct unit *unit = from->units; unit < from->units + from->count; unit++) {
+        struct unit *copy = add_unit(to, unit->source, unit->options, unit->header_count);
+        copy->includes = unit->includes;
+        for (size_t i = 0; i < unit->header_count; i++)
+            add_header(copy, unit->header_names[i], unit->headers[i]);
     }
-    lock_release(&program->object.lock);
 }
 
-static void copy_unit(struct unit *copy, const struct unit *unit)
+struct unit_list *units_of_programs(struct program *const *inputs, size_t input_count)
 {
-    copy->source = copy_string(unit->source);
-    copy->options = copy_string(unit->options ? unit->options : "");
-    copy->includes = unit->includes;
-    for (size_t i = 0; i < unit->header_count; i++)
-        add_header(copy, unit->header_names[i], unit->headers[i]);
-}
-
-struct unit *units_of_programs(struct program *const *inputs, size_t input_count, size_t *count)
-{
-    size_t total = 0;
-    *count = 0;
-    for (size_t i = 0; i < input_count; i++) {
-        if (!inputs[i] || !inputs[i]->unit_count || memory_ran_out())
-            return NULL;
-        total += inputs[i]->unit_count;
+    struct unit_list **lists = allocate(input_count, sizeof(struct unit_list *));
+    size_t held = 0, total = 0;
+    for (; lists && held < input_count && (lists[held] = hold_units(inputs[held])); held++)
+        total += lists[held]->count;
+    struct unit_list *all = held == input_count ? unit_list_create(total) : NULL;
+    for (size_t i = 0; i < held; i++) {
+        if (all)
+            copy_units(all, lists[i]);
+        unit_list_drop(lists[i]);
     }
-    struct unit *units = allocate(total, sizeof *units);
-    for (size_t i = 0; units && i < input_count; i++) {
-        lock_acquire(&inputs[i]->object.lock);
-        for (size_t unit = 0; unit < inputs[i]->unit_count; unit++)
-            copy_unit(&units[(*count)++], &inputs[i]->units[unit]);
-        lock_release(&inputs[i]->object.lock);
-    }
-    return units;
+    free(lists);
+    return drop_if_incomplete(all);
 }
 
 bool program_is_built_for(const struct program *program, const struct device *device)
@@ -144,9 +200,5 @@ bool program_is_built_for(const struct program *program, const struct device *de
 
 void program_dispose(struct object *object)
 {
-    struct program *program = (struct program *)object;
-    signatures_free(atomic_exchange(&program->signatures, NULL));
-    units_free(program->units, program->unit_count);
-    program->units = NULL;
-    program->unit_count = 0;
+    replace_units((struct program *)object, NULL);
 }

@@ -1,3 +1,4 @@
+/* The record of a program. */
 #pragma once
 
 #include "objects/context.h"
@@ -19,22 +20,29 @@ struct program {
      * only in a build, which fails while there are kernels. */
     struct unit *units;
     size_t unit_count;
+    struct unit_list *unit_list;            /* owns them; replaced under the lock */
     _Atomic(struct signature *) signatures; /* added to under the lock */
 };
 
 /* As clCreateProgramWithSource takes it. */
 void program_set_text(struct program *program, cl_uint count, const char **strings, const size_t *lengths);
 
-/* Judged by the looks of its text, so it errs towards yes. */
-bool program_may_have_kernel_without_parameters(const struct program *program, const char *options);
+/* One of the input_headers of clCompileProgram. */
+struct embedded_header {
+    const char *name;
+    struct program *program; /* NULL if it is not known */
+};
 
 /* A build or a compilation is about to begin. */
-void program_restart(struct program *program, const char *options, const struct site *site);
-void program_add_header(struct program *program, const char *name, const struct program *header);
+void program_restart(struct program *program, const char *options, const struct embedded_header *headers,
+                     size_t header_count, const struct site *site);
 
-/* A copy of the units of `inputs`, for a linked program. Empty if one of them has none. */
-struct unit *units_of_programs(struct program *const *inputs, size_t input_count, size_t *count);
-void units_free(struct unit *units, size_t count);
+/* A copy of the units of `inputs`, for a linked program. NULL if one of them has none. */
+struct unit_list *units_of_programs(struct program *const *inputs, size_t input_count);
+void unit_list_drop(struct unit_list *list);
+
+/* For a program that no other thread can know yet. Takes the list, which may be NULL. */
+void program_adopt_units(struct program *program, struct unit_list *list);
 
 bool program_is_built_for(const struct program *program, const struct device *device);
 

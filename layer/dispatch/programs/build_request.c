@@ -1,0 +1,220 @@
+/* Takes one build, compilation or link to the driver and back. */
+#include "dispatch/programs/build_request.h"
+
+#include "base/allocate.h"
+#include "dispatch/callback.h"
+#include "dispatch/programs/argument_info.h"
+#include "validate/api/build.h"
+#include "validate/api/handle.h"
+#include "validate/api/pointer.h"
+
+static struct program *find_program(cl_program handle)
+{
+    struct object *object = registry_find(handle);
+    return object && object->kind == OBJECT_PROGRAM && object_exists(object) ? (struct program *)object : NULL;
+}
+
+static void unpin_program(struct build *build)
+{
+    object_remove_dependent((struct object *)atomic_exchange(&build->pinned, NULL));
+}
+
+/* The callback or the call's return makes the record, whichever comes first. */
+static void record_linked_program(struct build *build, cl_program handle)
+{
+    lock_acquire_ranked(&build->lock, LOCK_RANK_OUTER_SPIN);
+    struct program *program = NULL;
+    if (build->is_linking && !build->linked && handle)
+        program =
+            object_add(OBJECT_PROGRAM, handle, (struct object *)build->context, build->origin.api, build->origin.site);
+    if (program) {
+        program->source = PROGRAM_LINKED;
+        program->has_added_option = build->has_added_option;
+        program->withholds_argument_info = build->withholds_argument_info;
+        program->may_have_uneven_groups = true;
+        program->built_at = build->origin.site;
+        program_adopt_units(program, build->units);
+        build->linked = program;
+        object_hold(&program->object);
+    }
+    lock_release(&build->lock);
+}
+
+/* The callback or the call's return decides, whichever comes first. */
+static bool decide_on_retry(struct build *build, bool has_failed)
+{
+    enum retry undecided = RETRY_IF_FAILED;
+    atomic_compare_exchange_strong(&build->retry, &undecided, has_failed ? RETRY_NEEDED : RETRY_NO);
+    return build->retry == RETRY_NEEDED;
+}
+
+static void report_if_failed(const struct build *build, cl_program handle)
+{
+    struct program *program = find_program(handle);
+    if (!program || !has_build_failed(build->context, build->devices, handle))
+        return;
+    char *log = read_build_log(build->context, handle);
+    report_failed_build(&build->origin, program, log);
+    free(log);
+}
+
+static void CL_CALLBACK relay_outcome(cl_program handle, void *data)
+{
+    struct build *build = data;
+    if (decide_on_retry(build,
+                        build->retry == RETRY_IF_FAILED && has_build_failed(build->context, build->devices, handle)))
+        return;
+    record_linked_program(build, handle);
+    if (!build->context->platform->quirks.calls_back_before_build_returns)
+        report_if_failed(build, handle);
+    const void *outer = enter_callback(handle);
+    build->pfn_notify(handle, build->user_data);
+    leave_callback(outer);
+    unpin_program(build);
+}
+
+void build_request_begin(struct build_request *request, struct call *call, struct build_arguments given,
+                         cl_uint num_devices, const cl_device_id *device_list)
+{
+    check_device_list(call, device_list, num_devices, false);
+    check_user_data(call, given.pfn_notify, given.user_data);
+    if (given.options)
+        check_string(call, "options", given.options);
+    *request =
+        (struct build_request){.given = given, .devices = devices_of_build(call->context, num_devices, device_list)};
+}
+
+static void prepare(struct build_request *request, struct call *call, bool wants_option)
+{
+    struct context *context = call->context;
+    const struct build_arguments *given = &request->given;
+    bool adds_option = wants_option && !call->refusal && context && context->platform->version >= 120 &&
+                       add_argument_info_option(&request->extended_options, given->options);
+    bool withholds = adds_option && context->platform->quirks.argument_info_only_on_request && given->options &&
+                     !options_ask_for_argument_info(given->options);
+    struct build *lasting = given->pfn_notify && context ? allocate_lasting(sizeof *lasting) : NULL;
+    request->build = lasting ? lasting : &request->without_callback;
+    *request->build = (struct build){.origin = {call->api, call_site(call), NULL},
+                                     .pfn_notify = given->pfn_notify,
+                                     .user_data = given->user_data,
+                                     .context = context,
+                                     .devices = request->devices,
+                                     .has_added_option = adds_option,
+                                     .withholds_argument_info = withholds};
+    request->sent = lasting ? (struct build_arguments){given->options, relay_outcome, lasting} : *given;
+    if (adds_option)
+        request->sent.options = request->extended_options.bytes;
+}
+
+static bool is_relayed(const struct build_request *request)
+{
+    return request->sent.pfn_notify == relay_outcome;
+}
+
+static bool may_need_retry(const struct build_request *request, const struct call *call)
+{
+    return request->build->has_added_option && !call->is_invalid &&
+           !call->context->platform->quirks.argument_info_never_fails_build &&
+           !options_ask_for_argument_info(request->given.options) &&
+           (!request->given.pfn_notify || is_relayed(request));
+}
+
+void build_request_for_program(struct build_request *request, struct call *call, struct program *program,
+                               bool allows_option, const struct embedded_header *headers, size_t header_count)
+{
+    const char *options = request->given.options;
+    bool may_build = program && check_rebuild(call, program);
+    /* PoCL keeps the information of a binary if there are no options at all. */
+    prepare(request, call,
+            may_build && allows_option &&
+                (program->source == PROGRAM_FROM_TEXT || (options && program->source == PROGRAM_FROM_BINARY)));
+    if (!may_build || call->refusal)
+        return;
+    struct build *build = request->build;
+    request->has_restarted = true;
+    program_restart(program, options, headers, header_count, call_site(call));
+    program->withholds_argument_info = build->withholds_argument_info;
+    /* It is never cleared: the driver may refuse this build, and other devices keep their options. */
+    if (build->has_added_option)
+        program->has_added_option = true;
+    if (may_need_retry(request, call))
+        build->retry = RETRY_IF_FAILED;
+    if (is_relayed(request)) {
+        object_add_dependent(&program->object);
+        build->pinned = program;
+    }
+}
+
+void build_request_for_link(struct build_request *request, struct call *call, struct unit_list *units)
+{
+    prepare(request, call,
+            request->given.options && call->context && call->context->platform->quirks.link_needs_argument_info);
+    request->build->is_linking = true;
+    request->build->units = units;
+}
+
+/* Whether the compiler or the linker ran, and rejected the program. */
+static bool has_compiler_failed(const struct build_request *request, const struct call *call, cl_program handle)
+{
+    /* AMD's answer when that happens on more than one device. */
+    if (call->status == CL_INVALID_OPERATION)
+        return request->has_restarted && !call->is_invalid && call->context &&
+               has_build_failed(call->context, request->devices, handle);
+    return call->status == CL_BUILD_PROGRAM_FAILURE || call->status == CL_COMPILE_PROGRAM_FAILURE ||
+           call->status == CL_LINK_PROGRAM_FAILURE;
+}
+
+bool build_request_repeats(struct build_request *request, struct call *call, cl_program handle)
+{
+    bool has_failed = has_compiler_failed(request, call, handle) || call->status == CL_INVALID_BUILD_OPTIONS ||
+                      call->status == CL_INVALID_COMPILER_OPTIONS;
+    if (!decide_on_retry(request->build, has_failed))
+        return false;
+    struct program *pinned = atomic_exchange(&request->build->pinned, NULL);
+    prepare(request, call, false);
+    request->build->pinned = pinned;
+    if (!is_relayed(request))
+        unpin_program(request->build);
+    return true;
+}
+
+void build_request_record_link(struct build_request *request, struct call *call)
+{
+    struct build *build = request->build;
+    record_linked_program(build, call->result);
+    lock_acquire(&build->lock);
+    build->is_linking = false;
+    lock_release(&build->lock);
+    struct object *linked = (struct object *)build->linked;
+    if (!linked) {
+        unit_list_drop(build->units);
+    } else if (!call->result && object_release(linked)) { /* only the callback saw it, and the driver destroyed it */
+        STORE(linked->released, build->origin.site);
+        object_remove_dependent(linked);
+    }
+    object_drop(linked);
+}
+
+static void explain_failure(const struct build_request *request, struct call *call, cl_program handle,
+                            const char *other_log)
+{
+    struct program *program = find_program(handle);
+    char *log = handle && call->context ? read_build_log(call->context, handle) : NULL;
+    if (has_compiler_failed(request, call, handle)) {
+        report_failed_build(&request->build->origin, program, log ? log : other_log);
+        call->explained = true;
+    }
+    call->explained |= program && program->build_failed; /* by the callback */
+    explain_build(call, program, request->given.options, log);
+    free(log);
+}
+
+void build_request_end(struct build_request *request, struct call *call, cl_program handle, const char *log)
+{
+    if (call->status != CL_SUCCESS) {
+        if (!call->refusal)
+            explain_failure(request, call, handle, log);
+        unpin_program(request->build);
+    }
+    text_free(&request->extended_options);
+}
