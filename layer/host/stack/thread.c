@@ -29,7 +29,7 @@ static void destroy(void *record)
     struct host_thread *thread = record;
     current_host_thread = NULL;
     host_thread_forget_stacks(thread);
-    free(thread->verdicts);
+    free(thread->check_results);
     free(thread->script_lines);
     free(thread->rejected_call);
     free(thread);

@@ -12,7 +12,7 @@ struct host_thread {
     uintptr_t id;                    /* unlike a pthread_t, never reused */
     uintptr_t stack_low, stack_high; /* both 0 if not known */
     size_t stack_count;
-    void *verdicts, *script_lines, *rejected_call; /* their users allocate these */
+    void *check_results, *script_lines, *rejected_call; /* their users allocate these */
     struct stack *stacks[1 << STACK_SLOT_BITS];
     size_t latest_slot;                        /* of the stack that was captured last */
     uint16_t successors[1 << STACK_SLOT_BITS]; /* for each slot, the one that was captured after it */

@@ -6,13 +6,13 @@
 #include "validate/host/report.h"
 
 enum { MAX_CANDIDATES = 64 };
-enum standing { SUSPECTED, ACQUITTED, REPORTED };
+enum candidate_state { ONLY_START_MOVED, OTHER_PART_MOVED, REPORTED };
 
 struct candidate {
     struct host_array array;
     struct origin origin;
     unsigned generation;
-    _Atomic(enum standing) standing;
+    _Atomic(enum candidate_state) state;
 };
 
 static struct candidate candidates[MAX_CANDIDATES];
@@ -49,14 +49,14 @@ static struct candidate *find_candidate(const struct host_array *array)
     return NULL;
 }
 
-static void add_candidate(struct call *call, const struct host_array *array, enum standing standing)
+static void add_candidate(struct call *call, const struct host_array *array, enum candidate_state state)
 {
     if (candidate_count == MAX_CANDIDATES)
         return;
     struct origin origin = {call->api, call_site(call), NULL};
     lock_acquire(&lock);
     if (candidate_count < MAX_CANDIDATES && !find_candidate(array)) {
-        candidates[candidate_count] = (struct candidate){*array, origin, process_generation, standing};
+        candidates[candidate_count] = (struct candidate){*array, origin, process_generation, state};
         candidate_count++;
     }
     lock_release(&lock);
@@ -74,14 +74,14 @@ void check_count_for_bytes(struct call *call, const struct host_transfer *transf
 
     struct candidate *candidate = find_candidate(array);
     if (!candidate) {
-        add_candidate(call, array, is_other_part ? ACQUITTED : SUSPECTED);
+        add_candidate(call, array, is_other_part ? OTHER_PART_MOVED : ONLY_START_MOVED);
     } else if (is_other_part) {
-        if (candidate->standing != ACQUITTED)
-            candidate->standing = ACQUITTED;
-    } else if (candidate->standing == REPORTED ||
-               (candidate->standing == SUSPECTED && candidate->origin.site == call_site(call))) {
-        if (candidate->standing != REPORTED)
-            candidate->standing = REPORTED;
+        if (candidate->state != OTHER_PART_MOVED)
+            candidate->state = OTHER_PART_MOVED;
+    } else if (candidate->state == REPORTED ||
+               (candidate->state == ONLY_START_MOVED && candidate->origin.site == call_site(call))) {
+        if (candidate->state != REPORTED)
+            candidate->state = REPORTED;
         report(candidate, &(struct origin){call->api, call_site(call), NULL});
     }
 }
@@ -90,7 +90,7 @@ void check_count_for_bytes(struct call *call, const struct host_transfer *transf
 __attribute__((destructor)) static void report_remaining_candidates(void)
 {
     for (size_t i = 0; i < candidate_count; i++) {
-        if (candidates[i].standing == SUSPECTED && candidates[i].generation == process_generation)
+        if (candidates[i].state == ONLY_START_MOVED && candidates[i].generation == process_generation)
             report(&candidates[i], &candidates[i].origin);
     }
 }

@@ -1,10 +1,11 @@
+/* Checks each kind of pointer into host memory, against its variable or its heap block. */
 #include "validate/host/memory.h"
 
 #include "base/sizes.h"
 #include "host/stack/peek.h"
 #include "validate/host/count.h"
 #include "validate/host/report.h"
-#include "validate/host/verdict_cache.h"
+#include "validate/host/result_cache.h"
 
 #include <string.h>
 
@@ -29,28 +30,28 @@ static bool looks_like_float(uintptr_t address, size_t size)
            magnitude >> fraction_bits != (infinity >> fraction_bits) - 1;
 }
 
-/* A variable may be mere storage for the bits of another type, and then its value gives that away. */
-static HOT_INLINE bool holds_bits_of_parameter(const struct question *question, const struct verdict *verdict)
+/* A program may keep the bits of a float in an integer, or the reverse. The value shows whether it does. */
+static HOT_INLINE bool holds_bits_of_parameter(const struct pointer_use *use, const struct check_result *result)
 {
-    const struct host_type *given = verdict->part.type;
-    size_t size = question->number.size;
-    if (given->number.class == question->number.class || size > given->size || (size != 4 && size != 8))
+    const struct host_type *given = result->part.type;
+    size_t size = use->number.size;
+    if (given->number.class == use->number.class || size > given->size || (size != 4 && size != 8))
         return false;
-    if (bits_at(question->address, size) == 0)
+    if (bits_at(use->address, size) == 0)
         return given->is_unsigned;
-    if (question->number.class == NUMBER_FLOAT)
-        return looks_like_float(question->address, size);
-    return size == given->size && !looks_like_float(question->address, size);
+    if (use->number.class == NUMBER_FLOAT)
+        return looks_like_float(use->address, size);
+    return size == given->size && !looks_like_float(use->address, size);
 }
 
-/* Returns whether the memory is a heap block that is fit for the access. */
-static bool check_block(const struct host_access *access, struct heap_block *block)
+/* Returns whether the memory is a heap block that is fit for the use. */
+static bool check_block(const struct checked_pointer *pointer, struct heap_block *block)
 {
-    if (!heap_find(access->question.address, false, block))
+    if (!heap_find(pointer->use.address, false, block))
         return false;
-    bool fit = !block->freed && access->question.size <= block->size - (access->question.address - block->start);
+    bool fit = !block->freed && pointer->use.size <= block->size - (pointer->use.address - block->start);
     if (!fit)
-        report_heap_fault(access, block);
+        report_heap_fault(pointer, block);
     return fit;
 }
 
@@ -66,46 +67,46 @@ static bool is_list_of_words(const char *name)
     return false;
 }
 
-static bool is_excused(const struct host_access *access, const struct verdict *verdict)
+static bool is_false_alarm(const struct checked_pointer *pointer, const struct check_result *result)
 {
-    if (verdict->fault == FAULT_TYPE)
-        return holds_bits_of_parameter(&access->question, verdict);
-    return verdict->fault == FAULT_ELEMENT_WIDTH && !is_list_of_words(access->name);
+    if (result->fault == FAULT_TYPE)
+        return holds_bits_of_parameter(&pointer->use, result);
+    return result->fault == FAULT_ELEMENT_WIDTH && !is_list_of_words(pointer->name);
 }
 
-static void follow_up(const struct host_access *access, const struct verdict *verdict)
+static void report_fault_or_check_block(const struct checked_pointer *pointer, const struct check_result *result)
 {
     struct heap_block block;
-    if (verdict->fault && !is_excused(access, verdict))
-        report_host_fault(access, verdict);
-    else if (verdict->may_be_heap && access->question.use != USE_QUERY)
-        check_block(access, &block);
+    if (result->fault && !is_false_alarm(pointer, result))
+        report_host_fault(pointer, result);
+    else if (result->may_be_heap && pointer->use.purpose != PURPOSE_QUERY)
+        check_block(pointer, &block);
 }
 
-static inline void check_access(const struct host_access *access)
+static inline void check_pointer(const struct checked_pointer *pointer)
 {
-    if (!access->question.address || !access->question.size)
+    if (!pointer->use.address || !pointer->use.size)
         return;
-    const struct verdict *verdict = verdict_on(access->call, &access->question);
-    if (verdict->fault || verdict->may_be_heap)
-        follow_up(access, verdict);
+    const struct check_result *result = check_pointer_use(pointer->call, &pointer->use);
+    if (result->fault || result->may_be_heap)
+        report_fault_or_check_block(pointer, result);
 }
 
 void check_host_argument(struct call *call, const struct parameter *parameter, const struct device_type *type,
                          const void *value, size_t size)
 {
     struct number_type number = type->number.size <= size ? type->number : unknown_number;
-    check_access(&(struct host_access){
-        call, {(uintptr_t)value, size, USE_ARGUMENT, number, 0}, "arg_value", "reads", parameter, type, 0});
+    check_pointer(&(struct checked_pointer){
+        call, {(uintptr_t)value, size, PURPOSE_ARGUMENT, number, 0}, "arg_value", "reads", parameter, type, 0});
 }
 
-bool count_repeated_fault(struct call *call, struct cached_verdict *cached, const char *kernel)
+bool count_repeated_fault(struct call *call, struct cached_result *cached, const char *kernel)
 {
-    const struct verdict *verdict = &cached->verdict;
-    if (verdict->fault == FAULT_TYPE && holds_bits_of_parameter(&cached->question, verdict))
-        return !verdict->may_be_heap;
+    const struct check_result *result = &cached->result;
+    if (result->fault == FAULT_TYPE && holds_bits_of_parameter(&cached->use, result))
+        return !result->may_be_heap;
     if (UNLIKELY(!cached->repeats || !tally_is_for(cached->repeats, kernel)))
-        cached->repeats = tally_of_host_fault(call, verdict, kernel);
+        cached->repeats = tally_of_host_fault(call, result, kernel);
     if (cached->repeats)
         finding_repeat(call, cached->repeats);
     return cached->repeats;
@@ -115,10 +116,11 @@ void check_host_array(struct call *call, const char *name, const void *array, si
 {
     if (!array)
         return;
-    enum host_use use = element_size == sizeof(size_t) ? USE_WORDS : USE_BYTES;
-    struct question question = {.address = (uintptr_t)array, .size = size_multiply(count, element_size), .use = use};
+    enum pointer_purpose purpose = element_size == sizeof(size_t) ? PURPOSE_WORDS : PURPOSE_BYTES;
+    struct pointer_use use = {
+        .address = (uintptr_t)array, .size = size_multiply(count, element_size), .purpose = purpose};
     unsigned earlier_errors = call->error_count;
-    check_access(&(struct host_access){call, question, name, .verb = "needs", .count = count});
+    check_pointer(&(struct checked_pointer){call, use, name, .verb = "needs", .count = count});
     /* The driver takes whatever lies behind the array for arguments. */
     if (call->error_count != earlier_errors)
         call_mark_invalid(call);
@@ -126,17 +128,17 @@ void check_host_array(struct call *call, const char *name, const void *array, si
 
 void check_host_query(struct call *call, const void *value, size_t size)
 {
-    struct question question = {.address = (uintptr_t)value, .size = size, .use = USE_BYTES};
-    check_access(&(struct host_access){call, question, "param_value", .verb = "may write"});
+    struct pointer_use use = {.address = (uintptr_t)value, .size = size, .purpose = PURPOSE_BYTES};
+    check_pointer(&(struct checked_pointer){call, use, "param_value", .verb = "may write"});
 }
 
 void check_host_query_filled(struct call *call, const void *value, size_t size, size_t stored)
 {
     if (!stored || stored >= sizeof(cl_ulong) || size > sizeof(cl_ulong) || call->error_count)
         return;
-    struct question question = {
-        .address = (uintptr_t)value, .size = size, .use = USE_QUERY, .stored = (unsigned)stored};
-    check_access(&(struct host_access){call, question, "param_value", .verb = "writes"});
+    struct pointer_use use = {
+        .address = (uintptr_t)value, .size = size, .purpose = PURPOSE_QUERY, .stored = (unsigned)stored};
+    check_pointer(&(struct checked_pointer){call, use, "param_value", .verb = "writes"});
 }
 
 static bool has_terminator(uintptr_t address, uintptr_t start, size_t size)
@@ -149,32 +151,33 @@ void check_host_string(struct call *call, const char *name, const char *string)
     if (!string)
         return;
     uintptr_t address = (uintptr_t)string;
-    struct host_access access = {call, {.address = address, .size = 1, .use = USE_BYTES}, name, .verb = "reads"};
-    const struct verdict *verdict = verdict_on(call, &access.question);
-    const struct host_object *object = &verdict->object;
+    struct checked_pointer pointer = {
+        call, {.address = address, .size = 1, .purpose = PURPOSE_BYTES}, name, .verb = "reads"};
+    const struct check_result *result = check_pointer_use(call, &pointer.use);
+    const struct host_object *object = &result->object;
     struct heap_block block;
-    if (verdict->fault)
-        report_host_fault(&access, verdict);
+    if (result->fault)
+        report_host_fault(&pointer, result);
     else if (object->variable && !has_terminator(address, object->start, object->size))
-        report_unterminated(&access, object, NULL);
-    else if (verdict->may_be_heap && check_block(&access, &block) && !has_terminator(address, block.start, block.size))
-        report_unterminated(&access, NULL, &block);
+        report_unterminated(&pointer, object, NULL);
+    else if (result->may_be_heap && check_block(&pointer, &block) && !has_terminator(address, block.start, block.size))
+        report_unterminated(&pointer, NULL, &block);
 }
 
-static struct number_type check_heap_transfer(const struct host_access *access, const struct host_transfer *transfer,
-                                              bool may_have_pointee)
+static struct number_type check_heap_transfer(const struct checked_pointer *pointer,
+                                              const struct host_transfer *transfer, bool may_have_pointee)
 {
     struct heap_block block;
-    bool has_block = check_block(access, &block);
-    const struct stack *stack = may_have_pointee ? stack_capture(host_thread(), &access->call->caller) : NULL;
-    const struct host_type *pointee = stack ? find_pointee(stack, access->question.address) : NULL;
+    bool has_block = check_block(pointer, &block);
+    const struct stack *stack = may_have_pointee ? stack_capture(host_thread(), &pointer->call->caller) : NULL;
+    const struct host_type *pointee = stack ? find_pointee(stack, pointer->use.address) : NULL;
     /* The second part of a block is seldom reached through a pointer of its own, so any usual element size will do. */
-    size_t offset = has_block ? access->question.address - block.start : 0;
+    size_t offset = has_block ? pointer->use.address - block.start : 0;
     if (offset && block.size % offset == 0)
-        check_count_for_bytes(access->call, transfer,
+        check_count_for_bytes(pointer->call, transfer,
                               &(struct host_array){NULL, block.start, block.size, block.size / offset});
     else if (has_block && pointee)
-        check_count_for_bytes(access->call, transfer,
+        check_count_for_bytes(pointer->call, transfer,
                               &(struct host_array){NULL, block.start, block.size,
                                                    pointee->item_size ? pointee->item_size : pointee->size});
     return pointee ? pointee->number : unknown_number;
@@ -185,22 +188,22 @@ struct number_type check_host_transfer(struct call *call, const struct host_tran
     if (!transfer->pointer || !transfer->size)
         return unknown_number;
     uintptr_t address = (uintptr_t)transfer->pointer;
-    struct question question = {.address = address, .size = transfer->size, .use = USE_TRANSFER};
-    struct host_access access = {call, question, transfer->name, .verb = transfer->written ? "writes" : "reads"};
-    const struct verdict *verdict = verdict_on(call, &question);
-    if (verdict->may_be_heap)
-        return check_heap_transfer(&access, transfer, verdict->may_have_pointee);
-    if (verdict->fault)
-        report_host_fault(&access, verdict);
-    const struct host_type *numbers = verdict->fault ? NULL : verdict->part.type;
+    struct pointer_use use = {.address = address, .size = transfer->size, .purpose = PURPOSE_TRANSFER};
+    struct checked_pointer pointer = {call, use, transfer->name, .verb = transfer->written ? "writes" : "reads"};
+    const struct check_result *result = check_pointer_use(call, &use);
+    if (result->may_be_heap)
+        return check_heap_transfer(&pointer, transfer, result->may_have_pointee);
+    if (result->fault)
+        report_host_fault(&pointer, result);
+    const struct host_type *numbers = result->fault ? NULL : result->part.type;
     if (!numbers)
         return unknown_number;
 
     if (numbers->item_size) {
-        size_t size = numbers->size ? numbers->size : verdict->object.size;
+        size_t size = numbers->size ? numbers->size : result->object.size;
         check_count_for_bytes(
             call, transfer,
-            &(struct host_array){verdict->object.variable, address - verdict->part.offset, size, numbers->item_size});
+            &(struct host_array){result->object.variable, address - result->part.offset, size, numbers->item_size});
     }
     size_t width = numbers->number.size;
     bool is_storage = numbers->is_unsigned && !transfer->written && width >= 4 && width <= 8 &&

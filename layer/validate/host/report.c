@@ -1,3 +1,4 @@
+/* Words the findings about host variables and heap blocks. */
 #include "validate/host/report.h"
 
 #include "host/dwarf/demangle.h"
@@ -5,9 +6,9 @@
 #include <string.h>
 
 /* What the messages are made of. */
-struct subject {
-    const struct host_access *access;
-    const struct verdict *verdict;
+struct message_parts {
+    const struct checked_pointer *pointer;
+    const struct check_result *result;
     const char *label; /* the kernel's parameter, or the function's */
     const char *path;  /* to the part at fault, without quotes */
     const char *type;
@@ -24,17 +25,17 @@ void note_declaration(struct finding *finding, const struct variable *variable)
         finding_related_at(finding, &variable->declared, "'%s' is declared here", variable->name);
 }
 
-static void message_access(struct finding *finding, const struct host_access *access)
+static void message_use(struct finding *finding, const struct checked_pointer *pointer)
 {
-    size_t size = access->question.size;
-    if (access->parameter)
-        finding_message(finding, "%s takes %zu byte%s", access->parameter->label, size, plural(size));
-    else if (access->count > 1 && access->count != size)
-        finding_message(finding, "%s %s %zu elements (%zu bytes) at %s", access->call->api, access->verb, access->count,
-                        size, access->name);
+    size_t size = pointer->use.size;
+    if (pointer->parameter)
+        finding_message(finding, "%s takes %zu byte%s", pointer->parameter->label, size, plural(size));
+    else if (pointer->count > 1 && pointer->count != size)
+        finding_message(finding, "%s %s %zu elements (%zu bytes) at %s", pointer->call->api, pointer->verb,
+                        pointer->count, size, pointer->name);
     else
-        finding_message(finding, "%s %s %zu byte%s at %s", access->call->api, access->verb, size, plural(size),
-                        access->name);
+        finding_message(finding, "%s %s %zu byte%s at %s", pointer->call->api, pointer->verb, size, plural(size),
+                        pointer->name);
 }
 
 static void message_room(struct finding *finding, size_t size, size_t offset)
@@ -45,67 +46,67 @@ static void message_room(struct finding *finding, size_t size, size_t offset)
         finding_message(finding, " has only %zu byte%s", size, plural(size));
 }
 
-static void explain_overflow(struct finding *finding, const struct subject *subject)
+static void explain_overflow(struct finding *finding, const struct message_parts *parts)
 {
-    const struct verdict *verdict = subject->verdict;
-    message_access(finding, subject->access);
-    finding_message(finding, ", but '%s'", subject->path);
-    if (verdict->part.type != &unknown_type)
-        finding_message(finding, " (%s)", subject->type);
-    message_room(finding, verdict->fault == FAULT_OVERFLOW ? verdict->object.size : verdict->part.type->size,
-                 verdict->part.offset);
-    if (subject->access->parameter)
+    const struct check_result *result = parts->result;
+    message_use(finding, parts->pointer);
+    finding_message(finding, ", but '%s'", parts->path);
+    if (result->part.type != &unknown_type)
+        finding_message(finding, " (%s)", parts->type);
+    message_room(finding, result->fault == FAULT_OVERFLOW ? result->object.size : result->part.type->size,
+                 result->part.offset);
+    if (parts->pointer->parameter)
         finding_help(finding, "copy the value into a variable of the parameter's type, and pass that");
 }
 
-static void explain_address_of_pointer(struct finding *finding, const struct subject *subject)
+static void explain_address_of_pointer(struct finding *finding, const struct message_parts *parts)
 {
-    const char *path = subject->path;
+    const char *path = parts->path;
     const char *inside_library = strstr(path, "._"); /* as in a std::vector */
-    message_access(finding, subject->access);
+    message_use(finding, parts->pointer);
     if (inside_library) {
         int length = (int)(inside_library - path);
         finding_message(finding, ", but it was given the address of '%.*s', not of its contents", length, path);
         finding_help(finding, "pass %.*s.data(), or get() for a smart pointer", length, path);
     } else {
         finding_message(finding, ", but it was given the address of the pointer '%s' (%s), not what that points at",
-                        path, subject->type);
+                        path, parts->type);
         finding_help(finding, "pass %s, not &%s", path, path);
     }
 }
 
-static void explain_type(struct finding *finding, const struct subject *subject)
+static void explain_type(struct finding *finding, const struct message_parts *parts)
 {
-    const struct question *question = &subject->access->question;
-    const struct host_type *given = subject->verdict->part.type;
-    finding_message(finding, "%s is %s, but ", subject->label, subject->access->parameter->type_name);
-    if (subject->verdict->object.variable->name)
-        finding_message(finding, "'%s' is %s", subject->path, subject->type);
+    const struct pointer_use *use = &parts->pointer->use;
+    const struct host_type *given = parts->result->part.type;
+    finding_message(finding, "%s is %s, but ", parts->label, parts->pointer->parameter->type_name);
+    if (parts->result->object.variable->name)
+        finding_message(finding, "'%s' is %s", parts->path, parts->type);
     else
-        finding_message(finding, "the value given is %s", subject->verdict->object.variable->type->name);
-    if (given->size > question->size)
-        finding_message(finding, ", of whose %zu bytes only %zu are passed", given->size, question->size);
-    if (subject->access->type->name)
-        finding_help(finding, "pass a cl_%s", subject->access->type->name);
+        finding_message(finding, "the value given is %s", parts->result->object.variable->type->name);
+    if (given->size > use->size)
+        finding_message(finding, ", of whose %zu bytes only %zu are passed", given->size, use->size);
+    if (parts->pointer->type->name)
+        finding_help(finding, "pass a cl_%s", parts->pointer->type->name);
 }
 
-static void explain_element_width(struct finding *finding, const struct subject *subject)
+static void explain_element_width(struct finding *finding, const struct message_parts *parts)
 {
-    finding_message(finding, "%s has elements of %zu bytes, but '%s' is %s, which has %zu", subject->label,
-                    sizeof(size_t), subject->path, subject->type, subject->verdict->part.type->size);
+    finding_message(finding, "%s has elements of %zu bytes, but '%s' is %s, which has %zu", parts->label,
+                    sizeof(size_t), parts->path, parts->type, parts->result->part.type->size);
 }
 
-static void explain_partly_filled(struct finding *finding, const struct subject *subject)
+static void explain_partly_filled(struct finding *finding, const struct message_parts *parts)
 {
-    unsigned stored = subject->access->question.stored;
+    unsigned stored = parts->pointer->use.stored;
     finding_message(finding, "%s stores %u byte%s, but '%s' is %s, which has %zu; the rest keeps its old contents",
-                    subject->access->call->api, stored, plural(stored), subject->path, subject->type,
-                    subject->verdict->part.type->size);
+                    parts->pointer->call->api, stored, plural(stored), parts->path, parts->type,
+                    parts->result->part.type->size);
 }
 
 static const struct {
     enum rule rule;
-    void (*explain)(struct finding *, const struct subject *);
+    void (*explain)(struct finding *, const struct message_parts *);
 } faults[] = {
     [FAULT_OVERFLOW] = {RULE_HOST_OVERFLOW, explain_overflow},
     [FAULT_MEMBER_OVERFLOW] = {RULE_HOST_OVERFLOW, explain_overflow},
@@ -116,17 +117,17 @@ static const struct {
     [FAULT_PARTLY_FILLED] = {RULE_HOST_PARTLY_FILLED, explain_partly_filled},
 };
 
-static struct finding *open_finding(const struct host_access *access, enum rule rule)
+static struct finding *open_finding(const struct checked_pointer *pointer, enum rule rule)
 {
-    return finding_open_for_kernel(access->call, rule, access->parameter ? access->parameter->kernel : NULL);
+    return finding_open_for_kernel(pointer->call, rule, pointer->parameter ? pointer->parameter->kernel : NULL);
 }
 
 /* As the program would write it: rows[2].sum, settings->factor or *count. */
-static void name_part(struct text *name, const struct verdict *verdict, uintptr_t address)
+static void name_part(struct text *name, const struct check_result *result, uintptr_t address)
 {
-    const struct variable *variable = verdict->object.variable;
+    const struct variable *variable = result->object.variable;
     struct text steps = {0};
-    describe_path(&steps, (struct part){variable->type, address - verdict->object.start}, verdict->part.type);
+    describe_path(&steps, (struct part){variable->type, address - result->object.start}, result->part.type);
     const char *root = variable->name ? demangle(variable->name) : "value", *rest = text_string(&steps);
     if (!variable->is_referent)
         text_printf(name, "%s%s", root, rest);
@@ -137,32 +138,33 @@ static void name_part(struct text *name, const struct verdict *verdict, uintptr_
     text_free(&steps);
 }
 
-COLD static void explain_fault(struct finding *finding, const struct host_access *access, const struct verdict *verdict)
+COLD static void explain_fault(struct finding *finding, const struct checked_pointer *pointer,
+                               const struct check_result *result)
 {
-    const struct variable *variable = verdict->object.variable;
+    const struct variable *variable = result->object.variable;
     struct text path = {0};
-    name_part(&path, verdict, access->question.address);
+    name_part(&path, result, pointer->use.address);
 
-    const char *label = access->parameter ? access->parameter->label : access->name;
-    faults[verdict->fault].explain(
-        finding, &(struct subject){access, verdict, label, text_string(&path), verdict->part.type->name});
+    const char *label = pointer->parameter ? pointer->parameter->label : pointer->name;
+    faults[result->fault].explain(
+        finding, &(struct message_parts){pointer, result, label, text_string(&path), result->part.type->name});
     text_free(&path);
     note_declaration(finding, variable);
-    if (access->parameter && access->parameter->prototype)
-        finding_note(finding, "%s", access->parameter->prototype);
+    if (pointer->parameter && pointer->parameter->prototype)
+        finding_note(finding, "%s", pointer->parameter->prototype);
     finding_close(finding);
 }
 
-void report_host_fault(const struct host_access *access, const struct verdict *verdict)
+void report_host_fault(const struct checked_pointer *pointer, const struct check_result *result)
 {
-    struct finding *finding = faults[verdict->fault].explain ? open_finding(access, faults[verdict->fault].rule) : NULL;
+    struct finding *finding = faults[result->fault].explain ? open_finding(pointer, faults[result->fault].rule) : NULL;
     if (finding)
-        explain_fault(finding, access, verdict);
+        explain_fault(finding, pointer, result);
 }
 
-struct tally *tally_of_host_fault(struct call *call, const struct verdict *verdict, const char *kernel)
+struct tally *tally_of_host_fault(struct call *call, const struct check_result *result, const char *kernel)
 {
-    return faults[verdict->fault].explain ? finding_tally(call, faults[verdict->fault].rule, kernel) : NULL;
+    return faults[result->fault].explain ? finding_tally(call, faults[result->fault].rule, kernel) : NULL;
 }
 
 static void note_block(struct finding *finding, const struct heap_block *block)
@@ -172,30 +174,30 @@ static void note_block(struct finding *finding, const struct heap_block *block)
     finding_related(finding, heap_block_allocated_at(block), "the block was allocated here");
 }
 
-void report_heap_fault(const struct host_access *access, const struct heap_block *block)
+void report_heap_fault(const struct checked_pointer *pointer, const struct heap_block *block)
 {
-    struct finding *finding = open_finding(access, block->freed ? RULE_HOST_FREED : RULE_HOST_OVERFLOW);
+    struct finding *finding = open_finding(pointer, block->freed ? RULE_HOST_FREED : RULE_HOST_OVERFLOW);
     if (!finding)
         return;
     if (block->freed) {
-        finding_message(finding, "%s points into a heap block of %zu byte%s that has been freed", access->name,
+        finding_message(finding, "%s points into a heap block of %zu byte%s that has been freed", pointer->name,
                         block->size, plural(block->size));
     } else {
-        message_access(finding, access);
+        message_use(finding, pointer);
         finding_message(finding, ", but the heap block");
-        message_room(finding, block->size, access->question.address - block->start);
+        message_room(finding, block->size, pointer->use.address - block->start);
     }
     note_block(finding, block);
     finding_close(finding);
 }
 
-void report_unterminated(const struct host_access *access, const struct host_object *object,
+void report_unterminated(const struct checked_pointer *pointer, const struct host_object *object,
                          const struct heap_block *block)
 {
-    struct finding *finding = open_finding(access, RULE_HOST_UNTERMINATED);
+    struct finding *finding = open_finding(pointer, RULE_HOST_UNTERMINATED);
     if (!finding)
         return;
-    finding_message(finding, "%s must end in a zero, but there is none in the %zu bytes of ", access->name,
+    finding_message(finding, "%s must end in a zero, but there is none in the %zu bytes of ", pointer->name,
                     object ? object->size : block->size);
     if (object) {
         message_variable(finding, object->variable);

@@ -4,12 +4,12 @@
 #include "call/finding.h"
 #include "host/heap/heap.h"
 #include "objects/parameter.h"
-#include "validate/host/verdict.h"
+#include "validate/host/pointer_use.h"
 
-/* A use of host memory, with the names that a message needs. */
-struct host_access {
+/* A use of a pointer, with the names that a message needs. */
+struct checked_pointer {
     struct call *call;
-    struct question question;
+    struct pointer_use use;
     const char *name;                  /* of the function's parameter */
     const char *verb;                  /* what the call does with the bytes */
     const struct parameter *parameter; /* of the kernel, for an argument */
@@ -17,12 +17,12 @@ struct host_access {
     size_t count;                      /* of elements, for an array */
 };
 
-void report_host_fault(const struct host_access *access, const struct verdict *verdict);
-struct tally *tally_of_host_fault(struct call *call, const struct verdict *verdict, const char *kernel);
-void report_heap_fault(const struct host_access *access, const struct heap_block *block);
+void report_host_fault(const struct checked_pointer *pointer, const struct check_result *result);
+struct tally *tally_of_host_fault(struct call *call, const struct check_result *result, const char *kernel);
+void report_heap_fault(const struct checked_pointer *pointer, const struct heap_block *block);
 
 /* Of the variable or the block, one is NULL. */
-void report_unterminated(const struct host_access *access, const struct host_object *object,
+void report_unterminated(const struct checked_pointer *pointer, const struct host_object *object,
                          const struct heap_block *block);
 
 /* Appends 'name', or what there is to say of a variable without one. */

@@ -1,4 +1,4 @@
-/* The two usual calls of clSetKernelArg: a live buffer for a pointer, and a variable that has been judged before.
+/* The two usual calls of clSetKernelArg: a live buffer for a pointer, and a variable that has been checked before.
  *
  * A driver needs only a few nanoseconds for that function, so these are recognised inline. Any other call goes to
  * check_argument(), which would come to the same result on these. */
@@ -9,7 +9,7 @@
 #include "validate/api/handle.h"
 #include "validate/api/pointer.h"
 #include "validate/host/memory.h"
-#include "validate/host/verdict_cache.h"
+#include "validate/host/result_cache.h"
 #include "validate/launch/argument.h"
 
 static HOT_INLINE struct object *routine_buffer(const struct call *call, size_t size, const void *value)
@@ -22,7 +22,7 @@ static HOT_INLINE struct object *routine_buffer(const struct call *call, size_t 
                : NULL;
 }
 
-/* A value that has been judged was readable. */
+/* A value that has been checked was readable. */
 static HOT_INLINE bool is_routine_value(const struct host_thread *thread, struct call *call,
                                         const struct signature_entry *entry, size_t size, const void *value)
 {
@@ -30,13 +30,13 @@ static HOT_INLINE bool is_routine_value(const struct host_thread *thread, struct
     if (atomic_load_explicit(&entry->resolution, memory_order_acquire) != TYPE_RESOLVED ||
         type->kind != PARAMETER_VALUE || type->size != size)
         return false;
-    struct question question = {(uintptr_t)value, size, USE_ARGUMENT, type->number, 0};
-    struct cached_verdict *cached = recall_verdict(thread, call, &question);
+    struct pointer_use use = {(uintptr_t)value, size, PURPOSE_ARGUMENT, type->number, 0};
+    struct cached_result *cached = find_cached_result(thread, call, &use);
     if (!cached || (size == sizeof(cl_mem) && may_be_handle(read_handle(value))))
         return false;
-    if (UNLIKELY(cached->verdict.fault))
+    if (UNLIKELY(cached->result.fault))
         return count_repeated_fault(call, cached, entry->parameter.kernel);
-    return !cached->verdict.may_be_heap || !heap_is_tracked();
+    return !cached->result.may_be_heap || !heap_is_tracked();
 }
 
 /* Captures the call's site on the way. */

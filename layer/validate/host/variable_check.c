@@ -1,5 +1,5 @@
 /* Whether one variable is fit for one use. */
-#include "validate/host/verdict.h"
+#include "validate/host/pointer_use.h"
 
 #include "base/sizes.h"
 
@@ -38,70 +38,68 @@ static bool overruns_member(struct part part, size_t size, struct part *member)
     return false;
 }
 
-static enum fault judge_bounds(const struct question *question, struct verdict *verdict)
+static enum fault check_bounds(const struct pointer_use *use, struct check_result *result)
 {
-    struct part whole = verdict->part, innermost = innermost_part(whole);
-    bool overflows = size_add(whole.offset, question->size) > verdict->object.size;
+    struct part whole = result->part, innermost = innermost_part(whole);
+    bool overflows = size_add(whole.offset, use->size) > result->object.size;
     /* A pointer may be sent to the device, but not part of one. */
     if (innermost.type->kind == TYPE_POINTER && innermost.offset == 0 &&
-        (overflows ? !whole.type->is_array : question->size < sizeof(void *)) && question->use != USE_WORDS) {
-        verdict->part = innermost;
+        (overflows ? !whole.type->is_array : use->size < sizeof(void *)) && use->purpose != PURPOSE_WORDS) {
+        result->part = innermost;
         return FAULT_ADDRESS_OF_POINTER;
     }
     if (overflows)
         return FAULT_OVERFLOW;
     struct part member;
-    if (!overruns_member(whole, question->size, &member))
+    if (!overruns_member(whole, use->size, &member))
         return FAULT_NONE;
-    verdict->part = member;
+    result->part = member;
     return FAULT_MEMBER_OVERFLOW;
 }
 
 /* Integers may be packed into a wider one, or the reverse. A struct of mixed members may stand for a vector. */
-static bool is_packed(const struct question *question, struct part part)
+static bool is_packed(const struct pointer_use *use, struct part part)
 {
-    bool in_array = false, is_vector = question->size > question->number.size;
+    bool in_array = false, is_vector = use->size > use->number.size;
     do {
         struct number_type number = part.type->number;
-        if (part.offset == 0 && part.type->size == question->size && !(in_array && part.type->kind == TYPE_NUMBER) &&
-            (number.class == NUMBER_UNKNOWN
-                 ? is_vector && part.type->kind == TYPE_STRUCT
-                 : number.class == NUMBER_INTEGER && question->number.class == NUMBER_INTEGER))
+        if (part.offset == 0 && part.type->size == use->size && !(in_array && part.type->kind == TYPE_NUMBER) &&
+            (number.class == NUMBER_UNKNOWN ? is_vector && part.type->kind == TYPE_STRUCT
+                                            : number.class == NUMBER_INTEGER && use->number.class == NUMBER_INTEGER))
             return true;
         in_array = part.type->kind == TYPE_ARRAY;
     } while (part_descend(&part));
     return false;
 }
 
-static enum fault judge_argument(const struct question *question, struct part whole, struct part innermost)
+static enum fault check_argument(const struct pointer_use *use, struct part whole, struct part innermost)
 {
-    struct number_type wanted = question->number, given = innermost.type->number;
+    struct number_type wanted = use->number, given = innermost.type->number;
     if (innermost.type->kind == TYPE_HANDLE)
         return FAULT_HANDLE;
-    if (wanted.class == NUMBER_UNKNOWN || innermost.offset || is_same_number(wanted, given) ||
-        is_packed(question, whole))
+    if (wanted.class == NUMBER_UNKNOWN || innermost.offset || is_same_number(wanted, given) || is_packed(use, whole))
         return FAULT_NONE;
     if (innermost.type->kind == TYPE_POINTER)
         return wanted.class == NUMBER_FLOAT ? FAULT_ADDRESS_OF_POINTER : FAULT_NONE;
     bool is_half = wanted.size == 2 && given.size == 2; /* which the host holds in an integer */
     if (innermost.type->kind != TYPE_NUMBER || is_half)
         return FAULT_NONE;
-    bool narrowed = wanted.class == NUMBER_INTEGER && given.class == NUMBER_INTEGER && question->size == wanted.size &&
+    bool narrowed = wanted.class == NUMBER_INTEGER && given.class == NUMBER_INTEGER && use->size == wanted.size &&
                     wanted.size < given.size;
     return narrowed ? FAULT_NARROWED : FAULT_TYPE;
 }
 
-static enum fault judge_type(const struct question *question, struct part whole, struct part innermost)
+static enum fault check_type(const struct pointer_use *use, struct part whole, struct part innermost)
 {
     size_t width = innermost.type->size;
-    switch (question->use) {
-    case USE_ARGUMENT:
-        return judge_argument(question, whole, innermost);
-    case USE_WORDS:
+    switch (use->purpose) {
+    case PURPOSE_ARGUMENT:
+        return check_argument(use, whole, innermost);
+    case PURPOSE_WORDS:
         return is_whole_number(innermost) && width != sizeof(size_t) ? FAULT_ELEMENT_WIDTH : FAULT_NONE;
-    case USE_QUERY:
-        return is_whole_number(innermost) && question->stored < width && question->size <= width ? FAULT_PARTLY_FILLED
-                                                                                                 : FAULT_NONE;
+    case PURPOSE_QUERY:
+        return is_whole_number(innermost) && use->stored < width && use->size <= width ? FAULT_PARTLY_FILLED
+                                                                                       : FAULT_NONE;
     default:
         return FAULT_NONE;
     }
@@ -116,17 +114,17 @@ static struct part numbers_around(struct part part, size_t size)
     return width > 1 && part.offset % width == 0 && fits(part, size) ? part : (struct part){0};
 }
 
-struct verdict judge_object(const struct question *question, const struct host_object *object)
+struct check_result check_variable(const struct pointer_use *use, const struct host_object *object)
 {
-    struct part whole = {object->variable->type, question->address - object->start};
-    struct verdict verdict = {.object = *object, .part = whole};
+    struct part whole = {object->variable->type, use->address - object->start};
+    struct check_result result = {.object = *object, .part = whole};
     /* The bounds of a query were checked before it ran. */
-    verdict.fault = question->use == USE_QUERY ? FAULT_NONE : judge_bounds(question, &verdict);
-    if (verdict.fault)
-        return verdict;
-    verdict.part = innermost_part(whole);
-    verdict.fault = judge_type(question, whole, verdict.part);
-    if (question->use == USE_TRANSFER)
-        verdict.part = numbers_around(whole, question->size);
-    return verdict;
+    result.fault = use->purpose == PURPOSE_QUERY ? FAULT_NONE : check_bounds(use, &result);
+    if (result.fault)
+        return result;
+    result.part = innermost_part(whole);
+    result.fault = check_type(use, whole, result.part);
+    if (use->purpose == PURPOSE_TRANSFER)
+        result.part = numbers_around(whole, use->size);
+    return result;
 }
