@@ -7,12 +7,13 @@ enum lock_rank {
     LOCK_RANK_NONE,
 
     /* Sleeping locks. */
-    LOCK_RANK_OUTERMOST, /* taken with no other lock held */
-    LOCK_RANK_SEQUENCE,  /* examines the host memory of a sequence's transfers */
-    LOCK_RANK_MAPPINGS,  /* takes the checksum of a mapping */
-    LOCK_RANK_MODULES,   /* lists the loaded libraries */
-    LOCK_RANK_DWARF,     /* reads debug information */
-    LOCK_RANK_OUTPUT,    /* writes to a log or to stderr */
+    LOCK_RANK_OUTERMOST,   /* taken with no other lock held */
+    LOCK_RANK_QUEUE_ORDER, /* places a command, and may have to forget an old one */
+    LOCK_RANK_SEQUENCE,    /* examines the host memory of a sequence's transfers */
+    LOCK_RANK_MAPPINGS,    /* takes the checksum of a mapping */
+    LOCK_RANK_MODULES,     /* lists the loaded libraries */
+    LOCK_RANK_DWARF,       /* reads debug information */
+    LOCK_RANK_OUTPUT,      /* writes to a log or to stderr */
 
     /* Spin locks. */
     LOCK_RANK_OUTER_SPIN, /* one under which a plain lock_acquire() may follow */

@@ -3,9 +3,10 @@
 
 #include "call/call.h"
 #include "call/names.h"
+#include "call/watch.h"
+#include "history/pending_command.h"
 #include "objects/kernel.h"
 #include "objects/queue.h"
-#include "validate/sync/stall.h"
 
 /* Device memory that a command touches. */
 struct access {
@@ -63,7 +64,7 @@ struct command {
     bool has_stand_in; /* level full: the application has the event of the check, and `event` is the layer's own */
     bool is_issued;    /* it has a place in a queue that the layer knows */
     struct moment moment;
-    struct transfer *transfers;
+    struct stamp_watcher *transfers;
     struct watch watch;
 
     struct access *accesses;
@@ -88,9 +89,6 @@ static inline struct origin command_origin(struct command *command)
 
 /* `box` is within `memory`, and inside it. */
 struct access *command_add_access(struct command *command, struct memory *memory, struct box box, enum use use);
-
-/* Checks the wait list, and notes what the command comes after. */
-void check_wait_list(struct command *command);
 
 /* "the buffer", or for a kernel "the buffer of argument 0 'in'". */
 struct name access_name(const struct access *access);

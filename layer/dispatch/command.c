@@ -12,7 +12,9 @@
 #include "validate/sync/failure.h"
 #include "validate/sync/map.h"
 #include "validate/sync/race.h"
+#include "validate/sync/stall.h"
 #include "validate/sync/transfers.h"
+#include "validate/sync/wait_list.h"
 
 #include <string.h>
 
@@ -156,7 +158,7 @@ static void record_refusal(struct command *command)
         recheck_failed_waits(command);
     explain_by_failure(call);
     retract_accesses(command);
-    transfers_free(command->transfers);
+    stamp_watchers_destroy(command->transfers);
     if (command->blocking)
         end_wait_in_failure(call, &command->moment);
 }

@@ -1,3 +1,4 @@
+/* Keeps the recent accesses to each root, and finds those that conflict with a new one. */
 #include "history/accesses.h"
 
 #include "base/allocate.h"
@@ -44,12 +45,11 @@ static void remember_touch(struct memory *root, const struct touch *touch)
     history->only_sequence = !history->count || history->only_sequence == sequence ? sequence : NULL;
     struct touch *stored = &history->touches[history->count++];
     *stored = *touch;
-    stored->moment.after =
-        touch->moment.after && touch->moment.after->has_user_events ? clock_hold(touch->moment.after) : NULL;
+    stored->moment.after = moment_is_blocked(&touch->moment) ? clock_hold(touch->moment.after) : NULL;
 }
 
 /* The more certain the conflict, the higher. */
-static unsigned gravity(enum use a, enum use b)
+static unsigned certainty(enum use a, enum use b)
 {
     return a == USE_READ && b == USE_READ ? 0 : 1U + (a != USE_MAYBE_WRITE) + (b != USE_MAYBE_WRITE);
 }
@@ -62,8 +62,9 @@ static void add_conflict(struct conflicts *conflicts, const struct touch *old, e
     } else {
         slot = conflicts->touches;
         for (size_t i = 1; i < conflicts->count; i++)
-            slot = gravity(conflicts->touches[i].use, use) < gravity(slot->use, use) ? &conflicts->touches[i] : slot;
-        if (gravity(old->use, use) < gravity(slot->use, use))
+            slot =
+                certainty(conflicts->touches[i].use, use) < certainty(slot->use, use) ? &conflicts->touches[i] : slot;
+        if (certainty(old->use, use) < certainty(slot->use, use))
             return;
         moment_drop(&slot->moment);
     }
@@ -71,8 +72,8 @@ static void add_conflict(struct conflicts *conflicts, const struct touch *old, e
     slot->moment = moment_copy(&old->moment);
 }
 
-/* Whether each conflict with `old` is one with `touch` too, and no more in doubt. */
-static bool is_as_telling(const struct touch *touch, const struct touch *old)
+/* Whether each conflict with `old` is one with `touch` too, and at least as certain. */
+static bool has_all_conflicts_of(const struct touch *touch, const struct touch *old)
 {
     if (touch->is_formal > old->is_formal || touch->is_self_ordered > old->is_self_ordered)
         return false;
@@ -85,24 +86,31 @@ static bool is_as_telling(const struct touch *touch, const struct touch *old)
 /* What is unordered with an access is unordered with a later one too, unless a user event holds that one back. */
 static bool supersedes(const struct touch *touch, const struct touch *old)
 {
-    const struct clock *after = touch->moment.after;
-    return is_as_telling(touch, old) &&
-           (!after || after == old->moment.after || !clock_unset_user_event(after).sequence);
+    return has_all_conflicts_of(touch, old) &&
+           (touch->moment.after == old->moment.after || !moment_is_blocked(&touch->moment));
 }
 
 /* Returns whether `old` is still needed. */
 static bool compare(const struct touch *old, const struct touch *touch, bool remember, struct conflicts *conflicts)
 {
-    if (stamp_is_complete(old->moment.stamp))
+    if (stamp_is_synchronised(old->moment.stamp))
         return false;
     if (moment_follows(&touch->moment, old->moment.stamp))
         return !remember || !supersedes(touch, old);
     /* Threads that share a queue may arrive out of turn. */
     bool is_ordered =
         old->moment.stamp.sequence == touch->moment.stamp.sequence || old->is_self_ordered || touch->is_self_ordered;
-    if (!is_ordered && gravity(old->use, touch->use) && boxes_overlap(&old->box, &touch->box))
+    bool is_polled = stamp_is_complete(old->moment.stamp);
+    /* A poll says nothing of whether writes can be seen yet, but it does show that reads are over. */
+    if (is_polled && old->use == USE_READ)
+        return false;
+    if (is_ordered || !certainty(old->use, touch->use) || !boxes_overlap(&old->box, &touch->box))
+        return true;
+    if (is_polled)
+        conflicts->polled = old->origin;
+    else
         add_conflict(conflicts, old, touch->use);
-    return true;
+    return !is_polled;
 }
 
 static void compare_all(struct history *history, const struct touch *touch, bool remember, struct conflicts *conflicts)
@@ -169,23 +177,27 @@ bool history_find_pending(struct memory *root, const struct moment *after, struc
 
 void history_forget(struct memory *root)
 {
-    struct moment all = {0};
     lock_acquire(&root->object.lock);
-    for (size_t i = root->history ? root->history->count : 0; i-- > 0;) {
-        struct stamp stamp = root->history->touches[i].moment.stamp;
-        clock_add_stamps(&all.after, &stamp, 1);
-    }
+    size_t count = root->history ? root->history->count : 0;
+    struct stamp *stamps = count ? allocate(count, sizeof *stamps) : NULL;
+    for (size_t i = 0; stamps && i < count; i++)
+        stamps[i] = root->history->touches[i].moment.stamp;
     lock_release(&root->object.lock);
-    moment_forget(&all);
-    moment_drop(&all);
+    for (size_t i = 0; stamps && i < count; i++)
+        stamp_forget(stamps[i]);
+    free(stamps);
 }
 
-void history_dispose(struct memory *root)
+static void dispose_history(struct object *object)
 {
-    lock_acquire(&root->object.lock);
-    if (root->history)
-        drop_oldest(root->history, root->history->count);
+    struct memory *root = (struct memory *)object;
+    if (!root->history)
+        return;
+    lock_acquire(&object->lock);
+    drop_oldest(root->history, root->history->count);
     free(root->history);
     root->history = NULL;
-    lock_release(&root->object.lock);
+    lock_release(&object->lock);
 }
+
+ON_DISPOSAL(dispose_history, OBJECT_MEMORY, OBJECT_SVM)

@@ -1,10 +1,11 @@
-/* The accesses to one root that the host does not know to be complete. */
+/* The accesses to one root that the host has not waited for. */
 #pragma once
 
 #include "objects/memory.h"
 #include "objects/origin.h"
 #include "order/clock.h"
 
+/* One access by one command. */
 struct touch {
     struct moment moment; /* a stored touch has its clock only if there are user events in it */
     struct origin origin;
@@ -21,6 +22,7 @@ struct touch {
 struct conflicts {
     size_t count;
     struct touch touches[16];
+    struct origin polled; /* a write that is ordered before it only by a polled status, or all zero */
 };
 
 /* Compares, and with `remember` also stores the touch, dropping what it makes redundant. */
@@ -35,5 +37,3 @@ bool history_find_pending(struct memory *root, const struct moment *after, struc
 
 /* Calls the commands in it complete, because the application will learn that in a way that the layer cannot see. */
 void history_forget(struct memory *root);
-
-void history_dispose(struct memory *root);

@@ -1,3 +1,4 @@
+/* Finds the memory objects that lie on the same host memory. */
 #include "history/backing.h"
 
 #include "base/allocate.h"
@@ -7,7 +8,7 @@
 /* Of a region's members, newest first. Keeps a command cheap when an array is cut into thousands of buffers. */
 enum { MAX_COMPARED = 256 };
 
-/* A stretch of host memory that overlapping backings cover together. */
+/* A range of host memory that overlapping backings cover together. */
 struct region {
     struct span span;
     struct backing *members;
@@ -69,9 +70,12 @@ void backing_add(struct memory *root, const void *pointer, struct lifetime lifet
     lock_release(&lock);
 }
 
-void backing_remove(struct memory *root)
+static void remove_backing(struct object *object)
 {
+    struct memory *root = (struct memory *)object;
     struct backing *backing = root->backing;
+    if (!backing)
+        return;
     lock_acquire(&lock);
     struct region *region = backing->region;
     if (region) {
@@ -88,6 +92,8 @@ void backing_remove(struct memory *root)
     root->backing = NULL;
     free(backing);
 }
+
+ON_DISPOSAL(remove_backing, OBJECT_MEMORY)
 
 size_t backing_aliases(const struct memory *root, struct memory **aliases, size_t capacity)
 {

@@ -16,9 +16,8 @@ struct backing {
 };
 
 void backing_add(struct memory *root, const void *pointer, struct lifetime lifetime);
-void backing_remove(struct memory *root);
 
-/* Stores the aliases of a root, each kept until the caller's object_remove_dependent(), and returns how many. */
+/* Stores the aliases of a root, and returns how many. Call object_remove_dependent() on each. */
 size_t backing_aliases(const struct memory *root, struct memory **aliases, size_t capacity);
 
 /* Whether a memory object may be using any of this host memory. */

@@ -14,7 +14,6 @@ struct conflicting_command {
 };
 
 struct mapping {
-    struct mapping *next;
     const struct memory *memory; /* that was mapped: the root or a view of it */
     const char *pointer;
     struct box host_box; /* from `pointer` */
@@ -32,21 +31,36 @@ struct mapping {
     struct change_mark mark;
 };
 
+static inline bool has_mappings(const struct memory *root)
+{
+    return LOAD(root->mappings);
+}
+
 void mapping_add(struct memory *root, const struct mapping *model);
 
-/* Each copies the first mapping for which `matches` is true, which runs under the root's lock. */
-typedef bool mapping_filter(const struct mapping *mapping, const void *data);
-bool mapping_find(struct memory *root, mapping_filter *matches, const void *data, struct mapping *found);
-bool mapping_remove(struct memory *root, mapping_filter *matches, const void *data, struct mapping *found);
+enum mapping_kinds { READING_MAPPINGS = 1, WRITING_MAPPINGS = 2, ALL_MAPPINGS = 3 };
 
-/* In each mapping that matches. */
-void mapping_note_conflicting_command(struct memory *root, mapping_filter *matches, const void *data,
-                                      struct conflicting_command conflicting_command);
+/* Runs under the lock of the root's mappings. Returns true to end the search at this one. */
+typedef bool mapping_visitor(struct mapping *mapping, void *data);
 
-/* When the host knows that the map command at `stamp` is complete. */
-void mapping_take_checksum(struct memory *root, struct stamp stamp);
+/* Visits the mappings that share a byte with `box`, and copies the one that ends the search. Without a visitor, the
+ * first does. `found` may be NULL. */
+bool mapping_find_overlapping(struct memory *root, const struct box *box, enum mapping_kinds kinds,
+                              mapping_visitor *visit, void *data, struct mapping *found);
+
+/* A mapping that was made of this very object. */
+struct mapping_target {
+    const struct memory *memory;
+    const char *pointer; /* that lies in it, or NULL for any */
+    bool is_exact;       /* the map returned that pointer */
+};
+
+/* Each copies the mapping, the newest of equals. */
+bool mapping_find(struct mapping_target target, struct mapping *found);
+bool mapping_remove(struct mapping_target target, struct mapping *found);
+
+/* When the host knows that the map command at `stamp`, which returned `pointer`, is complete. */
+void mapping_take_checksum(struct memory *root, const void *pointer, struct stamp stamp);
 
 /* These bytes may change through no fault of the mappings that read them. */
 void mappings_expect_change(struct memory *root, const struct box *box);
-
-void mappings_dispose(struct memory *root);

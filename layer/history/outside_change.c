@@ -1,3 +1,4 @@
+/* Rings of the latest changes to host memory that the host did not make. */
 #include "history/outside_change.h"
 
 #include "base/sizes.h"

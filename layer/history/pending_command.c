@@ -1,15 +1,15 @@
+/* Each queue's list of pending commands, and reading their statuses. */
 #include "history/pending_command.h"
 
 #include "base/allocate.h"
 #include "base/sizes.h"
 #include "driver/driver.h"
-#include "objects/queue.h"
 
 enum {
     FIRST_COLLECTION = 256,
     MAX_SPARE = 512,
     MAX_WITHOUT_EVENTS = 256, /* nothing tells when these end, so only the newest are kept */
-    PATIENCE = 8,             /* commands of an out-of-order queue that a quick collection looks past */
+    QUICK_LOOKAHEAD = 8,      /* commands of an out-of-order queue that a quick collection looks past */
 };
 
 /* A list that is being taken apart or put together. */
@@ -42,7 +42,7 @@ static struct chain joined(struct chain front, struct chain back)
     return (struct chain){front.first, back.last, front.count + back.count};
 }
 
-static void let_go(struct pending_command *pending_command)
+static void release_event_and_clock(struct pending_command *pending_command)
 {
     bool is_ours = !pending_command->event ||
                    atomic_exchange(&pending_command->event->owner, OWNER_APPLICATION) == OWNER_PENDING_COMMAND;
@@ -57,7 +57,7 @@ void pending_commands_free(struct pending_command *list)
 {
     for (struct pending_command *next; list; list = next) {
         next = list->next;
-        let_go(list);
+        release_event_and_clock(list);
         free(list);
     }
 }
@@ -111,7 +111,7 @@ bool pending_commands_add(struct queue *queue, const struct pending_command *mod
     lock_release(&queue->object.lock);
     if (!pending_command) {
         struct pending_command unrecorded = *model;
-        let_go(&unrecorded);
+        release_event_and_clock(&unrecorded);
     }
     return piled_up;
 }
@@ -164,14 +164,14 @@ void pending_commands_collect(struct queue *queue, enum thoroughness thoroughnes
     lock_acquire(&queue->object.lock);
     struct chain rest = {pending_commands->first, pending_commands->last, pending_commands->count}, pending = {0},
                  ended = {0};
-    size_t patience = thoroughness != COLLECT_QUICKLY ? SIZE_MAX : queue->order.in_order ? 1 : PATIENCE;
+    size_t lookahead = thoroughness != COLLECT_QUICKLY ? SIZE_MAX : queue->order.in_order ? 1 : QUICK_LOOKAHEAD;
     pending_commands->first = NULL;
     pending_commands->count = 0;
     lock_release(&queue->object.lock);
 
     while (*failed)
         failed = &(*failed)->next;
-    while (rest.first && pending.count < patience) {
+    while (rest.first && pending.count < lookahead) {
         struct pending_command *pending_command = pop(&rest);
         pending_command->status = pending_command_status(pending_command);
         if (pending_command->status < 0) {
@@ -179,7 +179,7 @@ void pending_commands_collect(struct queue *queue, enum thoroughness thoroughnes
             *failed = pending_command;
             failed = &pending_command->next;
         } else if (pending_command->status == CL_COMPLETE || thoroughness == COLLECT_FOR_GOOD) {
-            let_go(pending_command);
+            release_event_and_clock(pending_command);
             append(&ended, pending_command);
         } else {
             append(&pending, pending_command);

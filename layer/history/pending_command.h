@@ -2,8 +2,8 @@
  * their status is read at the next synchronisation. */
 #pragma once
 
-#include "objects/event.h"
 #include "objects/origin.h"
+#include "objects/queue.h"
 
 struct pending_command {
     struct pending_command *next;
@@ -14,12 +14,6 @@ struct pending_command {
     cl_int status;            /* of one that has failed */
     unsigned hidden_commands; /* level full: checks that follow it, and may show in the queue's reference count */
     cl_int upstream_failure;  /* the status of a failure, already reported, that this one depends on */
-};
-
-struct pending_commands {
-    struct pending_command *first, *last, *spare;
-    size_t count, spare_count, collect_at;
-    atomic_bool has_callbacks;
 };
 
 /* The status that every event of a context has after a fault on NVIDIA. Stands for any event that cannot be asked. */

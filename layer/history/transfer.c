@@ -1,3 +1,4 @@
+/* Examines the host memory of a non-blocking command when that is known to have ended. */
 #include "history/transfer.h"
 
 #include "base/allocate.h"
@@ -53,12 +54,13 @@ static bool is_unchanged(struct transfer *transfer)
     return false;
 }
 
-bool transfer_examine(struct transfer *transfer, struct stamp known, const struct caller *caller)
+static bool examine(struct stamp_watcher *watcher, struct stamp known, const struct caller *caller)
 {
+    struct transfer *transfer = (struct transfer *)watcher;
     if (transfer->kind == TRANSFER_READ_MAPPING) {
         /* Another thread's command may have reached the driver first, although it has the later tick. */
-        if (known.tick == transfer->stamp.tick || transfer->thread == thread_number())
-            mapping_take_checksum(transfer->memory, transfer->stamp);
+        if (known.tick == watcher->stamp.tick || transfer->thread == thread_number())
+            mapping_take_checksum(transfer->memory, transfer->base, watcher->stamp);
         return true;
     }
     if (may_have_unseen(UNSEEN_ORDER))
@@ -72,11 +74,18 @@ bool transfer_examine(struct transfer *transfer, struct stamp known, const struc
     return transfer->lifetime_state == LIFETIME_ALIVE_OR_UNKNOWN && is_unchanged(transfer);
 }
 
-void transfers_free(struct transfer *list)
+static void destroy(struct stamp_watcher *watcher)
 {
-    for (struct transfer *next; list; list = next) {
-        next = list->next;
-        object_drop((struct object *)list->memory);
-        free(list);
+    object_drop((struct object *)((struct transfer *)watcher)->memory);
+    free(watcher);
+}
+
+struct transfer *transfer_create(enum transfer_kind kind, struct stamp stamp)
+{
+    struct transfer *transfer = allocate(1, sizeof *transfer);
+    if (transfer) {
+        transfer->watcher = (struct stamp_watcher){NULL, stamp, examine, destroy};
+        transfer->kind = kind;
     }
+    return transfer;
 }

@@ -16,9 +16,8 @@ enum transfer_kind {
 };
 
 struct transfer {
-    struct transfer *next;
+    struct stamp_watcher watcher;
     enum transfer_kind kind;
-    struct stamp stamp;
     struct origin origin;
     unsigned generation; /* of the process */
     const char *base;
@@ -33,7 +32,7 @@ struct transfer {
     uint64_t checksum;
     struct change_mark mark;
 
-    /* What transfer_examine() found, if not a change. */
+    /* What its examination found, if not a change. */
     enum lifetime_state lifetime_state;
     const struct site *freed_at;
 };
@@ -44,7 +43,6 @@ bool checksum_box(const char *base, const struct box *box, uint64_t *checksum);
 /* Takes the checksum of a source, unless a command may yet write to it. */
 void transfer_watch_source(struct transfer *transfer);
 
-/* At its end, which `known` implies. False if the host has freed or changed the memory too early. */
-bool transfer_examine(struct transfer *transfer, struct stamp known, const struct caller *caller);
-
-void transfers_free(struct transfer *list);
+/* With a kind and a stamp, and all else zero; NULL when memory has run out. Its watcher finds a fault if the host has
+ * freed or changed the memory before the command's end. */
+struct transfer *transfer_create(enum transfer_kind kind, struct stamp stamp);

@@ -1,9 +1,8 @@
+/* Records of events and semaphores. */
 #include "objects/event.h"
 
 #include "driver/driver.h"
 #include "objects/queue.h"
-
-enum { MAX_AWAITED = 2048 }; /* sequences behind one wait list */
 
 void event_make_user_event(struct event *event)
 {
@@ -25,14 +24,6 @@ void event_dispose(struct object *object)
         event_queue(event)->hidden_children--;
     }
     moment_drop(&event->moment);
-}
-
-void clock_add_moment(struct clock **clock, const struct moment *moment)
-{
-    struct stamp stamp = moment->stamp;
-    clock_add_clock(clock, moment->after);
-    clock_add_stamps(clock, &stamp, 1);
-    clock_limit(*clock, MAX_AWAITED);
 }
 
 void semaphore_dispose(struct object *object)

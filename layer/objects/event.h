@@ -1,3 +1,4 @@
+/* Records of events and semaphores. */
 #pragma once
 
 #include "objects/object.h"
@@ -31,9 +32,6 @@ static inline struct queue *event_queue(const struct event *event)
 
 void event_make_user_event(struct event *event);
 void event_dispose(struct object *object);
-
-/* Adds the event, and all that it comes after, to a clock. */
-void clock_add_moment(struct clock **clock, const struct moment *moment);
 
 struct semaphore {
     struct object object;

@@ -1,11 +1,9 @@
+/* Records of buffers, images, pipes and shared allocations. */
 #include "objects/memory.h"
 
 #include "base/allocate.h"
 #include "base/sizes.h"
 #include "driver/driver.h"
-#include "history/accesses.h"
-#include "history/backing.h"
-#include "history/mapping.h"
 #include "instrument/guard/guard.h"
 #include "objects/context.h"
 
@@ -40,8 +38,6 @@ struct memory *memory_add(cl_mem handle, cl_mem_object_type type, cl_mem_flags f
 void memory_dispose(struct object *object)
 {
     struct memory *memory = (struct memory *)object;
-    if (memory->backing)
-        backing_remove(memory);
     if (memory->guard) {
         guard_dispose(memory->guard);
         memory->guard = NULL;
@@ -49,10 +45,6 @@ void memory_dispose(struct object *object)
     if (memory->image) {
         free(memory->image);
         memory->image = NULL;
-    }
-    if (memory->history || LOAD(memory->mappings)) {
-        history_dispose(memory);
-        mappings_dispose(memory);
     }
 }
 

@@ -40,10 +40,11 @@ struct memory {
     _Atomic uint8_t content_class, content_size; /* the elements of the host array that filled it */
     atomic_bool content_was_used;                /* by a kernel or the host */
     _Atomic(const struct site *) filled_at;
-    struct history *history;            /* under the lock */
-    _Atomic(struct mapping *) mappings; /* under the lock */
-    struct guard *guard;                /* level full, or poison */
-    struct backing *backing;            /* CL_MEM_USE_HOST_PTR */
+    struct history *history; /* under the lock */
+    struct sleeping_lock mappings_lock;
+    _Atomic(struct mappings *) mappings; /* NULL while there are none */
+    struct guard *guard;                 /* level full, or poison */
+    struct backing *backing;             /* CL_MEM_USE_HOST_PTR */
 };
 
 /* `whole` is NULL unless it is a view of another. */

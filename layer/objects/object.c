@@ -1,3 +1,4 @@
+/* The kinds of object, and the counts that decide how long a record lives. */
 #include "objects/object.h"
 
 #include "objects/context.h"
@@ -30,6 +31,14 @@ const struct kind_info kinds[OBJECT_KIND_COUNT] = {
     [OBJECT_SEMAPHORE] = {"semaphore", "clReleaseSemaphoreKHR", INVALID_SEMAPHORE, sizeof(struct semaphore),
                           semaphore_dispose},
 };
+
+static struct disposal *disposals[OBJECT_KIND_COUNT];
+
+void object_add_disposal(enum object_kind kind, struct disposal *disposal)
+{
+    disposal->next = disposals[kind];
+    disposals[kind] = disposal;
+}
 
 void *object_add(enum object_kind kind, void *handle, struct object *parent, const char *api, const struct site *site)
 {
@@ -90,6 +99,8 @@ void object_remove_dependent(struct object *object)
 {
     while (object && --object->dependents == 0) {
         struct object *parent = object->parent;
+        for (const struct disposal *disposal = disposals[object->kind]; disposal; disposal = disposal->next)
+            disposal->dispose(object);
         if (kinds[object->kind].dispose)
             kinds[object->kind].dispose(object);
         object_drop(object);

@@ -23,7 +23,7 @@ enum object_kind {
     OBJECT_KIND_COUNT
 };
 
-/* Three counts, each of which adds one to the next while it is above zero:
+/* An object has three counts. While one is above zero, it adds one to the next:
  *   references  the application's own; it may use the handle
  *   dependents     children and pending callbacks; the object exists in the driver, and the rest of the record is valid
  *   holds       the registry and other records; this header is valid, and says where the object was released */
@@ -87,3 +87,24 @@ void object_remove_dependent(struct object *object);
 /* These accept NULL. */
 void object_hold(struct object *object);
 void object_drop(struct object *object);
+
+/* How a feature frees the state that it has hung on a record. It runs before the record's own dispose(). */
+struct disposal {
+    void (*dispose)(struct object *object);
+    struct disposal *next;
+};
+
+/* Only for constructors. */
+void object_add_disposal(enum object_kind kind, struct disposal *disposal);
+
+/* The further arguments are kinds. */
+#define ON_DISPOSAL(function, ...)                                     \
+    __attribute__((constructor)) static void register_##function(void) \
+    {                                                                  \
+        static const enum object_kind wanted[] = {__VA_ARGS__};        \
+        static struct disposal disposals[LENGTH(wanted)];              \
+        for (size_t i = 0; i < LENGTH(wanted); i++) {                  \
+            disposals[i].dispose = function;                           \
+            object_add_disposal(wanted[i], &disposals[i]);             \
+        }                                                              \
+    }

@@ -1,3 +1,4 @@
+/* Records of command queues. */
 #include "objects/queue.h"
 
 #include "driver/driver.h"
@@ -22,31 +23,31 @@ struct queue *queue_add(cl_command_queue handle, struct context *context, struct
 void queue_dispose(struct object *object)
 {
     struct queue *queue = (struct queue *)object;
-    lock_acquire(&object->lock);
+    sleeping_lock_acquire(&queue->order_lock, LOCK_RANK_QUEUE_ORDER);
     order_close(&queue->order);
-    lock_release(&object->lock);
+    sleeping_lock_release(&queue->order_lock);
     object_remove_dependent(&queue->device->object);
 }
 
 struct moment queue_issue(struct queue *queue, enum command_role role, bool has_wait_list, struct clock *waits)
 {
-    lock_acquire(&queue->object.lock);
+    sleeping_lock_acquire(&queue->order_lock, LOCK_RANK_QUEUE_ORDER);
     struct moment moment = order_issue(&queue->order, role, has_wait_list, waits);
-    lock_release(&queue->object.lock);
+    sleeping_lock_release(&queue->order_lock);
     return moment;
 }
 
 struct moment queue_so_far(struct queue *queue)
 {
-    lock_acquire(&queue->object.lock);
+    sleeping_lock_acquire(&queue->order_lock, LOCK_RANK_QUEUE_ORDER);
     struct moment moment = order_so_far(&queue->order);
-    lock_release(&queue->object.lock);
+    sleeping_lock_release(&queue->order_lock);
     return moment;
 }
 
 void queue_flush(struct queue *queue)
 {
-    lock_acquire(&queue->object.lock);
+    sleeping_lock_acquire(&queue->order_lock, LOCK_RANK_QUEUE_ORDER);
     order_flush(&queue->order);
-    lock_release(&queue->object.lock);
+    sleeping_lock_release(&queue->order_lock);
 }

@@ -1,7 +1,8 @@
+/* Records of command queues. */
 #pragma once
 
-#include "history/pending_command.h"
 #include "objects/context.h"
+#include "objects/event.h"
 #include "order/queue_order.h"
 
 /* Level full: see instrument/guard/batch.h. The lists are under the queue's lock. */
@@ -10,6 +11,13 @@ struct batches {
     struct batch *spare;
     unsigned spare_count;
     atomic_bool were_used;
+};
+
+/* See history/pending_command.h. */
+struct pending_commands {
+    struct pending_command *first, *last, *spare;
+    size_t count, spare_count, collect_at;
+    atomic_bool has_callbacks;
 };
 
 struct queue {
@@ -21,16 +29,18 @@ struct queue {
     struct batches batches;
     atomic_uint hidden_children; /* events of level full, which may show in the reference count */
 
-    /* Under the lock. */
+    struct sleeping_lock order_lock;
     struct order order;
-    struct pending_commands pending_commands;
+    struct pending_commands pending_commands; /* under the lock */
 };
 
 struct queue *queue_add(cl_command_queue handle, struct context *context, struct device *device, const char *api,
                         const struct site *site);
 void queue_dispose(struct object *object);
 
-/* As in order.h, taking the lock. */
+/* As in order/queue_order.h, taking the lock. */
 struct moment queue_issue(struct queue *queue, enum command_role role, bool has_wait_list, struct clock *waits);
 struct moment queue_so_far(struct queue *queue);
 void queue_flush(struct queue *queue);
+
+#include "history/pending_command.h"

@@ -1,9 +1,18 @@
+/* Clocks as persistent binary tries over the numbers of sequences. A union skips the nodes that both sides share. */
 #include "order/clock.h"
 
 #include "base/allocate.h"
 
-/* Without a cap, n commands that each wait for a user event of their own would need memory of order n squared. */
-enum { MAX_USER_EVENTS = 64 };
+struct clock {
+    atomic_uint holds;
+    uint32_t prefix;           /* a leaf's number; for a branch, the bits above `bit` that all its numbers have */
+    uint32_t bit;              /* that tells the halves apart; 0 in a leaf */
+    atomic_uint absent_states; /* a bit for each stamp_state that no stamp here is in any more */
+    union {
+        struct stamp stamp;
+        struct clock *halves[2];
+    };
+};
 
 struct clock *clock_hold(struct clock *clock)
 {
@@ -14,132 +23,192 @@ struct clock *clock_hold(struct clock *clock)
 
 void clock_drop(struct clock *clock)
 {
-    if (clock && --clock->holds == 0)
-        free(clock);
-}
-
-static int compare_sequences(const void *left, const void *right)
-{
-    uintptr_t a = (uintptr_t)((const struct stamp *)left)->sequence;
-    uintptr_t b = (uintptr_t)((const struct stamp *)right)->sequence;
-    return (a > b) - (a < b);
+    if (!clock || --clock->holds)
+        return;
+    if (clock->bit) {
+        clock_drop(clock->halves[0]);
+        clock_drop(clock->halves[1]);
+    }
+    free(clock);
 }
 
 bool clock_has(const struct clock *clock, struct stamp stamp)
 {
-    const struct stamp *found =
-        clock ? bsearch(&stamp, clock->stamps, clock->count, sizeof stamp, compare_sequences) : NULL;
-    return found && stamp.tick <= found->tick;
+    if (!clock || !stamp.sequence)
+        return false;
+    while (clock->bit)
+        clock = clock->halves[(stamp.sequence->number & clock->bit) != 0];
+    return clock->stamp.sequence == stamp.sequence && stamp.tick <= clock->stamp.tick;
 }
 
-static void append(struct clock *clock, struct stamp stamp, size_t *user_events)
+static bool lacks(const struct clock *clock, enum stamp_state state)
 {
-    if (stamp_is_complete(stamp))
-        return;
-    if (sequence_is_user_event(stamp.sequence) && ++*user_events > MAX_USER_EVENTS)
-        user_event_mark_untracked(stamp);
-    else
-        clock->stamps[clock->count++] = stamp;
+    return clock->absent_states >> state & 1;
 }
 
-/* How many sequences the two have between them. */
-static size_t union_size(const struct stamp *a, const struct stamp *a_end, const struct stamp *b,
-                         const struct stamp *b_end)
+static uint32_t bits_above(uint32_t number, uint32_t bit)
 {
-    size_t count = 0;
-    for (; a < a_end && b < b_end; count++) {
-        int order = compare_sequences(a, b);
-        a += order <= 0;
-        b += order >= 0;
+    return number & ~(bit | (bit - 1));
+}
+
+/* Takes the holds on both. Their numbers first differ in a bit above their own. */
+static struct clock *branch(struct clock *a, struct clock *b)
+{
+    if (!a || !b)
+        return a ? a : b;
+    struct clock *clock = allocate(1, sizeof *clock);
+    if (!clock) {
+        /* To lose a part of the order would make up races. */
+        moment_forget(&(struct moment){.after = b});
+        clock_drop(b);
+        return a;
     }
-    return count + (size_t)(a_end - a) + (size_t)(b_end - b);
+    clock->bit = UINT32_C(1) << (31 - __builtin_clz(a->prefix ^ b->prefix));
+    clock->prefix = bits_above(a->prefix, clock->bit);
+    clock->halves[(a->prefix & clock->bit) != 0] = a;
+    clock->halves[(b->prefix & clock->bit) != 0] = b;
+    STORE(clock->absent_states, a->absent_states & b->absent_states);
+    STORE(clock->holds, 1);
+    return clock;
 }
 
-static void merge(struct clock **clock, const struct stamp *stamps, size_t count)
+static bool has_halves(const struct clock *clock, struct clock *const halves[2])
 {
-    const struct stamp *added = stamps, *added_end = stamps + count;
-    while (added < added_end && (stamp_is_complete(*added) || clock_has(*clock, *added)))
-        added++;
-    if (added == added_end)
-        return;
+    return clock->bit && clock->halves[0] == halves[0] && clock->halves[1] == halves[1];
+}
 
-    const struct stamp *old = *clock ? (*clock)->stamps : added_end;
-    const struct stamp *old_end = *clock ? old + (*clock)->count : added_end;
-    struct clock *merged = allocate(1, sizeof *merged + union_size(old, old_end, added, added_end) * sizeof *stamps);
-    if (!merged)
-        return;
-    size_t user_events = 0;
-    while (old < old_end || added < added_end) {
-        int order = old == old_end ? 1 : added == added_end ? -1 : compare_sequences(old, added);
-        append(merged, order < 0 || (order == 0 && old->tick > added->tick) ? *old : *added, &user_events);
-        old += order <= 0;
-        added += order >= 0;
+static bool is_obsolete(const struct clock *clock)
+{
+    return !clock || (clock->bit ? lacks(clock, STAMP_NOT_SYNCHRONISED) : stamp_is_synchronised(clock->stamp));
+}
+
+/* Returns a new hold. Where either would do, it uses the nodes of `b`, so that clocks which meet often come to share.
+ */
+static struct clock *unite(struct clock *a, struct clock *b)
+{
+    if (a == b || is_obsolete(a))
+        return is_obsolete(b) ? NULL : clock_hold(b);
+    if (is_obsolete(b))
+        return clock_hold(a);
+    struct clock *wide = a->bit > b->bit ? a : b, *narrow = wide == a ? b : a;
+    if ((wide->bit ? bits_above(narrow->prefix, wide->bit) : narrow->prefix) != wide->prefix)
+        return branch(clock_hold(a), clock_hold(b));
+    if (!wide->bit)
+        return clock_hold(a->stamp.tick > b->stamp.tick ? a : b);
+
+    struct clock *halves[2];
+    for (unsigned side = 0; side < 2; side++) {
+        bool is_on_side = ((narrow->prefix & wide->bit) != 0) == side;
+        struct clock *own = wide->halves[side];
+        struct clock *other = narrow->bit == wide->bit ? narrow->halves[side] : is_on_side ? narrow : NULL;
+        halves[side] = wide == a ? unite(own, other) : unite(other, own);
     }
-    merged->has_user_events = user_events > 0;
-    STORE(merged->holds, 1);
+    struct clock *same = has_halves(b, halves) ? b : has_halves(a, halves) ? a : NULL;
+    if (!same)
+        return branch(halves[0], halves[1]);
+    clock_drop(halves[0]);
+    clock_drop(halves[1]);
+    return clock_hold(same);
+}
+
+void clock_add_clock(struct clock **clock, struct clock *other)
+{
+    if (!other || other == *clock)
+        return;
+    struct clock *united = unite(*clock, other);
     clock_drop(*clock);
-    *clock = merged;
+    *clock = united;
 }
 
-void clock_add_stamps(struct clock **clock, struct stamp *stamps, size_t count)
+void clock_add_stamp(struct clock **clock, struct stamp stamp)
 {
-    if (count > 1)
-        qsort(stamps, count, sizeof *stamps, compare_sequences);
-    merge(clock, stamps, count);
+    if (stamp_is_synchronised(stamp) || clock_has(*clock, stamp))
+        return;
+    struct clock *leaf = allocate(1, sizeof *leaf);
+    if (!leaf) {
+        moment_forget(&(struct moment){.stamp = stamp});
+        return;
+    }
+    leaf->prefix = stamp.sequence->number;
+    leaf->stamp = stamp;
+    STORE(leaf->holds, 1);
+    clock_add_clock(clock, leaf);
+    clock_drop(leaf);
 }
 
-void clock_add_clock(struct clock **clock, const struct clock *other)
+void clock_add_moment(struct clock **clock, const struct moment *moment)
 {
-    if (!*clock)
-        *clock = clock_hold((struct clock *)other);
-    else if (other && other != *clock)
-        merge(clock, other->stamps, other->count);
+    clock_add_clock(clock, moment->after);
+    clock_add_stamp(clock, moment->stamp);
+}
+
+static bool is_in_state(struct stamp stamp, enum stamp_state state)
+{
+    switch (state) {
+    case STAMP_NOT_SYNCHRONISED:
+        return !stamp_is_synchronised(stamp);
+    case STAMP_NOT_COMPLETE:
+        return !stamp_is_complete(stamp);
+    case STAMP_COMMAND_MAY_BE_RUNNING:
+        return !stamp_has_really_ended(stamp) && !sequence_is_user_event(stamp.sequence);
+    case STAMP_UNFLUSHED_COMMAND:
+        return stamp_is_unflushed_command(stamp);
+    case STAMP_UNSET_USER_EVENT:
+        return stamp_is_unset_user_event(stamp);
+    }
+    return false;
+}
+
+struct stamp clock_find(struct clock *clock, enum stamp_state state, stamp_filter *accepts, void *data)
+{
+    struct stamp found = {0};
+    if (!clock || lacks(clock, state))
+        return found;
+    for (unsigned side = 0; clock->bit && side < 2 && !found.sequence; side++)
+        found = clock_find(clock->halves[side], state, accepts, data);
+    if (!clock->bit && is_in_state(clock->stamp, state) && (!accepts || accepts(clock->stamp, data)))
+        return clock->stamp;
+    if (clock->bit ? lacks(clock->halves[0], state) && lacks(clock->halves[1], state)
+                   : !is_in_state(clock->stamp, state))
+        clock->absent_states |= 1U << state;
+    return found;
 }
 
 void clock_prune(struct clock **clock)
 {
-    for (size_t i = 0; *clock && i < (*clock)->count; i++) {
-        if (!stamp_is_complete((*clock)->stamps[i]))
-            return;
-    }
+    if (clock_find(*clock, STAMP_NOT_SYNCHRONISED, NULL, NULL).sequence)
+        return;
     clock_drop(*clock);
     *clock = NULL;
 }
 
-void clock_limit(struct clock *clock, size_t limit)
+/* A command can end, in failure, while one of its user events is still unset. Only the host sets those. */
+static bool end_command(struct stamp stamp, void *completion)
 {
-    if (clock && clock->count > limit)
-        moment_forget(&(struct moment){.after = clock});
+    if (stamp_is_unset_user_event(stamp))
+        return false;
+    if (completion)
+        stamp_complete(stamp, completion);
+    else
+        stamp_forget(stamp);
+    return false;
 }
 
-struct stamp clock_unset_user_event(const struct clock *clock)
+void moment_complete(const struct moment *moment, struct completion *completion)
 {
-    for (size_t i = 0; clock && clock->has_user_events && i < clock->count; i++) {
-        if (stamp_is_unset_user_event(clock->stamps[i]))
-            return clock->stamps[i];
-    }
-    return (struct stamp){0};
-}
-
-/* A command can end, in failure, while one of its user events is still closed. Only the host opens those. */
-static void complete(const struct moment *moment, const struct caller *caller, struct transfer **broken)
-{
-    for (size_t i = 0; moment->after && i < moment->after->count; i++) {
-        if (!stamp_is_unset_user_event(moment->after->stamps[i]))
-            stamp_complete(moment->after->stamps[i], caller, broken);
-    }
-    if (!stamp_is_unset_user_event(moment->stamp))
-        stamp_complete(moment->stamp, caller, broken);
-}
-
-struct transfer *moment_complete(const struct moment *moment, const struct caller *caller)
-{
-    struct transfer *broken = NULL;
-    complete(moment, caller, &broken);
-    return broken;
+    clock_find(moment->after, completion->is_polled ? STAMP_NOT_COMPLETE : STAMP_NOT_SYNCHRONISED, end_command,
+               completion);
+    end_command(moment->stamp, completion);
 }
 
 void moment_forget(const struct moment *moment)
 {
-    complete(moment, NULL, NULL);
+    clock_find(moment->after, STAMP_NOT_SYNCHRONISED, end_command, NULL);
+    end_command(moment->stamp, NULL);
+}
+
+bool moment_has_really_ended(const struct moment *moment)
+{
+    return stamp_has_really_ended(moment->stamp) &&
+           !clock_find(moment->after, STAMP_COMMAND_MAY_BE_RUNNING, NULL, NULL).sequence;
 }

@@ -1,4 +1,4 @@
-/* The order that one queue gives its commands. The caller holds the queue's lock. */
+/* The order that one queue gives its commands. The caller holds the queue's order_lock. */
 #pragma once
 
 #include "order/clock.h"
@@ -14,8 +14,8 @@ struct order {
     const struct site *created;
     struct sequence **chains; /* one, if in order */
     size_t chain_count, chain_capacity, next_chain;
-    struct clock *floor;     /* what every new command comes after */
-    struct clock *inherited; /* what any command so far came after */
+    struct clock *before_new; /* what every new command comes after */
+    struct clock *inherited;  /* what any command so far came after */
 };
 
 /* Places a new command after `waits`, whose hold it takes. */

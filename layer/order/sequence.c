@@ -1,30 +1,29 @@
+/* The pool of sequences, and what happens when their commands complete. */
 #include "order/sequence.h"
 
 #include "base/allocate.h"
 #include "base/thread.h"
-#include "history/transfer.h"
 
 #include <string.h>
 
 enum {
-    MAX_ORPHANS = 256,    /* closed sequences whose last commands nobody has waited for */
-    MAX_TRANSFERS = 1024, /* on one sequence */
+    MAX_CLOSED_PENDING = 256, /* closed sequences whose last commands nobody has waited for */
+    MAX_WATCHERS = 1024,      /* on one sequence */
 };
 
 LOCK_THAT_DELAYS_FORK(pool_lock)
-static struct sequence *all, *spare, *first_orphan, *last_orphan;
-static size_t orphan_count;
-static atomic_uint unseen_user_events;
+static struct sequence *all, *spare, *first_closed, *last_closed;
+static size_t closed_count;
 static _Thread_local unsigned own_ticks;
 
-static struct sequence *pop_orphan(void)
+static struct sequence *pop_closed(void)
 {
-    struct sequence *orphan = first_orphan;
-    if (!orphan || (orphan_count < MAX_ORPHANS && !stamp_is_complete(sequence_last(orphan))))
+    struct sequence *closed = first_closed;
+    if (!closed || (closed_count < MAX_CLOSED_PENDING && !stamp_is_complete(sequence_last(closed))))
         return NULL;
-    first_orphan = orphan->next;
-    orphan_count--;
-    return orphan;
+    first_closed = closed->next;
+    closed_count--;
+    return closed;
 }
 
 static struct sequence *take_sequence(void)
@@ -34,12 +33,13 @@ static struct sequence *take_sequence(void)
         spare = sequence->next;
         return sequence;
     }
-    sequence = pop_orphan();
+    sequence = pop_closed();
     if (sequence)
         return sequence;
     sequence = aligned_alloc(_Alignof(struct sequence), sizeof *sequence);
     if (sequence) {
         memset(sequence, 0, sizeof *sequence);
+        sequence->number = all ? all->number + 1 : 0;
         sequence->next_of_all = all;
         all = sequence;
     }
@@ -69,9 +69,9 @@ void sequence_close(struct sequence *sequence)
         spare = sequence;
     } else {
         sequence->next = NULL;
-        *(first_orphan ? &last_orphan->next : &first_orphan) = sequence;
-        last_orphan = sequence;
-        orphan_count++;
+        *(first_closed ? &last_closed->next : &first_closed) = sequence;
+        last_closed = sequence;
+        closed_count++;
     }
     lock_release(&pool_lock);
 }
@@ -89,93 +89,97 @@ unsigned ticks_of_this_thread(void)
     return own_ticks;
 }
 
-static struct transfer *pop_transfer(struct sequence *sequence)
+static struct stamp_watcher *pop_watcher(struct sequence *sequence)
 {
-    struct transfer *transfer = sequence->first_transfer;
-    sequence->first_transfer = transfer->next;
-    sequence->transfer_count--;
-    return transfer;
+    struct stamp_watcher *watcher = sequence->first_watcher;
+    sequence->first_watcher = watcher->next;
+    sequence->watcher_count--;
+    return watcher;
 }
 
-void stamp_complete(struct stamp stamp, const struct caller *caller, struct transfer **broken)
+void stamp_watchers_destroy(struct stamp_watcher *list)
 {
-    if (stamp_is_complete(stamp))
-        return;
-    /* Transfers are examined under the lock: another thread that learns the same must not go on, and reuse their
-     * memory, before that is over. */
+    for (struct stamp_watcher *next; list; list = next) {
+        next = list->next;
+        list->destroy(list);
+    }
+}
+
+static void raise_to(_Atomic uint64_t *counter, uint64_t tick)
+{
+    if (tick > LOAD(*counter))
+        atomic_store_explicit(counter, tick, memory_order_release);
+}
+
+/* Without a completion, forgets the command. */
+static void advance(struct stamp stamp, struct completion *completion)
+{
+    /* Watchers are examined under the lock: another thread that learns the same must not go on, and reuse the memory
+     * that they look at, before that is over. */
     struct sequence *sequence = stamp.sequence;
-    struct transfer *settled = NULL;
-    lock_acquire(&sequence->lock);
-    while (sequence->first_transfer && sequence->first_transfer->stamp.tick <= stamp.tick) {
-        struct transfer *transfer = pop_transfer(sequence);
-        struct transfer **list = broken && !transfer_examine(transfer, stamp, caller) ? broken : &settled;
-        transfer->next = *list;
-        *list = transfer;
+    struct stamp_watcher *done = NULL;
+    sleeping_lock_acquire(&sequence->lock, LOCK_RANK_SEQUENCE);
+    while (sequence->first_watcher && sequence->first_watcher->stamp.tick <= stamp.tick) {
+        struct stamp_watcher *watcher = pop_watcher(sequence);
+        bool is_faulty = completion && !watcher->examine(watcher, stamp, completion->caller);
+        struct stamp_watcher **list = is_faulty ? &completion->faulty : &done;
+        watcher->next = *list;
+        *list = watcher;
     }
-    if (stamp.tick > LOAD(sequence->completed)) {
-        atomic_store_explicit(&sequence->completed, stamp.tick, memory_order_release);
-        if (LOAD(sequence->is_unseen) && atomic_exchange(&sequence->is_unseen, false))
-            unseen_user_events--;
-    }
-    lock_release(&sequence->lock);
-    transfers_free(settled);
+    if (!completion && !stamp_is_complete(stamp))
+        sequence->forgotten = stamp.tick;
+    raise_to(&sequence->completed, stamp.tick);
+    if (!completion || !completion->is_polled)
+        raise_to(&sequence->synchronised, stamp.tick);
+    sleeping_lock_release(&sequence->lock);
+    stamp_watchers_destroy(done);
+}
+
+void stamp_complete(struct stamp stamp, struct completion *completion)
+{
+    if (!(completion->is_polled ? stamp_is_complete(stamp) : stamp_is_synchronised(stamp)))
+        advance(stamp, completion);
 }
 
 void stamp_forget(struct stamp stamp)
 {
-    if (!stamp_is_complete(stamp))
-        stamp.sequence->forgotten = stamp.tick;
-    stamp_complete(stamp, NULL, NULL);
+    if (!stamp_is_synchronised(stamp))
+        advance(stamp, NULL);
 }
 
-void sequence_add_transfer(struct transfer *transfer)
+void stamp_watch(struct stamp_watcher *watcher)
 {
-    struct sequence *sequence = transfer->stamp.sequence;
-    struct transfer *dropped = transfer;
-    transfer->next = NULL;
-    lock_acquire(&sequence->lock);
+    struct sequence *sequence = watcher->stamp.sequence;
+    struct stamp_watcher *dropped = watcher;
+    watcher->next = NULL;
+    sleeping_lock_acquire(&sequence->lock, LOCK_RANK_SEQUENCE);
     /* Threads that share a queue may arrive out of turn. */
-    bool in_turn = !sequence->first_transfer || sequence->last_transfer->stamp.tick <= transfer->stamp.tick;
-    if (in_turn && !stamp_is_complete(transfer->stamp)) {
-        *(sequence->first_transfer ? &sequence->last_transfer->next : &sequence->first_transfer) = transfer;
-        sequence->last_transfer = transfer;
-        dropped = ++sequence->transfer_count > MAX_TRANSFERS ? pop_transfer(sequence) : NULL;
+    bool in_turn = !sequence->first_watcher || sequence->last_watcher->stamp.tick <= watcher->stamp.tick;
+    if (in_turn && !stamp_is_complete(watcher->stamp)) {
+        *(sequence->first_watcher ? &sequence->last_watcher->next : &sequence->first_watcher) = watcher;
+        sequence->last_watcher = watcher;
+        dropped = ++sequence->watcher_count > MAX_WATCHERS ? pop_watcher(sequence) : NULL;
     }
-    lock_release(&sequence->lock);
-    if (dropped) {
-        dropped->next = NULL;
-        transfers_free(dropped);
-    }
+    sleeping_lock_release(&sequence->lock);
+    if (dropped)
+        dropped->destroy(dropped);
 }
 
-struct transfer *sequences_take_transfers(void)
+struct stamp_watcher *stamp_watchers_take_all(void)
 {
-    struct transfer *taken = NULL;
+    struct stamp_watcher *taken = NULL;
     lock_acquire(&pool_lock);
     struct sequence *first = all;
     lock_release(&pool_lock);
     for (struct sequence *sequence = first; sequence; sequence = sequence->next_of_all) {
-        lock_acquire(&sequence->lock);
-        if (sequence->first_transfer) {
-            sequence->last_transfer->next = taken;
-            taken = sequence->first_transfer;
-            sequence->first_transfer = NULL;
-            sequence->transfer_count = 0;
+        sleeping_lock_acquire(&sequence->lock, LOCK_RANK_SEQUENCE);
+        if (sequence->first_watcher) {
+            sequence->last_watcher->next = taken;
+            taken = sequence->first_watcher;
+            sequence->first_watcher = NULL;
+            sequence->watcher_count = 0;
         }
-        lock_release(&sequence->lock);
+        sleeping_lock_release(&sequence->lock);
     }
     return taken;
-}
-
-void user_event_mark_untracked(struct stamp user_event)
-{
-    lock_acquire(&user_event.sequence->lock);
-    if (!stamp_is_complete(user_event) && !atomic_exchange(&user_event.sequence->is_unseen, true))
-        unseen_user_events++;
-    lock_release(&user_event.sequence->lock);
-}
-
-bool has_untracked_user_events(void)
-{
-    return LOAD(unseen_user_events) > 0;
 }

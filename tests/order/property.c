@@ -274,8 +274,9 @@ static void read_findings(void)
     size_t capacity = 0;
     for (clearerr(log_file); getline(&line, &capacity, log_file) > 0;) {
         json_t *record = json_loads(line, 0, NULL);
-        if (json_object_get(record, "severity")) {
-            EXPECT(strcmp(json_string_value(json_object_get(record, "rule")), "sync/race") == 0);
+        const char *rule = json_string_value(json_object_get(record, "rule"));
+        if (json_object_get(record, "severity") && strcmp(rule, "sync/polled-order") != 0) {
+            EXPECT(strcmp(rule, "sync/race") == 0);
             nodes[spelled_number(json_object_get(record, "stack"))].is_reported = true;
         }
         json_decref(record);

@@ -9,6 +9,7 @@
 #include "validate/api/pointer.h"
 #include "validate/sync/failure.h"
 #include "validate/sync/race_deferred.h"
+#include "validate/sync/stall.h"
 #include "validate/sync/transfers.h"
 
 typedef void(CL_CALLBACK *event_function)(cl_event event, cl_int status, void *user_data);
@@ -69,7 +70,10 @@ static void learn_status(struct call *call, struct event *event, cl_int status)
         moment_forget(&moment);
     } else if (status <= CL_RUNNING && moment.stamp.sequence) {
         moment.stamp.tick -= status == CL_RUNNING; /* so what it waited for is complete */
-        check_completion(call, &moment);
+        if (call)
+            check_polled_completion(call, &moment);
+        else
+            check_completion(NULL, &moment);
     }
 }
 

@@ -5,6 +5,7 @@
 #include "instrument/guard/batch.h"
 #include "validate/api/pointer.h"
 #include "validate/sync/failure.h"
+#include "validate/sync/stall.h"
 
 static cl_int CL_API_CALL flush(cl_command_queue command_queue)
 {

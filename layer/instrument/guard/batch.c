@@ -178,20 +178,11 @@ static void await(struct batch *batch, uint64_t deadline)
     }
 }
 
-static bool has_really_ended(const struct moment *moment)
-{
-    bool has_ended = stamp_has_really_ended(moment->stamp);
-    for (size_t i = 0; has_ended && moment->after && i < moment->after->count; i++) {
-        struct stamp stamp = moment->after->stamps[i];
-        has_ended = stamp_has_really_ended(stamp) || sequence_is_user_event(stamp.sequence);
-    }
-    return has_ended;
-}
-
 /* All that comes before the fence is over, so that is a matter of microseconds. */
 static bool is_due(const struct batch *batch)
 {
-    return !batch->was_awaited && ((options.sync && !batch->context->may_stall) || has_really_ended(&batch->moment)) &&
+    return !batch->was_awaited &&
+           ((options.sync && !batch->context->may_stall) || moment_has_really_ended(&batch->moment)) &&
            !moment_is_blocked(&batch->moment);
 }
 

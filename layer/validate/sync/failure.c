@@ -1,3 +1,4 @@
+/* Reports commands that failed or were cancelled, each with those that failed because of it. */
 #include "validate/sync/failure.h"
 
 #include "base/text.h"
@@ -14,7 +15,7 @@ struct dependents {
 };
 
 /* What drivers give the commands behind one that failed, if not its own status. */
-static bool is_excused(cl_int status, cl_int upstream_failure)
+static bool follows_from(cl_int status, cl_int upstream_failure)
 {
     return upstream_failure &&
            (status == upstream_failure || status == -1 || status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
@@ -65,7 +66,7 @@ static void note_others(struct finding *finding, size_t count, const char *what)
 }
 
 /* One that is not settled yet, and waits for no other such. */
-static struct pending_command *find_root(struct pending_command *failed)
+static struct pending_command *find_first_cause(struct pending_command *failed)
 {
     struct pending_command *root = NULL;
     for (struct pending_command *pending_command = failed; pending_command; pending_command = pending_command->next) {
@@ -76,12 +77,13 @@ static struct pending_command *find_root(struct pending_command *failed)
 }
 
 /* Settles the root, and what failed or will fail because of it. Returns how many that are. */
-static size_t fold(struct context *context, struct pending_command *failed, struct pending_command *root, cl_int cause)
+static size_t settle_with_dependents(struct context *context, struct pending_command *failed,
+                                     struct pending_command *root, cl_int cause)
 {
     size_t folded = find_dependents(context, root->moment.stamp, cause).count;
     root->status = CL_COMPLETE;
     for (struct pending_command *pending_command = failed; pending_command; pending_command = pending_command->next) {
-        if (is_excused(pending_command->status, cause) &&
+        if (follows_from(pending_command->status, cause) &&
             moment_follows(&pending_command->moment, root->moment.stamp)) {
             pending_command->status = CL_COMPLETE;
             folded++;
@@ -102,12 +104,12 @@ static void report_failure(struct context *context, const struct origin *origin,
 
 static void report_failures(struct context *context, struct pending_command *failed)
 {
-    for (struct pending_command *root; (root = find_root(failed));) {
+    for (struct pending_command *root; (root = find_first_cause(failed));) {
         cl_int status = root->status;
-        if (is_excused(status, root->upstream_failure))
-            fold(context, failed, root, root->upstream_failure);
+        if (follows_from(status, root->upstream_failure))
+            settle_with_dependents(context, failed, root, root->upstream_failure);
         else
-            report_failure(context, &root->origin, status, fold(context, failed, root, status));
+            report_failure(context, &root->origin, status, settle_with_dependents(context, failed, root, status));
     }
 }
 
@@ -124,7 +126,7 @@ static void collect(struct queue *queue, void *data)
         context_unlist_queue(queue->object.context, queue);
 }
 
-static void judge(struct context *context, struct pending_command *failed)
+static void report_collected(struct context *context, struct pending_command *failed)
 {
     for (struct pending_command *pending_command = failed; pending_command; pending_command = pending_command->next) {
         mark_failed(pending_command->event, pending_command->status);
@@ -148,14 +150,14 @@ void check_pending_commands(struct queue *queue, enum thoroughness thoroughness)
     /* The cause may be on another queue. */
     collection.thoroughness = COLLECT_THOROUGHLY;
     context_visit_queues(context, SIZE_MAX, collect, &collection);
-    judge(context, collection.failed);
+    report_collected(context, collection.failed);
 }
 
 void check_context_pending_commands(struct context *context, enum thoroughness thoroughness)
 {
     struct collection collection = {thoroughness, NULL};
     context_visit_queues(context, SIZE_MAX, collect, &collection);
-    judge(context, collection.failed);
+    report_collected(context, collection.failed);
 }
 
 void explain_by_failure(struct call *call)

@@ -1,3 +1,4 @@
+/* Recognises a device fault, and lists the commands that may have caused it. */
 #include "validate/sync/fault.h"
 
 #include "base/text.h"

@@ -1,6 +1,6 @@
+/* Checks maps, unmaps and commands against the regions that are mapped. */
 #include "validate/sync/map.h"
 
-#include "base/allocate.h"
 #include "base/thread.h"
 #include "call/finding.h"
 #include "driver/unseen_effects.h"
@@ -12,40 +12,35 @@
 #include "validate/api/handle.h"
 #include "validate/api/memory_flags.h"
 
+/* An access that is compared with the mappings. */
 struct attempt {
-    const struct command *command;
+    struct command *command;
     const struct access *access;
     bool looks_further; /* for a mapping that starts past the pointer that a kernel was given */
 };
 
-struct target {
-    const struct memory *memory;
-    const char *pointer;
-};
-
 /* The limits hold when a command runs, and a map behind a user event may run after it. */
-static bool is_in_the_way(const struct mapping *mapping, const void *data)
+static bool is_in_the_way(struct mapping *mapping, void *data)
 {
     const struct attempt *attempt = data;
-    bool writes = attempt->access->use != USE_READ;
-    bool conflicts = attempt->command->kind == COMMAND_MAP ? writes && mapping->writes : writes || mapping->writes;
     bool is_further = access_is_open_ended(attempt->access) && mapping->box.offset > attempt->access->box.offset;
-    return conflicts && is_further == attempt->looks_further && boxes_overlap(&mapping->box, &attempt->access->box) &&
-           (!mapping->was_blocked || stamp_is_complete(mapping->stamp) ||
-            moment_follows(&attempt->command->moment, mapping->stamp));
+    return is_further == attempt->looks_further && (!mapping->was_blocked || stamp_is_complete(mapping->stamp) ||
+                                                    moment_follows(&attempt->command->moment, mapping->stamp));
 }
 
-static bool is_exactly(const struct mapping *mapping, const void *data)
+static struct mapping_target mapped_at(const struct memory *memory, const void *pointer)
 {
-    const struct target *target = data;
-    return mapping->memory == target->memory && (!target->pointer || mapping->pointer == target->pointer);
+    return (struct mapping_target){memory, pointer, true};
 }
 
-static bool is_around(const struct mapping *mapping, const void *data)
+static struct mapping_target mapped_around(const struct memory *memory, const void *pointer)
 {
-    const struct target *target = data;
-    return mapping->memory == target->memory &&
-           (uintptr_t)target->pointer - (uintptr_t)mapping->pointer <= box_end(&mapping->host_box);
+    return (struct mapping_target){memory, pointer, false};
+}
+
+static struct mapping_target mapped_anywhere(const struct memory *memory)
+{
+    return (struct mapping_target){memory, NULL, false};
 }
 
 /* opencl.hpp's SVM allocator maps all that it allocates, behind the program's back, and frees it as it is. Without
@@ -92,21 +87,31 @@ static COLD void report_in_the_way(struct command *command, const struct attempt
     finding_close(finding);
 }
 
+static bool note_conflicting_command(struct mapping *mapping, void *data)
+{
+    const struct attempt *attempt = data;
+    if (is_in_the_way(mapping, data))
+        mapping->conflicting_command = (struct conflicting_command){
+            command_origin(attempt->command), attempt->command->moment.stamp, attempt->access->use};
+    return false;
+}
+
 static void check_access(struct command *command, const struct access *access)
 {
+    bool is_map = command->kind == COMMAND_MAP, writes = access->use != USE_READ;
+    if (is_map && (!writes || moment_is_blocked(&command->moment)))
+        return;
+    enum mapping_kinds kinds = writes && !is_map ? ALL_MAPPINGS : WRITING_MAPPINGS;
     struct memory *root = access->memory->root;
     struct attempt near = {command, access, false}, far = {command, access, true};
     struct mapping mapping;
-    if (moment_is_blocked(&command->moment)) {
-        if (command->kind != COMMAND_MAP)
-            mapping_note_conflicting_command(
-                root, is_in_the_way, &near,
-                (struct conflicting_command){command_origin(command), command->moment.stamp, access->use});
-    } else if (mapping_find(root, is_in_the_way, &near, &mapping)) {
+    if (moment_is_blocked(&command->moment))
+        mapping_find_overlapping(root, &access->box, kinds, note_conflicting_command, &near, NULL);
+    else if (mapping_find_overlapping(root, &access->box, kinds, is_in_the_way, &near, &mapping))
         report_in_the_way(command, &near, &mapping);
-    } else if (access_is_open_ended(access) && mapping_find(root, is_in_the_way, &far, &mapping)) {
+    else if (access_is_open_ended(access) &&
+             mapping_find_overlapping(root, &access->box, kinds, is_in_the_way, &far, &mapping))
         report_in_the_way(command, &far, &mapping);
-    }
 }
 
 /* A command behind a user event could have waited for the unmap, but not if the unmap waits for it. */
@@ -132,7 +137,7 @@ void check_mappings(struct command *command)
         check_conflicting_command(command, command->unmapped);
     FOR_EACH_ACCESS (access, command) {
         struct memory *root = access->memory->root;
-        if (LIKELY(!LOAD(root->mappings)))
+        if (LIKELY(!has_mappings(root)))
             continue;
         if (command->kind != COMMAND_UNMAP && !access->is_host_side && !may_have_unseen(UNSEEN_MAPPINGS))
             check_access(command, access);
@@ -141,20 +146,16 @@ void check_mappings(struct command *command)
     }
 }
 
-static bool writes_there(const struct mapping *mapping, const void *box)
+static void await_checksum(struct command *command, struct memory *root, const void *pointer)
 {
-    return mapping->writes && boxes_overlap(&mapping->box, box);
-}
-
-static void await_checksum(struct command *command, struct memory *root)
-{
-    struct transfer *transfer = allocate(1, sizeof *transfer);
+    struct transfer *transfer = transfer_create(TRANSFER_READ_MAPPING, command->moment.stamp);
     if (!transfer)
         return;
     object_hold(&root->object);
-    *transfer = (struct transfer){
-        .kind = TRANSFER_READ_MAPPING, .stamp = command->moment.stamp, .memory = root, .thread = thread_number()};
-    sequence_add_transfer(transfer);
+    transfer->memory = root;
+    transfer->base = pointer;
+    transfer->thread = thread_number();
+    stamp_watch(&transfer->watcher);
 }
 
 void record_mapping(struct command *command, const void *pointer, struct box host_box)
@@ -178,17 +179,16 @@ void record_mapping(struct command *command, const void *pointer, struct box hos
         mapping.mark = change_mark_now();
     }
     /* Drivers do not count the maps of SVM, so one unmap may end them all. */
-    if (access->memory->object.kind == OBJECT_SVM &&
-        mapping_remove(root, is_exactly, &(struct target){access->memory, pointer}, &other))
+    if (access->memory->object.kind == OBJECT_SVM && mapping_remove(mapped_at(access->memory, pointer), &other))
         mapping.repeats = other.repeats + 1;
     /* Where the host owns the memory, it may have other ways to it. */
     mapping.wants_checksum = options.features.checksums && !mapping.writes && !svm_is_fine_grained(root) &&
                              !(root->backing && LOAD(root->backing->has_aliases)) &&
-                             !mapping_find(root, writes_there, &access->box, &other);
+                             !mapping_find_overlapping(root, &access->box, WRITING_MAPPINGS, NULL, NULL, NULL);
     if (!svm_is_fine_grained(access->memory))
         mapping_add(root, &mapping);
     if (mapping.wants_checksum)
-        await_checksum(command, root);
+        await_checksum(command, root, pointer);
 }
 
 static COLD void report_not_mapped(struct call *call, struct memory *memory, const void *pointer)
@@ -196,11 +196,11 @@ static COLD void report_not_mapped(struct call *call, struct memory *memory, con
     struct mapping near;
     struct finding *finding = finding_open(call, RULE_MAP_NOT_MAPPED);
     finding_message(finding, "%s is given %p, where the %s is not mapped", call->api, pointer, memory_name(memory));
-    if (mapping_find(memory->root, is_around, &(struct target){memory, pointer}, &near)) {
+    if (pointer && mapping_find(mapped_around(memory, pointer), &near)) {
         finding_related(finding, near.origin.site, "that is %td bytes into the mapping made here",
                         (const char *)pointer - near.pointer);
         finding_help(finding, "pass the pointer that the map returned, unchanged");
-    } else if (mapping_find(memory->root, is_exactly, &(struct target){memory, NULL}, &near)) {
+    } else if (mapping_find(mapped_anywhere(memory), &near)) {
         finding_related(finding, near.origin.site, "it was mapped here, at %p", (const void *)near.pointer);
     } else {
         finding_note(finding, "it has no mapping: it was never mapped, or has been unmapped already");
@@ -223,11 +223,14 @@ static void check_unchanged(struct call *call, const struct mapping *mapping)
     finding_close(finding);
 }
 
-/* With no bytes, a mapping is in nobody's way. */
+/* A mapping of no bytes conflicts with nothing. */
 static void await_optional_unmap(const struct mapping *ended, unsigned repeats)
 {
-    struct mapping rest = {
-        .memory = ended->memory, .pointer = ended->pointer, .origin = ended->origin, .repeats = repeats};
+    struct mapping rest = {.memory = ended->memory,
+                           .pointer = ended->pointer,
+                           .box.offset = ended->box.offset,
+                           .origin = ended->origin,
+                           .repeats = repeats};
     mapping_add(ended->memory->root, &rest);
 }
 
@@ -236,11 +239,11 @@ bool command_unmaps(struct command *command, struct memory *memory, const void *
     command->kind = COMMAND_UNMAP;
     if (!memory || svm_is_fine_grained(memory))
         return false;
-    if (!pointer || !mapping_remove(memory->root, is_exactly, &(struct target){memory, pointer}, taken)) {
+    if (!pointer || !mapping_remove(mapped_at(memory, pointer), taken)) {
         if (!may_have_unseen(UNSEEN_MAPPINGS))
             report_not_mapped(&command->call, memory, pointer);
         /* The mapping that was meant is not held against the program again. */
-        if (mapping_remove(memory->root, is_around, &(struct target){memory, pointer}, taken))
+        if (pointer && mapping_remove(mapped_around(memory, pointer), taken))
             await_optional_unmap(taken, taken->repeats);
         return false;
     }
@@ -261,7 +264,7 @@ void check_released_unmapped(struct call *call, struct memory *memory)
 {
     struct mapping mapping;
     bool is_silent = may_have_unseen(UNSEEN_MAPPINGS);
-    while (mapping_remove(memory->root, is_exactly, &(struct target){memory, NULL}, &mapping)) {
+    while (mapping_remove(mapped_anywhere(memory), &mapping)) {
         if (is_silent || box_is_empty(&mapping.box) || may_be_allocators(memory, &mapping))
             continue;
         is_silent = true;

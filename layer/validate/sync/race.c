@@ -1,3 +1,4 @@
+/* Compares each command's accesses with the history of its memory. */
 #include "validate/sync/race.h"
 
 #include "call/finding.h"
@@ -24,26 +25,26 @@ static struct race race_of(const struct touch *earlier, const struct touch *late
     return (struct race){*earlier, *later, access_name(access), root->object.created, base_of(root)};
 }
 
-static COLD void describe_race(const struct touch *earlier, const struct touch *later, const struct access *access)
+static COLD void defer_conflict(const struct touch *earlier, const struct touch *later, const struct access *access)
 {
     struct race race = race_of(earlier, later, access);
     defer_race(&race);
 }
 
-/* The gravest race of one command. */
+/* The most severe race of one command. */
 struct worst {
     const struct access *access;
     struct touch earlier, later;
 };
 
-static COLD void weigh(struct conflicts *conflicts, const struct touch *touch, const struct access *access,
-                       struct worst *worst)
+static COLD void keep_worst(struct conflicts *conflicts, const struct touch *touch, const struct access *access,
+                            struct worst *worst)
 {
     for (size_t i = 0; i < conflicts->count; i++) {
         struct touch *earlier = &conflicts->touches[i];
-        /* In this order: a callback may be completing the earlier command and opening the user event right now. */
+        /* In this order: a callback may be completing the earlier command and setting the user event right now. */
         if (moment_is_blocked(&earlier->moment) || moment_is_blocked(&touch->moment))
-            describe_race(earlier, touch, access);
+            defer_conflict(earlier, touch, access);
         else if (!stamp_is_complete(earlier->moment.stamp) &&
                  (!worst->access || rules[race_rule(earlier, touch)].severity >
                                         rules[race_rule(&worst->earlier, &worst->later)].severity))
@@ -112,7 +113,7 @@ static struct touch touch_of(struct command *command, struct box box, enum use u
 }
 
 /* Level full: data that goes from one queue to another by way of the host. */
-static void check_relay(struct command *command)
+static void check_source_has_arrived(struct command *command)
 {
     struct change arrival;
     struct box box = box_at(command->source.base, command->source.box);
@@ -128,6 +129,16 @@ static void check_relay(struct command *command)
                         .what = {"its source in host memory"},
                         .base = (uintptr_t)command->source.base};
     report_race(&race, NULL);
+}
+
+static COLD void note_polled_order(struct command *command, const struct access *access, const struct origin *writer)
+{
+    struct origin origin = command_origin(command);
+    struct finding *finding = finding_open_for_kernel(&command->call, RULE_SYNC_POLLED_ORDER, command->kernel);
+    finding_message(finding, "%s %s %s, and only a polled CL_COMPLETE orders it after %s", command_name(&origin).text,
+                    use_verb(access->use), access_name(access).text, command_name(writer).text);
+    finding_related(finding, writer->site, "the earlier command was enqueued here");
+    finding_close(finding);
 }
 
 void check_races(struct command *command)
@@ -148,18 +159,21 @@ void check_races(struct command *command)
         touch.is_formal = access_is_formal(command, access);
         struct conflicts conflicts;
         conflicts.count = 0;
+        conflicts.polled.api = NULL;
         history_visit(root, &touch, remember, &conflicts);
         if (root->backing)
             visit_aliases(command, access, &touch, &conflicts);
+        if (UNLIKELY(conflicts.polled.api))
+            note_polled_order(command, access, &conflicts.polled);
         if (UNLIKELY(conflicts.count))
-            weigh(&conflicts, &touch, access, &worst);
+            keep_worst(&conflicts, &touch, access, &worst);
     }
     if (UNLIKELY(worst.access)) {
         struct race race = race_of(&worst.earlier, &worst.later, worst.access);
         report_race(&race, NULL);
     }
     if (options.features.checksums && command->source.base)
-        check_relay(command);
+        check_source_has_arrived(command);
 }
 
 void retract_accesses(struct command *command)

@@ -1,22 +1,23 @@
+/* Keeps conflicts between commands behind a user event, and decides them when that is set. */
 #include "validate/sync/race_deferred.h"
 
 #include "base/allocate.h"
 #include "driver/unseen_effects.h"
 
-enum { MAX_SUSPICIONS = 1024 };
+enum { MAX_DEFERRED_RACES = 1024 };
 
-struct suspicion {
-    struct suspicion *next;
+struct deferred_race {
+    struct deferred_race *next;
     struct race race; /* owns its moments */
 };
 
 static struct lock lock;
-static struct suspicion *suspicions; /* newest first */
-static atomic_size_t suspicion_count;
+static struct deferred_race *deferred_races; /* newest first */
+static atomic_size_t deferred_race_count;
 
-static void free_suspicions(struct suspicion *list)
+static void free_deferred_races(struct deferred_race *list)
 {
-    for (struct suspicion *next; list; list = next) {
+    for (struct deferred_race *next; list; list = next) {
         next = list->next;
         moment_drop(&list->race.earlier.moment);
         moment_drop(&list->race.later.moment);
@@ -26,68 +27,69 @@ static void free_suspicions(struct suspicion *list)
 
 void defer_race(const struct race *race)
 {
-    struct suspicion *suspicion = suspicion_count < MAX_SUSPICIONS ? allocate(1, sizeof *suspicion) : NULL;
-    if (!suspicion)
+    struct deferred_race *deferred_race =
+        deferred_race_count < MAX_DEFERRED_RACES ? allocate(1, sizeof *deferred_race) : NULL;
+    if (!deferred_race)
         return;
-    suspicion->race = *race;
-    suspicion->race.earlier.moment = moment_copy(&race->earlier.moment);
-    suspicion->race.later.moment = moment_copy(&race->later.moment);
+    deferred_race->race = *race;
+    deferred_race->race.earlier.moment = moment_copy(&race->earlier.moment);
+    deferred_race->race.later.moment = moment_copy(&race->later.moment);
     lock_acquire(&lock);
-    suspicion->next = suspicions;
-    suspicions = suspicion;
-    suspicion_count++;
+    deferred_race->next = deferred_races;
+    deferred_races = deferred_race;
+    deferred_race_count++;
     lock_release(&lock);
+}
+
+static bool is_other_than(struct stamp stamp, void *sequence)
+{
+    return stamp.sequence != sequence;
 }
 
 static bool is_blocked_except_by(const struct moment *moment, struct stamp user_event)
 {
-    for (size_t i = 0; moment->after && i < moment->after->count; i++) {
-        struct stamp stamp = moment->after->stamps[i];
-        if (stamp.sequence != user_event.sequence && stamp_is_unset_user_event(stamp))
-            return true;
-    }
-    return false;
+    return clock_find(moment->after, STAMP_UNSET_USER_EVENT, is_other_than, user_event.sequence).sequence;
 }
 
-enum verdict { STILL_OPEN, CLEARED, GUILTY };
+enum decision { IS_UNDECIDED, IS_ORDERED, IS_RACE };
 
-/* A command that the host knows to be complete when it opens a user event comes before all that is behind the user
+/* A command that the host knows to be complete when it sets a user event comes before all that is behind the user
  * event. */
-static enum verdict judge(const struct race *race, struct stamp user_event, bool is_cancelled)
+static enum decision decide(const struct race *race, struct stamp user_event, bool is_cancelled)
 {
     const struct moment *earlier = &race->earlier.moment, *later = &race->later.moment;
     bool holds_earlier = clock_has(earlier->after, user_event), holds_later = clock_has(later->after, user_event);
     bool is_held_otherwise = is_blocked_except_by(earlier, user_event) || is_blocked_except_by(later, user_event);
     if (!holds_earlier && !holds_later)
-        return is_held_otherwise ? STILL_OPEN : CLEARED; /* its user event opened while it was being noted */
+        return is_held_otherwise               ? IS_UNDECIDED
+               : may_have_unseen(UNSEEN_ORDER) ? IS_ORDERED
+                                               : IS_RACE; /* its user event was set while it was being noted */
     if (is_cancelled || (holds_later && stamp_is_complete(earlier->stamp)) ||
         (holds_earlier && stamp_is_complete(later->stamp)))
-        return CLEARED;
-    return is_held_otherwise                                              ? STILL_OPEN
-           : has_untracked_user_events() || may_have_unseen(UNSEEN_ORDER) ? CLEARED
-                                                                          : GUILTY;
+        return IS_ORDERED;
+    return is_held_otherwise ? IS_UNDECIDED : may_have_unseen(UNSEEN_ORDER) ? IS_ORDERED : IS_RACE;
 }
 
 void check_races_behind(struct call *call, struct stamp user_event, bool is_cancelled)
 {
-    struct suspicion *lists[GUILTY + 1] = {0};
-    if (!suspicion_count)
+    struct deferred_race *lists[IS_RACE + 1] = {0};
+    if (!deferred_race_count)
         return;
     lock_acquire(&lock);
-    for (struct suspicion **link = &suspicions, *suspicion; (suspicion = *link);) {
-        enum verdict verdict = judge(&suspicion->race, user_event, is_cancelled);
-        if (verdict == STILL_OPEN) {
-            link = &suspicion->next;
+    for (struct deferred_race **link = &deferred_races, *deferred_race; (deferred_race = *link);) {
+        enum decision decision = decide(&deferred_race->race, user_event, is_cancelled);
+        if (decision == IS_UNDECIDED) {
+            link = &deferred_race->next;
             continue;
         }
-        *link = suspicion->next;
-        suspicion_count--;
-        suspicion->next = lists[verdict];
-        lists[verdict] = suspicion;
+        *link = deferred_race->next;
+        deferred_race_count--;
+        deferred_race->next = lists[decision];
+        lists[decision] = deferred_race;
     }
     lock_release(&lock);
-    for (const struct suspicion *suspicion = lists[GUILTY]; suspicion; suspicion = suspicion->next)
-        report_race(&suspicion->race, call_site(call));
-    free_suspicions(lists[GUILTY]);
-    free_suspicions(lists[CLEARED]);
+    for (const struct deferred_race *deferred_race = lists[IS_RACE]; deferred_race; deferred_race = deferred_race->next)
+        report_race(&deferred_race->race, call_site(call));
+    free_deferred_races(lists[IS_RACE]);
+    free_deferred_races(lists[IS_ORDERED]);
 }

@@ -1,3 +1,4 @@
+/* Finds waits and polls that can never end: behind an unset user event, or on an unflushed queue. */
 #include "validate/sync/stall.h"
 
 #include "base/thread.h"
@@ -37,7 +38,7 @@ static struct stamp unset_user_event_of(const struct moment *moment)
 }
 
 /* Reports at most one wait. Returns false if the watchdog is to end. */
-static bool patrol(unsigned *idle_periods)
+static bool check_watches(unsigned *idle_periods)
 {
     struct origin origin = {0};
     struct stamp user_event = {0};
@@ -64,7 +65,7 @@ static void *run_watchdog(void *unused)
     unsigned idle_periods = 0;
     do
         nanosleep(&(struct timespec){.tv_nsec = WATCHDOG_PERIOD_NS}, NULL);
-    while (patrol(&idle_periods));
+    while (check_watches(&idle_periods));
     return unused;
 }
 
@@ -83,22 +84,18 @@ static void start_watchdog(void)
 }
 
 /* A command that another thread enqueued is for that thread to flush, perhaps in a moment. */
-static bool is_left_unflushed(struct stamp stamp)
+static bool is_left_unflushed(struct stamp stamp, void *unused)
 {
-    return !stamp_is_flushed(stamp) && !sequence_is_user_event(stamp.sequence) &&
-           LOAD(stamp.sequence->thread) == thread_number() && !may_have_unseen(UNSEEN_ORDER);
+    (void)unused;
+    return LOAD(stamp.sequence->thread) == thread_number() && !may_have_unseen(UNSEEN_ORDER);
 }
 
 /* The command itself or one that it waits for, or all zero. */
 static struct stamp first_unflushed(const struct moment *moment)
 {
-    if (is_left_unflushed(moment->stamp))
+    if (stamp_is_unflushed_command(moment->stamp) && is_left_unflushed(moment->stamp, NULL))
         return moment->stamp;
-    for (size_t i = 0; moment->after && i < moment->after->count; i++) {
-        if (is_left_unflushed(moment->after->stamps[i]))
-            return moment->after->stamps[i];
-    }
-    return (struct stamp){0};
+    return clock_find(moment->after, STAMP_UNFLUSHED_COMMAND, is_left_unflushed, NULL);
 }
 
 static void report_unflushed(struct call *call, enum rule rule, const char *verb, struct stamp stamp)

@@ -2,16 +2,9 @@
 #pragma once
 
 #include "call/call.h"
+#include "call/watch.h"
 #include "objects/event.h"
 #include "objects/origin.h"
-
-/* On the stack of the thread that waits. */
-struct watch {
-    struct watch *next;
-    struct origin origin;
-    const struct moment *moment; /* NULL if it is not being watched */
-    uint64_t since;
-};
 
 /* Around a call that blocks until `moment`, once the queues that the call itself flushes are marked as flushed. */
 void watch_begin(struct watch *watch, struct call *call, const struct moment *moment);

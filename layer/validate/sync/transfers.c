@@ -1,52 +1,48 @@
+/* Reports host memory that was freed or changed while a command was still using it. */
 #include "validate/sync/transfers.h"
 
-#include "base/allocate.h"
 #include "call/finding.h"
 #include "driver/unseen_effects.h"
 #include "history/backing.h"
 #include "report/config/options.h"
 #include "validate/api/handle.h"
 
-static struct transfer *prepare(struct command *command, enum transfer_kind kind, const struct host_access *access,
-                                struct transfer *others)
+static struct stamp_watcher *prepare(struct command *command, enum transfer_kind kind, const struct host_access *access,
+                                     struct stamp_watcher *others)
 {
-    struct transfer *transfer = allocate(1, sizeof *transfer);
+    struct transfer *transfer = transfer_create(kind, command->moment.stamp);
     if (!transfer)
         return others;
-    *transfer = (struct transfer){.next = others,
-                                  .kind = kind,
-                                  .stamp = command->moment.stamp,
-                                  .origin = command_origin(command),
-                                  .generation = process_generation,
-                                  .base = access->base,
-                                  .box = access->box};
+    transfer->watcher.next = others;
+    transfer->origin = command_origin(command);
+    transfer->generation = process_generation;
+    transfer->base = access->base;
+    transfer->box = access->box;
     if (options.features.host_lifetimes)
         transfer->lifetime = lifetime_of(&command->call.caller, access->base);
     if (!options.features.checksums)
-        return transfer;
+        return &transfer->watcher;
     transfer->mark = change_mark_now();
     /* Behind a user event the data is often filled in later. */
     if (kind == TRANSFER_FROM_HOST && !moment_is_blocked(&command->moment))
         transfer_watch_source(transfer);
-    return transfer;
+    return &transfer->watcher;
 }
 
-static struct transfer *prepare_backings(struct command *command, struct transfer *others)
+static struct stamp_watcher *prepare_backings(struct command *command, struct stamp_watcher *others)
 {
     FOR_EACH_ACCESS (access, command) {
         struct memory *root = access->memory->root;
         bool is_needed = root->backing && !access_is_formal(command, access);
-        struct transfer *transfer = is_needed ? allocate(1, sizeof *transfer) : NULL;
+        struct transfer *transfer = is_needed ? transfer_create(TRANSFER_BACKING, command->moment.stamp) : NULL;
         if (!transfer)
             continue;
-        *transfer = (struct transfer){.next = others,
-                                      .kind = TRANSFER_BACKING,
-                                      .stamp = command->moment.stamp,
-                                      .origin = command_origin(command),
-                                      .memory = root,
-                                      .lifetime = root->backing->lifetime};
+        transfer->watcher.next = others;
+        transfer->origin = command_origin(command);
+        transfer->memory = root;
+        transfer->lifetime = root->backing->lifetime;
         object_hold(&root->object);
-        others = transfer;
+        others = &transfer->watcher;
     }
     return others;
 }
@@ -62,10 +58,10 @@ static void expect_arrival(struct command *command)
     expect_change(CHANGE_BY_TRANSFER, change);
 }
 
-struct transfer *prepare_transfers(struct command *command)
+struct stamp_watcher *prepare_transfers(struct command *command)
 {
     bool has_checksums = options.features.checksums;
-    struct transfer *transfers = NULL;
+    struct stamp_watcher *transfers = NULL;
     if (!command->moment.stamp.sequence)
         return NULL;
     if (has_checksums && !command->blocking)
@@ -79,11 +75,11 @@ struct transfer *prepare_transfers(struct command *command)
     return transfers;
 }
 
-void start_transfers(struct transfer *transfers)
+void start_transfers(struct stamp_watcher *transfers)
 {
-    for (struct transfer *next; transfers; transfers = next) {
+    for (struct stamp_watcher *next; transfers; transfers = next) {
         next = transfers->next;
-        sequence_add_transfer(transfers);
+        stamp_watch(transfers);
     }
 }
 
@@ -129,12 +125,23 @@ static void report_broken(const struct transfer *transfer, struct call *call)
     finding_close(finding);
 }
 
+static void complete(struct call *call, const struct moment *moment, bool is_polled)
+{
+    struct completion completion = {call ? &call->caller : NULL, is_polled, NULL};
+    moment_complete(moment, &completion);
+    for (const struct stamp_watcher *watcher = completion.faulty; watcher; watcher = watcher->next)
+        report_broken((const struct transfer *)watcher, call);
+    stamp_watchers_destroy(completion.faulty);
+}
+
 void check_completion(struct call *call, const struct moment *moment)
 {
-    struct transfer *broken = moment_complete(moment, call ? &call->caller : NULL);
-    for (const struct transfer *transfer = broken; transfer; transfer = transfer->next)
-        report_broken(transfer, call);
-    transfers_free(broken);
+    complete(call, moment, false);
+}
+
+void check_polled_completion(struct call *call, const struct moment *moment)
+{
+    complete(call, moment, true);
 }
 
 void check_backing(struct call *call, struct memory *root)
@@ -156,8 +163,9 @@ void check_backing(struct call *call, struct memory *root)
 
 void report_unawaited_reads(void)
 {
-    struct transfer *transfers = sequences_take_transfers();
-    for (struct transfer *transfer = transfers; transfer && !may_have_unseen(UNSEEN_ORDER); transfer = transfer->next) {
+    struct stamp_watcher *watchers = stamp_watchers_take_all();
+    for (struct stamp_watcher *watcher = watchers; watcher && !may_have_unseen(UNSEEN_ORDER); watcher = watcher->next) {
+        const struct transfer *transfer = (const struct transfer *)watcher;
         if (transfer->kind != TRANSFER_TO_HOST || transfer->generation != process_generation)
             continue;
         struct finding *finding = finding_open_at(&transfer->origin, RULE_SYNC_READ_NOT_AWAITED, 0);
@@ -166,5 +174,5 @@ void report_unawaited_reads(void)
                         transfer->origin.api);
         finding_close(finding);
     }
-    transfers_free(transfers);
+    stamp_watchers_destroy(watchers);
 }
