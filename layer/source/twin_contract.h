@@ -3,8 +3,9 @@
  * A twin is a whole program with one kernel. It is preprocessed already: build it without the original's -D, -I and
  * -Werror, and with -w. The kernel has the original's parameters, at the same indices, and then:
  *
- *     global uint *results, uint results_at     a buffer, and the word at which this launch's results begin
- *     one parameter for each input              but for the last `spilled_count`, which are words of the table
+ *     global uint *results                 a buffer, which launches may share
+ *     uint results_at, uint records_at     the words, both even, at which this launch's results and records begin
+ *     one parameter for each input         but for the last `spilled_count`, which are words of the table
  */
 #pragma once
 
@@ -72,8 +73,9 @@ struct twin_allocation {
     uint64_t address, size;
 };
 
-/* ---- What comes back: a twin_results, a twin_tally for each site, and `record_capacity` twin_record.
- * They must be zero before the launch, and stay so if nothing is found. A wild kernel may overwrite any of it. */
+/* ---- What comes back. The results are a twin_results and a twin_tally for each site: they must be zero before the
+ * launch, and stay so if nothing is found. The records are room for `record_capacity` twin_record, filled from the
+ * start, and need not be cleared. A wild kernel may overwrite any of it. */
 
 struct twin_results {
     uint32_t record_count; /* not 0 once anything is found; it may exceed the capacity */
@@ -185,9 +187,7 @@ bool twin_description_read(struct twin_description *description, const void *byt
 const struct twin_call *twin_entering_call(const struct twin_description *description, uint32_t function,
                                            uint32_t *path);
 
-/* A multiple of 8. Results must begin at such a byte too. */
 static inline size_t twin_results_size(const struct twin_header *header)
 {
-    return sizeof(struct twin_results) + header->site_count * sizeof(struct twin_tally) +
-           header->record_capacity * sizeof(struct twin_record);
+    return sizeof(struct twin_results) + header->site_count * sizeof(struct twin_tally);
 }
