@@ -32,6 +32,7 @@ endif()
 option(FOCAL_BUILD_TESTS "Build the tests" ${can_test})
 
 add_subdirectory(layer)
+add_subdirectory(frontend)
 add_subdirectory(preload)
 add_subdirectory(cli)
 

@@ -1,0 +1,62 @@
+/* What the front end has found out from a program's source. Facts never change, and live as long as their program. */
+#pragma once
+
+#include "objects/parameter.h"
+
+/* A stretch of one line of kernel code, as the user wrote it. */
+struct source_location {
+    const char *file;      /* an included file or the name in a #line; "" for the program's own text */
+    unsigned line, column; /* from 1; a column counts bytes */
+    unsigned length;       /* within the line */
+    const char *line_text; /* cut short if it is very long, and "" if the stretch would then be missing */
+    const char *text;      /* of the whole expression, on one line */
+};
+
+enum type_form { FORM_OTHER, FORM_NUMBER, FORM_ENUM, FORM_POINTER, FORM_ARRAY, FORM_STRUCT, FORM_UNION };
+
+struct member_facts {
+    const char *name;
+    size_t offset;
+    const struct type_facts *type;
+};
+
+/* A type with its typedefs resolved. It never holds itself. */
+struct type_facts {
+    enum type_form form;
+    const char *name;       /* "float4", "struct particle", "image2d_t" */
+    size_t size, alignment; /* 0 for void, and for what is opaque or incomplete */
+    size_t count;           /* of an array's elements, or of members */
+    /* An array has one member, without a name: its first element. */
+    const struct member_facts *members;
+};
+
+struct parameter_facts {
+    const char *name;
+    const char *type_name; /* as written, without qualifiers and the star of a pointer */
+    enum parameter_kind kind;
+    cl_kernel_arg_access_qualifier access;
+    cl_kernel_arg_type_qualifier qualifiers;
+    const struct type_facts *type; /* for a pointer, what it points at */
+};
+
+struct kernel_facts {
+    const char *name;
+    struct source_location location;
+    cl_uint parameter_count;
+    const struct parameter_facts *parameters;
+};
+
+/* One of clang's warnings or errors. */
+struct source_diagnostic {
+    bool is_error;
+    const char *flag; /* such as "-Wformat", or "" */
+    const char *message;
+    struct source_location location;
+};
+
+/* Of one text that went through the compiler. */
+struct unit_facts {
+    size_t kernel_count, diagnostic_count;
+    const struct kernel_facts *kernels;
+    const struct source_diagnostic *diagnostics;
+};
