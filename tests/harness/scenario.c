@@ -13,12 +13,16 @@
 #include <unistd.h>
 
 enum { EXIT_SKIPPED = 77, TIME_LIMIT_MS = 300000, POLL_MS = 2 };
-enum verdict { PASSED, FAILED, SKIPPED };
+enum verdict { PASSED, SKIPPED, FAILED }; /* a scenario's is the last of its runs' */
+enum level { DEFAULT, FULL, KERNEL };
+
+static const char *const level_names[] = {"default", "full", "kernel"};
 
 /* One run of one variant. */
 struct run {
     const struct scenario *scenario;
-    bool faulty, full;
+    bool faulty;
+    enum level level;
     char log[32], output[32];
     int status;
 };
@@ -85,14 +89,14 @@ static void exec_variant(const struct run *run, const char *program)
 {
     const struct scenario *scenario = run->scenario;
     char options[512];
-    snprintf(options, sizeof options, "json_path=%s:level=%s%s%s", run->log, run->full ? "full" : "default",
+    snprintf(options, sizeof options, "json_path=%s:level=%s%s%s", run->log, level_names[run->level],
              scenario->options ? ":" : "", scenario->options ? scenario->options : "");
     setenv("FOCAL_OPTIONS", options, 1);
     setenv("SCENARIO_LOG", run->log, 1);
     setenv("SCENARIO_OUTPUT", run->output, 1);
     const char *layers = scenario->layers ? scenario->layers : getenv("SCENARIO_LAYERS");
     setenv("OPENCL_LAYERS", layers ? layers : FOCAL_LAYER, 1);
-    if (run->full && access(BUILD_FOLDER "/libfocal_heap.so", R_OK) == 0)
+    if (run->level >= FULL && access(BUILD_FOLDER "/libfocal_heap.so", R_OK) == 0)
         setenv("LD_PRELOAD", BUILD_FOLDER "/libfocal_heap.so", 1);
     if (scenario->driver) {
         setenv("OCL_ICD_VENDORS", BUILD_FOLDER "/tests/fake_driver/vendors", 1);
@@ -159,7 +163,9 @@ static void run_variant(struct run *run, const char *program)
 
 static bool is_at_blamed_line(const json_t *finding, const json_t *records)
 {
-    const json_t *line = json_object_get(json_object_get(finding, "location"), "line");
+    const json_t *place = json_object_get(finding, "work_item") ? json_array_get(json_object_get(finding, "stack"), 0)
+                                                                : json_object_get(finding, "location");
+    const json_t *line = json_object_get(place, "line");
     for (size_t i = 0; i < json_array_size(records); i++) {
         if (line && json_equal(line, json_object_get(json_array_get(records, i), "blame")))
             return true;
@@ -181,11 +187,19 @@ static bool is_tolerated(const json_t *record, const struct run *run)
 {
     const struct scenario *scenario = run->scenario;
     const char *rule = json_string_value(json_object_get(record, "rule"));
-    if (!field_is(record, "severity", "error") && !field_is(record, "severity", "warning"))
+    if (!json_object_get(record, "severity"))
+        return true;
+    if (field_is(record, "severity", "note") &&
+        (field_is(record, "rule", scenario->notes[0]) || field_is(record, "rule", scenario->notes[1])))
         return true;
     if (scenario->leaks && strncmp(rule, "leak/", strlen("leak/")) == 0)
         return true;
     return run->faulty && (field_is(record, "rule", scenario->also[0]) || field_is(record, "rule", scenario->also[1]));
+}
+
+static bool was_skipped(const struct run *run)
+{
+    return WIFEXITED(run->status) && WEXITSTATUS(run->status) == EXIT_SKIPPED;
 }
 
 /* Returns what is wrong, or NULL. */
@@ -207,7 +221,7 @@ static const char *judge_log(const struct run *run, const json_t *records)
             found |= says_everything(record, run->scenario);
         }
     }
-    return run->faulty && !found ? "the finding is missing, or lacks a piece of text" : NULL;
+    return run->faulty && !found && !was_skipped(run) ? "the finding is missing, or lacks a piece of text" : NULL;
 }
 
 static void print_file(const char *path)
@@ -219,9 +233,9 @@ static void print_file(const char *path)
         fclose(file);
 }
 
-static enum verdict judge_variant(const struct scenario *scenario, bool faulty, bool full, const char *program)
+static enum verdict judge_variant(const struct scenario *scenario, bool faulty, enum level level, const char *program)
 {
-    struct run run = {scenario, faulty, full, "/tmp/focal-log-XXXXXX", "/tmp/focal-output-XXXXXX", 0};
+    struct run run = {scenario, faulty, level, "/tmp/focal-log-XXXXXX", "/tmp/focal-output-XXXXXX", 0};
     close(mkstemp(run.log));
     close(mkstemp(run.output));
     run_variant(&run, program);
@@ -229,35 +243,38 @@ static enum verdict judge_variant(const struct scenario *scenario, bool faulty, 
     json_t *records = read_log(&run);
     const char *problem = judge_log(&run, records);
     json_decref(records);
-    if (run.status != 0 && !(faulty && scenario->dangerous))
+    bool skipped = was_skipped(&run);
+    if (run.status != 0 && !skipped && !(faulty && scenario->dangerous))
         problem = "the program did not exit with 0";
-    bool skipped = WIFEXITED(run.status) && WEXITSTATUS(run.status) == EXIT_SKIPPED;
-    if (skipped)
-        printf("SKIP %s\n", scenario->name);
-    else if (problem)
-        printf("FAIL %s (%s, level %s, wait status %d): %s\n", scenario->name, faulty ? "faulty" : "correct",
-               full ? "full" : "default", run.status, problem);
+    if (skipped || problem)
+        printf("%s %s (%s, level %s, wait status %d): %s\n", problem ? "FAIL" : "SKIP", scenario->name,
+               faulty ? "faulty" : "correct", level_names[level], run.status, problem ? problem : "it cannot run here");
     if (skipped || problem)
         print_file(run.output);
     unlink(run.log);
     unlink(run.output);
-    return skipped ? SKIPPED : problem ? FAILED : PASSED;
+    return problem ? FAILED : skipped ? SKIPPED : PASSED;
 }
 
 static enum verdict judge(const struct scenario *scenario, const char *program)
 {
-    enum verdict verdict = judge_variant(scenario, false, false, program);
-    if (verdict == PASSED)
-        verdict = judge_variant(scenario, false, true, program);
-    if (verdict == PASSED && scenario->rule)
-        verdict = judge_variant(scenario, true, scenario->full, program);
+    enum level first_to_see = scenario->kernel ? KERNEL : scenario->full ? FULL : DEFAULT;
+    enum level last = scenario->kernel ? KERNEL : FULL;
+    enum verdict verdict = PASSED;
+    for (enum level level = DEFAULT; level <= last; level++) {
+        int variants = scenario->rule && level >= first_to_see ? 2 : 1;
+        for (int faulty = 0; faulty < variants && verdict != FAILED; faulty++) {
+            enum verdict next = judge_variant(scenario, faulty, level, program);
+            verdict = next > verdict ? next : verdict;
+        }
+    }
     return verdict;
 }
 
 /* Weak, for programs that want the fixture but judge themselves. */
 __attribute__((weak)) int main(int argc, char **argv)
 {
-    int counts[SKIPPED + 1] = {0};
+    int counts[FAILED + 1] = {0};
     for (const struct scenario *scenario = scenarios; scenario; scenario = scenario->next) {
         if (argc > 1 && strcmp(argv[1], scenario->name) != 0)
             continue;
@@ -270,5 +287,7 @@ __attribute__((weak)) int main(int argc, char **argv)
         counts[judge(scenario, argv[0])]++;
     }
     printf("%d passed, %d failed, %d skipped\n", counts[PASSED], counts[FAILED], counts[SKIPPED]);
-    return counts[FAILED] || counts[PASSED] + counts[SKIPPED] == 0 ? EXIT_FAILURE : EXIT_SUCCESS;
+    if (counts[FAILED])
+        return EXIT_FAILURE;
+    return counts[PASSED] ? EXIT_SUCCESS : counts[SKIPPED] ? EXIT_SKIPPED : EXIT_FAILURE;
 }

@@ -5,9 +5,12 @@
  *         BLAME(clEnqueueCopyBuffer(queue, buffer, buffer, 0, faulty ? 16 : 512, 512, 0, NULL, NULL));
  *     }
  *
- * With `faulty` set, it must get that rule at the blamed line, and no other error or warning. Without, it must get
- * none at all, at either level. A scenario with no rule is a correct program. `PROGRAM NAME faulty|correct` runs one
- * variant directly, in whatever environment it is given; `PROGRAM NAME` judges one scenario, and `PROGRAM` all. */
+ * With `faulty` set, it must get that rule at the blamed line and no other finding, at every level that can see it.
+ * Without, it must get none at all, not even a note. A scenario with no rule is a correct program. For a finding inside
+ * a kernel, the blamed line is that of the launch.
+ *
+ * `PROGRAM` judges all scenarios and `PROGRAM NAME` one; it exits with 77 if all that it tried were skipped.
+ * `PROGRAM NAME faulty|correct` runs one variant directly, in whatever environment it is given. */
 #pragma once
 
 #include <stdbool.h>
@@ -19,14 +22,16 @@ struct scenario {
     const char *name;
     void (*run)(bool faulty);
     const char *rule;
-    const char *says[4]; /* pieces of text that the finding has */
-    const char *also[2]; /* other rules that the faulty variant may get */
-    const char *options; /* added to FOCAL_OPTIONS */
-    const char *driver;  /* run on the test driver, with this as FAKE_DRIVER */
-    const char *layers;  /* OPENCL_LAYERS, if not $SCENARIO_LAYERS or else FOCAL_LAYER alone */
-    bool full;           /* the faulty variant needs level full */
-    bool dangerous;      /* the driver may crash or hang on the faulty variant, so it ends at its finding */
-    bool leaks;          /* ignore leaks, so that it need not release what it creates */
+    const char *says[4];  /* pieces of text that the finding has */
+    const char *also[2];  /* other rules that the faulty variant may get */
+    const char *notes[2]; /* notes that either variant may get */
+    const char *options;  /* added to FOCAL_OPTIONS */
+    const char *driver;   /* run on the test driver, with this as FAKE_DRIVER */
+    const char *layers;   /* OPENCL_LAYERS, if not $SCENARIO_LAYERS or else FOCAL_LAYER alone */
+    bool full;            /* the faulty variant needs level full */
+    bool kernel;          /* the faulty variant needs level kernel */
+    bool dangerous;       /* the driver may crash or hang on the faulty variant, so it ends at its finding */
+    bool leaks;           /* ignore leaks, so that it need not release what it creates */
     struct scenario *next;
 };
 

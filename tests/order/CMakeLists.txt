@@ -1,5 +1,10 @@
+focal_add_unit_test(order/clock)
+target_sources(order_clock PRIVATE ${PROJECT_SOURCE_DIR}/layer/order/sequence.c)
+target_link_libraries(order_clock PRIVATE focal_base focal_report)
+
 focal_add_scenarios(order_idioms idioms.c)
 focal_add_scenarios(order_scale scale.c)
+set_tests_properties(order_scale PROPERTIES SKIP_RETURN_CODE 77) # under a sanitizer
 focal_add_scenarios(order_pools pools.c)
 set_tests_properties(order_pools PROPERTIES LABELS threads)
 

@@ -319,7 +319,7 @@ SCENARIO(pool_looks_at_its_oldest_event, .leaks = true, .driver = "plain")
     clFinish(queue);
 }
 
-SCENARIO(pieces_of_an_svm_pool, .rule = NULL)
+SCENARIO(pieces_of_an_svm_pool, .notes = {"sync/shared-allocation"}, .rule = NULL)
 {
     cl_command_queue other = make_queue(0);
     cl_int *pool = make_svm(4 * (size_t)BYTES), *in = pool + COUNT, *next = in + COUNT, *last = next + COUNT;

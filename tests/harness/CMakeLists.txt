@@ -1,0 +1,12 @@
+add_executable(harness_self_test self_test.c)
+target_compile_options(harness_self_test PRIVATE -g -O0)
+target_link_libraries(harness_self_test PRIVATE focal_harness)
+
+function(expect_failure scenario output)
+  add_test(NAME harness_${scenario} COMMAND sh -c "\"$0\" ${scenario}; echo status $?" $<TARGET_FILE:harness_self_test>)
+  set_tests_properties(harness_${scenario} PROPERTIES PASS_REGULAR_EXPRESSION "${output}")
+endfunction()
+expect_failure(skip_after_a_finding "FAIL.*unexpected finding.*status 1")
+expect_failure(only_skips "1 skipped.*status 77")
+expect_failure(unexpected_note "FAIL.*unexpected finding.*status 1")
+expect_failure(missed_at_level_full "FAIL[^\n]*faulty, level full.*status 1")
