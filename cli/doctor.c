@@ -142,14 +142,18 @@ static json_t *run_planted_fault(const void *unused)
     /* The user's options could hide the fault, and the user's logs should not get it. */
     unsetenv("FOCAL_OPTIONS");
     unsetenv(RUN_LOGS_VARIABLE);
-    struct session session = {.words = (char *[]){own_executable(), (char *)plant_command.name, NULL}, .options = ""};
+    static struct options defaults;
+    options_init(&defaults);
+    struct session session = {.child.words = (char *[]){own_executable(), (char *)plant_command.name, NULL},
+                              .options = &defaults,
+                              .added_options = ""};
     if (!session_run(&session) || !session.findings.started_processes)
         return problem_object("the layer was not loaded");
     for (size_t i = 0; i < session.findings.count; i++) {
         if (strcmp(session.findings.entries[i].diagnostic.rule, rules[RULE_RANGE_OVERLAP].id) == 0)
             return json_object();
     }
-    return problem_object(session.wait_status ? "the test program failed" : "the layer missed the planted fault");
+    return problem_object(session.child.wait_status ? "the test program failed" : "the layer missed the planted fault");
 }
 
 static void check_live(void)

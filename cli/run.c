@@ -215,12 +215,12 @@ static int run_session(const struct request *request, struct session *session)
 {
     if (!session_run(session))
         return EXIT_UNCHECKED;
-    if (session->start_error) {
-        say("cannot run '%s': %s", session->words[0], strerror(session->start_error));
-        return session->start_error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE;
+    if (session->child.start_error) {
+        say("cannot run '%s': %s", session->child.words[0], strerror(session->child.start_error));
+        return session->child.start_error == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE;
     }
     int status = conclude(request, session);
-    return session->wait_status ? child_imitate(session->wait_status) : status;
+    return session->child.wait_status ? child_imitate(session->child.wait_status) : status;
 }
 
 static int run(struct arguments *arguments)
@@ -234,10 +234,10 @@ static int run(struct arguments *arguments)
     expect_operands(arguments, 1, INT_MAX);
 
     struct session session = {
-        .words = arguments->words,
-        .options = text_string(&request.added_options),
+        .child.words = arguments->words,
+        .options = &request.options,
+        .added_options = text_string(&request.added_options),
         .loader = request.loader,
-        .tracks_heap = request.options.features.heap_blocks,
     };
     int status = run_session(&request, &session);
     session_free(&session);

@@ -60,7 +60,7 @@ void session_explain_absence(const struct session *session)
     if (layer_is_broken(session) || no_loader_fits(session) || program_is_privileged(session) || there_is_no_platform())
         return;
     say("'%s' made no OpenCL call, or it cleared OPENCL_LAYERS, or it brings its own loader without layer support",
-        session->words[0]);
+        session->child.words[0]);
     say("pass --allow-no-opencl for the first, and --loader system for the last");
     say("loaders also leave layers out in a process that can load no driver");
 }

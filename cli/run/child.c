@@ -1,13 +1,16 @@
+/* Starts the program, forwards signals to it, and ends as it did. */
 #include "run/child.h"
 
 #include "message.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/signalfd.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -44,51 +47,71 @@ static sigset_t watched_signals(void)
 }
 
 /* The terminal has sent Ctrl-C to the program as well, but a hang-up only to the leader of the session. */
-static bool needs_forwarding(const siginfo_t *signal, pid_t child)
+static bool needs_forwarding(const struct signalfd_siginfo *signal, pid_t child)
 {
-    if (signal->si_code == SI_KERNEL)
-        return signal->si_signo == SIGALRM || (signal->si_signo == SIGHUP && getsid(0) == getpid());
-    return signal->si_signo != SIGCHLD && signal->si_pid != child && signal->si_pid != getpid();
+    pid_t sender = (pid_t)signal->ssi_pid;
+    if (signal->ssi_code == SI_KERNEL)
+        return signal->ssi_signo == SIGALRM || (signal->ssi_signo == SIGHUP && getsid(0) == getpid());
+    return signal->ssi_signo != SIGCHLD && sender != child && sender != getpid();
 }
 
-static int wait_forwarding(pid_t child, const sigset_t *watched)
+static void take_signals(struct child *child, int signals)
 {
-    int status = 0;
-    while (waitpid(child, &status, WNOHANG) == 0) {
-        siginfo_t signal;
-        if (sigwaitinfo(watched, &signal) > 0 && needs_forwarding(&signal, child))
-            kill(child, signal.si_signo);
+    for (struct signalfd_siginfo signal; read(signals, &signal, sizeof signal) == sizeof signal;) {
+        int number = (int)signal.ssi_signo;
+        child->was_interrupted |= number == SIGINT || number == SIGQUIT || number == SIGHUP;
+        if (needs_forwarding(&signal, child->pid))
+            kill(child->pid, number);
     }
-    return status;
+}
+
+static void wait_forwarding(struct child *child, int signals, struct exits *exits)
+{
+    while (waitpid(child->pid, &child->wait_status, WNOHANG) == 0) {
+        struct pollfd sources[] = {{signals, POLLIN, 0}, {exits->socket, POLLIN, 0}};
+        poll(sources, LENGTH(sources), -1);
+        take_signals(child, signals);
+        exits_update(exits);
+    }
 }
 
 /* The signals stay blocked afterwards, so that a second Ctrl-C cannot cost the summary. */
-int child_run(char **words, int *wait_status)
+void child_run(struct child *child, struct exits *exits)
 {
-    int failure[2];
-    if (pipe2(failure, O_CLOEXEC) != 0)
-        return errno;
     sigset_t watched = watched_signals(), inherited_mask;
+    int failure[2], signals = signalfd(-1, &watched, SFD_CLOEXEC | SFD_NONBLOCK);
+    if (signals < 0 || pipe2(failure, O_CLOEXEC) != 0) {
+        child->start_error = errno;
+        return;
+    }
     sigprocmask(SIG_BLOCK, &watched, &inherited_mask);
     void (*inherited_action)(int) = signal(SIGCHLD, SIG_DFL);
 
-    pid_t child = fork();
-    int error = child < 0 ? errno : 0;
-    if (child == 0) {
+    child->pid = fork();
+    child->start_error = child->pid < 0 ? errno : 0;
+    if (child->pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL); /* the one signal that cannot be forwarded */
         signal(SIGCHLD, inherited_action);
         sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
-        execvp(words[0], words);
+        execvp(child->words[0], child->words);
         _exit(write(failure[1], &errno, sizeof errno) > 0 ? EXIT_NOT_FOUND : EXIT_CANNOT_EXECUTE);
     }
     close(failure[1]);
-    if (child > 0) {
-        if (read(failure[0], &error, sizeof error) != sizeof error)
-            error = 0;
-        *wait_status = wait_forwarding(child, &watched);
+    if (child->pid > 0) {
+        if (read(failure[0], &child->start_error, sizeof child->start_error) != sizeof child->start_error)
+            child->start_error = 0;
+        wait_forwarding(child, signals, exits);
     }
     close(failure[0]);
-    return error;
+    close(signals);
+}
+
+int child_signal(const struct child *child)
+{
+    if (WIFSIGNALED(child->wait_status))
+        return WTERMSIG(child->wait_status);
+    int number = WEXITSTATUS(child->wait_status) - EXIT_SIGNAL_BASE;
+    return number > 0 && number <= SIGSYS ? number : 0;
 }
 
 int child_imitate(int wait_status)

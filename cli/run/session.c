@@ -1,9 +1,10 @@
+/* Prepares the environment of a run, runs the program, and collects what its processes have left. */
 #include "run/session.h"
 
 #include "log/reader.h"
 #include "message.h"
 #include "report/record/loss.h"
-#include "run/child.h"
+#include "run/deaths.h"
 #include "run/environment.h"
 #include "system/installation.h"
 #include "system/loader.h"
@@ -11,6 +12,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Takes over `loader`, and returns it only if it lacks layer support. */
@@ -90,6 +92,28 @@ static void read_loss_file(struct session *session, const char *path)
     fclose(file);
 }
 
+/* Each process that loads the layer adds a line to the blank one. */
+static bool layer_was_loaded(const char *log)
+{
+    struct stat status;
+    return stat(log, &status) == 0 && status.st_size > 1;
+}
+
+/* Returns false if a finding could not be written. */
+static bool run_and_report_deaths(struct session *session, const char *scratch, const char *log)
+{
+    struct exits exits;
+    struct deaths deaths = {0};
+    exits_open(&exits, scratch);
+    child_run(&session->child, &exits);
+    if (layer_was_loaded(log))
+        deaths_collect(&deaths, scratch, &exits, &session->child);
+    bool written = deaths_report(&deaths, session->options, &session->child);
+    deaths_free(&deaths);
+    exits_close(&exits);
+    return written;
+}
+
 bool session_run(struct session *session)
 {
     findings_init(&session->findings);
@@ -99,18 +123,18 @@ bool session_run(struct session *session)
             "; build or install Focal again");
         return false;
     }
-    session->program = child_find_program(session->words[0]);
+    session->program = child_find_program(session->child.words[0]);
     char *scratch = scratch_create(), *log = format_string("%s/log.jsonl", scratch);
     char *loss_file = format_string("%s" LOSS_FILE_SUFFIX, log);
     bool is_complete = append_blank_line(log) && create_loss_file(loss_file);
     choose_loader(session, scratch);
-    if (session->tracks_heap)
+    if (session->options->features.heap_blocks)
         preload_heap_tracker(scratch);
     environment_add_layer(session->layer, scratch);
-    environment_add_options(session->options);
+    environment_add_options(session->added_options);
     environment_add_log(log);
 
-    session->start_error = child_run(session->words, &session->wait_status);
+    is_complete &= run_and_report_deaths(session, scratch, log);
     is_complete &= log_read_file(&session->findings, log, say_nothing) && append_blank_line(log);
     read_loss_file(session, loss_file);
     session->findings.is_incomplete |= !is_complete || session->loss;

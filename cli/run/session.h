@@ -2,19 +2,20 @@
 #pragma once
 
 #include "log/findings.h"
+#include "report/config/options.h"
+#include "run/child.h"
 
 struct session {
-    char **words;
-    const char *options; /* to add to FOCAL_OPTIONS */
-    const char *loader;  /* to use whatever the program would find; or NULL */
-    bool tracks_heap;
+    struct child child;
+    const struct options *options; /* as the layer will see them */
+    const char *added_options;     /* to FOCAL_OPTIONS */
+    const char *loader;            /* to use whatever the program would find; or NULL */
 
     /* Filled in by session_run(). Paths may be NULL. */
     char *layer, *program;
     char *unfit_loader; /* one without layer support that the program would have picked up */
     char *used_loader;  /* what took its place */
     char *loss;         /* why a process could not deliver all of its findings */
-    int start_error, wait_status;
     struct findings findings;
 };
 

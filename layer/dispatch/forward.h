@@ -8,6 +8,7 @@
 #pragma once
 
 #include "base/macros.h"
+#include "call/progress.h"
 #include "driver/driver.h"
 #include "objects/context.h"
 #include "validate/api/driver_error.h"
@@ -15,7 +16,8 @@
 
 #include <errno.h>
 
-#define CALL(function) ((struct call){.api = #function, .caller = CALLER(), .saved_errno = errno})
+#define CALL(function) \
+    (progress_begin_call(#function), (struct call){.api = #function, .caller = CALLER(), .saved_errno = errno})
 
 /* Each sets the call's status. The first gives that, the second the handle or pointer that the function returns, and
  * passes its last argument, errcode_ret, itself. */
@@ -75,6 +77,7 @@ void check_version(struct call *call, opencl_version since);
 
 static inline bool call_may_proceed(struct call *call, opencl_version since)
 {
+    progress_locate_call(call);
     if (since > 100)
         check_version(call, since);
     if (LIKELY(!call->explained))
@@ -101,6 +104,7 @@ static inline cl_int call_end(struct call *call)
         driver_is_muted = false;
     else if (UNLIKELY(call->status != CL_SUCCESS))
         report_driver_error(call);
+    progress_end_call();
     errno = call->saved_errno;
     return call->status;
 }

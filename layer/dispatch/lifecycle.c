@@ -1,6 +1,7 @@
 #include "dispatch/lifecycle.h"
 
 #include "base/intern.h"
+#include "call/progress.h"
 #include "driver/driver.h"
 #include "instrument/guard/batch.h"
 #include "objects/registry.h"
@@ -23,8 +24,10 @@ static const char *find_module_below(void)
 
 void lifecycle_start(void)
 {
-    if (!atomic_exchange(&has_started, true))
+    if (!atomic_exchange(&has_started, true)) {
         report_start();
+        progress_start();
+    }
     module_below = find_module_below();
     has_left_driver = false;
 }
@@ -63,6 +66,7 @@ static void finish(int status, void *unused)
     report_unawaited_reads();
     report_leaks();
     report_finish();
+    record_close(RECORD_EXITED);
 }
 
 /* The destructors of the application's libraries may come after this one, and still release objects. An exit handler

@@ -3,6 +3,7 @@
 
 #include "base/allocate.h"
 #include "base/thread.h"
+#include "report/record/record.h"
 
 #include <string.h>
 
@@ -129,6 +130,7 @@ static void advance(struct stamp stamp, struct completion *completion)
     if (!completion && !stamp_is_complete(stamp))
         sequence->forgotten = stamp.tick;
     raise_to(&sequence->completed, stamp.tick);
+    record_completion(sequence->number, LOAD(sequence->completed));
     if (!completion || !completion->is_polled)
         raise_to(&sequence->synchronised, stamp.tick);
     sleeping_lock_release(&sequence->lock);

@@ -7,6 +7,7 @@
 #include "report/output/output.h"
 #include "report/output/source_line.h"
 #include "report/output/supervisor.h"
+#include "report/record/record.h"
 #include "report/summary.h"
 
 #include <errno.h>
@@ -180,6 +181,7 @@ void report_diagnostic(const struct diagnostic *diagnostic)
         stop_in_debugger();
     if (options.halt_on_error && complete.severity == SEVERITY_ERROR) {
         summary_write();
+        record_close(RECORD_HALTED);
         abort();
     }
     restore_thread_state(state);
