@@ -230,7 +230,7 @@ SCENARIO(user_event_that_no_command_needs, .rule = NULL)
     clReleaseEvent(unset);
 }
 
-SCENARIO(fault_lists_what_is_in_flight, .rule = "event/device-fault", .driver = "nvidia",
+SCENARIO(fault_lists_what_is_in_flight, .rule = "event/device-fault", .also = {"driver/message"}, .driver = "nvidia",
          .says = {"one of 4 commands", "kernel 'work', 3 times", "kernel 'fault', 1 time", "sync=1"})
 {
     cl_command_queue other = make_queue(0);
@@ -244,7 +244,7 @@ SCENARIO(fault_lists_what_is_in_flight, .rule = "event/device-fault", .driver = 
     expect_one_finding(faulty);
 }
 
-SCENARIO(fault_noticed_by_a_read, .rule = "event/device-fault", .driver = "nvidia",
+SCENARIO(fault_noticed_by_a_read, .rule = "event/device-fault", .also = {"driver/message"}, .driver = "nvidia",
          .says = {"kernel 'fault' faulted", "clEnqueueReadBuffer noticed it here"})
 {
     cl_int value;
@@ -253,7 +253,8 @@ SCENARIO(fault_noticed_by_a_read, .rule = "event/device-fault", .driver = "nvidi
         clEnqueueReadBuffer(queue, make_buffer(0, BYTES), CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL);
 }
 
-SCENARIO(fault_noticed_by_a_wait, .rule = "event/device-fault", .says = {"-9999"}, .driver = "nvidia", .leaks = true)
+SCENARIO(fault_noticed_by_a_wait, .rule = "event/device-fault", .also = {"driver/message"}, .says = {"-9999"},
+         .driver = "nvidia", .leaks = true)
 {
     cl_event event;
     BLAME(RUN(queue, faulty ? "fault" : "work", nothing, &event));
@@ -274,8 +275,8 @@ static void CL_CALLBACK count_completion(__attribute__((unused)) cl_event event,
     *(atomic_int *)count += status == CL_COMPLETE;
 }
 
-SCENARIO(fault_after_a_callback_that_saw_success, .rule = "event/device-fault", .says = {"kernel 'fault'"},
-         .driver = "nvidia", .leaks = true)
+SCENARIO(fault_after_a_callback_that_saw_success, .rule = "event/device-fault", .also = {"driver/message"},
+         .says = {"kernel 'fault'"}, .driver = "nvidia", .leaks = true)
 {
     static atomic_int completions;
     cl_event event;
@@ -285,14 +286,15 @@ SCENARIO(fault_after_a_callback_that_saw_success, .rule = "event/device-fault", 
     EXPECT(completions == 1);
 }
 
-SCENARIO(fault_on_an_unknown_driver, .rule = "event/device-fault", .says = {"kernel 'fault'"}, .driver = "plain")
+SCENARIO(fault_on_an_unknown_driver, .rule = "event/device-fault", .also = {"driver/message"},
+         .says = {"kernel 'fault'"}, .driver = "plain")
 {
     BLAME(RUN(queue, faulty ? "fault" : "work", nothing, NULL));
     clFinish(queue);
 }
 
-SCENARIO(sync_names_the_faulting_command, .rule = "event/device-fault", .says = {"kernel 'fault' faulted"},
-         .driver = "nvidia", .options = "sync=1")
+SCENARIO(sync_names_the_faulting_command, .rule = "event/device-fault", .also = {"driver/message"},
+         .says = {"kernel 'fault' faulted"}, .driver = "nvidia", .options = "sync=1")
 {
     RUN(queue, "work", nothing, NULL);
     BLAME(RUN(queue, faulty ? "fault" : "work", nothing, NULL));
