@@ -60,9 +60,7 @@ struct command {
 
     cl_event *event; /* for the driver: the application's, or the layer's own */
     cl_event *application_event, own_event;
-    unsigned hidden_commands; /* level full: as in a pending command */
-    bool has_stand_in; /* level full: the application has the event of the check, and `event` is the layer's own */
-    bool is_issued;    /* it has a place in a queue that the layer knows */
+    bool is_issued; /* it has a place in a queue that the layer knows */
     struct moment moment;
     struct stamp_watcher *transfers;
     struct watch watch;

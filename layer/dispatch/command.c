@@ -2,9 +2,8 @@
 
 #include "base/allocate.h"
 #include "dispatch/wait.h"
-#include "instrument/guard/batch.h"
-#include "instrument/guard/exclusive_use.h"
-#include "instrument/guard/placement.h"
+#include "instrument/commands.h"
+#include "instrument/queries.h"
 #include "report/config/options.h"
 #include "validate/api/pointer.h"
 #include "validate/api/rejection.h"
@@ -45,16 +44,6 @@ static void keep_objects(struct command *command, void (*change)(struct object *
     change(&command->queue->object);
 }
 
-static void prepare_guards(struct command *command)
-{
-    exclusive_use_enter(command);
-    place_accessed_buffers(command);
-    if (command->blocking)
-        batches_seal(command->queue);
-    else if (moment_is_blocked(&command->moment))
-        batches_seal_unblocked(command->queue);
-}
-
 /* The checks of what the command does once it runs. */
 static HOT_INLINE void check_effects(struct command *command)
 {
@@ -83,7 +72,7 @@ void command_validate(struct command *command)
         check_effects(command);
     command->transfers = prepare_transfers(command);
     if (options.features.hidden_commands)
-        prepare_guards(command);
+        instrument_before_command(command);
     /* Host code may run, and act on what it finds, before the driver has returned. */
     if (command->hands_over)
         moment_forget(&command->moment);
@@ -104,32 +93,23 @@ static struct event *record_event(struct command *command)
     struct event *event = handle ? object_add(OBJECT_EVENT, handle, parent, call->api, call_site(call)) : NULL;
     if (event)
         event->moment = moment_copy(&command->moment);
+    if (event && command->event == &command->own_event)
+        instrument_set_launch_event(event, command->own_event);
     return event;
-}
-
-/* The pending command watches the kernel's own event, as if the application had asked for none. */
-static void record_stand_in(struct command *command, struct event *event)
-{
-    if (event) {
-        driver.clRetainEvent(command->own_event);
-        event->launch = command->own_event;
-        command->queue->hidden_children++;
-    }
-    if (!events_tell_of_failure(command->queue))
-        driver.clReleaseEvent(command->own_event);
-    command->application_event = NULL;
 }
 
 static void record_pending_command(struct command *command, struct event *event)
 {
     struct queue *queue = command->queue;
+    bool is_own = command->event == &command->own_event;
     /* An event that has no record could be released behind the pending command's back. */
-    bool is_watched = command->event && events_tell_of_failure(queue) && (event || !command->application_event);
+    bool is_watched = events_tell_of_failure(queue) && (is_own || event);
+    if (is_own && !is_watched)
+        driver.clReleaseEvent(command->own_event);
     struct pending_command pending_command = {.origin = command_origin(command),
                                               .moment = moment_copy(&command->moment),
                                               .handle = is_watched ? *command->event : NULL,
-                                              .event = is_watched ? event : NULL,
-                                              .hidden_commands = command->hidden_commands,
+                                              .event = is_watched && !is_own ? event : NULL,
                                               .upstream_failure = command->upstream_failure};
     if (pending_command.event) {
         object_hold(&event->object);
@@ -143,7 +123,7 @@ static void record_pending_command(struct command *command, struct event *event)
     else
         moment_drop(&pending_command.moment);
     if (has_ended)
-        batches_fetch(queue);
+        instrument_after_poll(queue);
     if (has_ended || has_piled_up)
         check_pending_commands(queue, COLLECT_THOROUGHLY);
 }
@@ -163,13 +143,6 @@ static void record_refusal(struct command *command)
         end_wait_in_failure(call, &command->moment);
 }
 
-static void conclude_guards(struct command *command)
-{
-    exclusive_use_leave(command);
-    if (command->blocking)
-        batches_collect(command->queue);
-}
-
 cl_int command_record(struct command *command)
 {
     struct call *call = &command->call;
@@ -183,16 +156,14 @@ cl_int command_record(struct command *command)
         struct event *event = record_event(command);
         record_contents(command);
         start_transfers(command->transfers);
-        if (command->has_stand_in)
-            record_stand_in(command, event);
         if (command->is_issued)
-            record_pending_command(command, command->has_stand_in ? NULL : event);
+            record_pending_command(command, event);
         if (command->is_issued && command->blocking)
             end_wait(call, &command->moment, command->queue);
     }
 
     if (command->is_issued && options.features.hidden_commands)
-        conclude_guards(command);
+        instrument_after_command(command);
     cl_int status = call_end(call);
     if (command->is_issued && command->blocking)
         keep_objects(command, object_remove_dependent);

@@ -3,7 +3,7 @@
 #include "base/intern.h"
 #include "call/progress.h"
 #include "driver/driver.h"
-#include "instrument/guard/batch.h"
+#include "instrument/commands.h"
 #include "objects/registry.h"
 #include "report/report.h"
 #include "validate/advice/leak.h"
@@ -37,7 +37,7 @@ static void take_last_look(void)
     /* ocl-icd can be closed without a word to its layers. */
     if (has_left_driver || find_module_below() != module_below)
         return;
-    batches_end_process();
+    instrument_exit();
     size_t count = 0;
     struct object **contexts = registry_collect(OBJECT_CONTEXT, &count);
     for (size_t i = 0; i < count; i++) {

@@ -9,11 +9,10 @@ struct pending_command {
     struct pending_command *next;
     struct origin origin;
     struct moment moment;
-    cl_event handle;          /* NULL where events tell nothing */
-    struct event *event;      /* held; NULL if the application asked for none */
-    cl_int status;            /* of one that has failed */
-    unsigned hidden_commands; /* level full: checks that follow it, and may show in the queue's reference count */
-    cl_int upstream_failure;  /* the status of a failure, already reported, that this one depends on */
+    cl_event handle;         /* NULL where events tell nothing */
+    struct event *event;     /* held; NULL if the application asked for none */
+    cl_int status;           /* of one that has failed */
+    cl_int upstream_failure; /* the status of a failure, already reported, that this one depends on */
 };
 
 /* The status that every event of a context has after a fault on NVIDIA. Stands for any event that cannot be asked. */

@@ -69,8 +69,6 @@ void context_dispose(struct object *object)
         context_unlist_queue(context, context->queues[0]);
     for (size_t i = 0; i < context->device_count; i++)
         object_remove_dependent(&context->devices[i]->object);
-    if (context->check_program)
-        driver.clReleaseProgram(context->check_program);
     free(context->devices);
     free(context->queues);
     context->device_count = 0;

@@ -15,11 +15,6 @@ struct context {
     struct queue **queues;
     size_t queue_count, queue_capacity, next_to_visit;
 
-    /* Level full. */
-    _Atomic(cl_program) check_program;
-    atomic_bool cannot_check;
-    atomic_uint hidden_children; /* the layer's own objects, which may show in the reference count */
-
     atomic_bool may_stall;          /* its commands may wait for something that their clocks do not show */
     atomic_bool has_failed_command; /* and that was reported */
     _Atomic cl_int cancelled_with;  /* the status of the last user event that terminated commands */

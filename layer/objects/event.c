@@ -1,7 +1,6 @@
 /* Records of events and semaphores. */
 #include "objects/event.h"
 
-#include "driver/driver.h"
 #include "objects/queue.h"
 
 void event_make_user_event(struct event *event)
@@ -18,10 +17,6 @@ void event_dispose(struct object *object)
     if (event->is_user_event && event->moment.stamp.sequence) {
         stamp_forget(event->moment.stamp);
         sequence_close(event->moment.stamp.sequence);
-    }
-    if (event->launch) {
-        driver.clReleaseEvent(event->launch);
-        event_queue(event)->hidden_children--;
     }
     moment_drop(&event->moment);
 }

@@ -13,10 +13,8 @@ enum owner { OWNER_APPLICATION, OWNER_SHARED, OWNER_PENDING_COMMAND };
 struct event {
     struct object object; /* the parent is the queue, or else the context */
     struct moment moment;
-    cl_event launch; /* level full: the kernel's own, retained, if the handle is that of the check after it */
     _Atomic(enum owner) owner;
-    atomic_int failure;         /* the negative status, once known */
-    atomic_uint hidden_waiters; /* level full: commands of the layer's that wait for a user event */
+    atomic_int failure; /* the negative status, once known */
     atomic_uint idle_polls, pollers_ticks;
     _Atomic uint64_t first_poll; /* in milliseconds */
     bool is_user_event;

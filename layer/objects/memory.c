@@ -4,7 +4,6 @@
 #include "base/allocate.h"
 #include "base/sizes.h"
 #include "driver/driver.h"
-#include "instrument/guard/guard.h"
 #include "objects/context.h"
 
 static const cl_mem_flags device_access = CL_MEM_READ_WRITE | CL_MEM_READ_ONLY | CL_MEM_WRITE_ONLY;
@@ -38,10 +37,6 @@ struct memory *memory_add(cl_mem handle, cl_mem_object_type type, cl_mem_flags f
 void memory_dispose(struct object *object)
 {
     struct memory *memory = (struct memory *)object;
-    if (memory->guard) {
-        guard_dispose(memory->guard);
-        memory->guard = NULL;
-    }
     if (memory->image) {
         free(memory->image);
         memory->image = NULL;

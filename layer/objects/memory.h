@@ -43,7 +43,6 @@ struct memory {
     struct history *history; /* under the lock */
     struct sleeping_lock mappings_lock;
     _Atomic(struct mappings *) mappings; /* NULL while there are none */
-    struct guard *guard;                 /* level full, or poison */
     struct backing *backing;             /* CL_MEM_USE_HOST_PTR */
 };
 

@@ -1,6 +1,7 @@
 /* The kinds of object, and the counts that decide how long a record lives. */
 #include "objects/object.h"
 
+#include "objects/attachment.h"
 #include "objects/context.h"
 #include "objects/event.h"
 #include "objects/kernel.h"
@@ -101,6 +102,8 @@ void object_remove_dependent(struct object *object)
         struct object *parent = object->parent;
         for (const struct disposal *disposal = disposals[object->kind]; disposal; disposal = disposal->next)
             disposal->dispose(object);
+        if (LOAD(object->attachments))
+            attachments_dispose(object);
         if (kinds[object->kind].dispose)
             kinds[object->kind].dispose(object);
         object_drop(object);

@@ -35,6 +35,7 @@ struct object {
     const char *api;         /* that created it */
     const struct site *created;
     _Atomic(const struct site *) released;
+    _Atomic(struct attachment *) attachments;
     atomic_uint references, dependents, holds;
     struct lock lock;
     uint16_t generation;      /* of the process that created it */

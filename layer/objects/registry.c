@@ -2,6 +2,7 @@
 
 #include "base/allocate.h"
 #include "host/stack/peek.h"
+#include "objects/attachment.h"
 #include "report/config/options.h"
 
 #include <string.h>
@@ -143,6 +144,8 @@ struct object *registry_take_record(enum object_kind kind, const void *handle)
         shard->spare[kind] = follow(&object->next);
     lock_release(&shard->lock);
 
+    if (object && LOAD(object->attachments))
+        attachments_free(object);
     /* Readers that pass by look at the first two members. */
     size_t shared = offsetof(struct object, parent);
     if (object)

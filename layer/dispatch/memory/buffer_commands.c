@@ -1,8 +1,7 @@
 #include "call/finding.h"
 #include "dispatch/areas.h"
 #include "dispatch/command.h"
-#include "instrument/guard/placement.h"
-#include "report/config/options.h"
+#include "instrument/memory.h"
 #include "validate/api/memory_flags.h"
 #include "validate/sync/map.h"
 
@@ -145,8 +144,8 @@ static cl_int CL_API_CALL enqueue_migrate(cl_command_queue queue, cl_uint num_me
     bool has_objects = check_memory_list(&command.call, num_mem_objects, mem_objects, true);
     check_migration_flags(&command.call, migration);
     command_validate(&command);
-    if (options.features.guard_zones && has_objects && command.is_issued)
-        migration = place_migrated_buffers(&command, num_mem_objects, mem_objects, migration);
+    if (has_objects && command.is_issued)
+        migration = instrument_migration(&command, num_mem_objects, mem_objects, migration);
     FORWARD(&command.call, clEnqueueMigrateMemObjects, queue, num_mem_objects, mem_objects, migration, num_waits, waits,
             command.event);
     return command_record(&command);

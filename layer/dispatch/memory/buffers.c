@@ -7,9 +7,7 @@
 #include "dispatch/extensions.h"
 #include "dispatch/query.h"
 #include "history/backing.h"
-#include "instrument/guard/disguise.h"
-#include "instrument/guard/padding.h"
-#include "instrument/guard/poison.h"
+#include "instrument/memory.h"
 #include "objects/svm.h"
 #include "report/config/options.h"
 #include "report/report.h"
@@ -69,7 +67,7 @@ struct buffer_request {
     size_t size;
     void *host_ptr;
     struct number_type content;
-    struct guard *guard;
+    struct allocation allocation;
 };
 
 static void check_request(struct call *call, struct buffer_request *request)
@@ -91,26 +89,24 @@ static void check_request(struct call *call, struct buffer_request *request)
         request->content =
             check_host_transfer(call, &(struct host_transfer){"host_ptr", request->host_ptr, request->size, false, 0});
     /* The driver knows only the size with the guard zones. */
-    if (shared && shared->guard && shared->guard->zone_size && call->is_invalid)
+    if (shared && instrument_is_padded(shared) && call->is_invalid)
         call_refuse(call, CL_INVALID_BUFFER_SIZE);
 }
 
 /* Whether it has made the call's result, which is then padded. */
 static bool pad_request(struct call *call, struct buffer_request *request, const cl_mem_properties *properties)
 {
-    if (options.features.guard_zones && !request->properties.count)
-        request->guard = pad_buffer(call, properties, request->flags, request->size, request->host_ptr);
-    return request->guard;
+    return !request->properties.count && instrument_create_buffer(&request->allocation, call, properties,
+                                                                  request->flags, request->size, request->host_ptr);
 }
 
 static cl_mem end_request(struct call *call, struct buffer_request *request, cl_int *errcode_ret)
 {
-    if (options.poison && !request->guard && !request->properties.count)
-        request->guard = poison_buffer(call, request->flags, request->size);
+    if (!request->properties.count)
+        instrument_fill_buffer(&request->allocation, call, request->flags, request->size);
     struct memory *buffer =
         record_memory(call, CL_MEM_OBJECT_BUFFER, request->flags, request->size, NULL, request->host_ptr);
-    if (request->guard || options.features.guard_zones)
-        attach_guard(buffer, request->guard);
+    instrument_new_memory(buffer, &request->allocation);
     if (buffer && request->content.class)
         memory_set_content(buffer, request->content, buffer->object.created);
     /* Properties and vendors' flags can bring memory in from elsewhere. */
@@ -125,7 +121,7 @@ static cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, 
                                         cl_int *errcode_ret)
 {
     struct call call = CALL(clCreateBuffer);
-    struct buffer_request request = {context, {0}, flags, size, host_ptr, {0}, NULL};
+    struct buffer_request request = {context, {0}, flags, size, host_ptr, {0}, {0}};
     check_request(&call, &request);
     if (!pad_request(&call, &request, NULL))
         FORWARD_CREATE(&call, clCreateBuffer, context, flags, size, host_ptr);
@@ -137,7 +133,7 @@ static cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, 
                                    size_t size, void *host_ptr, cl_int *errcode_ret)                            \
     {                                                                                                           \
         struct call call = CALL(function);                                                                      \
-        struct buffer_request request = {context, PROPERTY_LIST(properties), flags, size, host_ptr, {0}, NULL}; \
+        struct buffer_request request = {context, PROPERTY_LIST(properties), flags, size, host_ptr, {0}, {0}};  \
         check_request(&call, &request);                                                                         \
         if (!pad_request(&call, &request, properties))                                                          \
             forward(&call, function, context, properties, flags, size, host_ptr);                               \
@@ -152,7 +148,7 @@ static cl_mem CL_API_CALL wrap_clCreateBufferNV(cl_context context, cl_mem_flags
                                                 size_t size, void *host_ptr, cl_int *errcode_ret)
 {
     struct call call = CALL(clCreateBufferNV);
-    struct buffer_request request = {context, {0}, flags, size, host_ptr, {0}, NULL};
+    struct buffer_request request = {context, {0}, flags, size, host_ptr, {0}, {0}};
     check_request(&call, &request);
     if (flags_nv || !pad_request(&call, &request, NULL))
         FORWARD_CREATE_EXTENSION(&call, clCreateBufferNV, context, flags, flags_nv, size, host_ptr);
@@ -187,14 +183,12 @@ static cl_mem CL_API_CALL create_sub_buffer(cl_mem buffer, cl_mem_flags flags, c
     struct memory *parent = check_memory(&call, "buffer", buffer, CL_MEM_OBJECT_BUFFER);
     check_sub_buffer(&call, parent, flags, buffer_create_type, region);
     cl_buffer_region rebased;
-    bool is_rebased = !call.refusal && real_buffer(parent, buffer) != buffer;
+    bool is_rebased = !call.refusal && instrument_real_buffer(parent, buffer) != buffer;
     if (is_rebased && region && buffer_create_type == CL_BUFFER_CREATE_TYPE_REGION) {
-        rebased = real_region(parent, *region);
+        rebased = instrument_real_region(parent, *region);
         buffer_create_info = &rebased;
     }
-    buffer = real_buffer(parent, buffer);
-    if (is_rebased)
-        note_sub_buffer(parent->guard);
+    buffer = instrument_real_buffer(parent, buffer);
     FORWARD_CREATE(&call, clCreateSubBuffer, buffer, flags, buffer_create_type, buffer_create_info);
     explain_memory_flags(&call, flags);
     if (!parent)
@@ -222,10 +216,10 @@ static cl_int CL_API_CALL get_memory_info(cl_mem memobj, QUERY_PARAMETERS)
 {
     struct call call = CALL(clGetMemObjectInfo);
     const struct memory *memory = CHECK(&call, memobj);
-    memobj = memory_to_ask(memory, memobj, param_name);
+    memobj = instrument_memory_to_ask(memory, memobj, param_name);
     FORWARD_QUERY(&call, clGetMemObjectInfo, CL_MEM_TYPE, CL_IMAGE_FORMAT - 1, memobj);
     if (call.status == CL_SUCCESS)
-        disguise_memory_info(memory, param_name, param_value);
+        instrument_correct_memory_info(memory, param_name, param_value);
     return call_end(&call);
 }
 
@@ -236,7 +230,7 @@ static cl_int CL_API_CALL set_destructor_callback(cl_mem memobj, void(CL_CALLBAC
     struct memory *memory = CHECK(&call, memobj);
     check_not_null(&call, "pfn_notify", (void *)pfn_notify);
     struct relay relay = relay_prepare_for(memobj, (object_callback)pfn_notify, user_data);
-    memobj = real_buffer(memory, memobj);
+    memobj = instrument_real_buffer(memory, memobj);
     pfn_notify = (void(CL_CALLBACK *)(cl_mem, void *))relay.function;
     if (FORWARD(&call, clSetMemObjectDestructorCallback, memobj, pfn_notify, relay.user_data) != CL_SUCCESS)
         relay_cancel(relay);

@@ -1,7 +1,7 @@
 /* Creating images. */
 #include "dispatch/areas.h"
 #include "dispatch/memory/buffers.h"
-#include "instrument/guard/poison.h"
+#include "instrument/memory.h"
 #include "validate/api/image.h"
 #include "validate/api/memory_flags.h"
 #include "validate/api/pointer.h"
@@ -19,11 +19,11 @@ static cl_mem end_request(struct call *call, const struct image_request *request
     explain_image_request(call, request);
     if (!call->result || !request->shape)
         return call_end_create(call, OBJECT_MEMORY, errcode_ret);
-    struct guard *guard =
-        request->has_properties ? NULL : poison_image(call, request->flags, request->format, request->shape);
+    struct allocation allocation = {0};
+    if (!request->has_properties)
+        instrument_fill_image(&allocation, call, request->flags, request->format, request->shape);
     struct memory *image = record_memory(call, request->shape->image_type, request->flags, 0, whole, request->host_ptr);
-    if (image)
-        image->guard = guard;
+    instrument_new_memory(image, &allocation);
     if (image && image->image)
         image->image->has_mipmaps = request->shape->num_mip_levels > 1;
     if (image && (request->has_properties || (request->shape->buffer && !whole) ||

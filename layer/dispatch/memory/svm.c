@@ -5,9 +5,7 @@
 #include "dispatch/command.h"
 #include "dispatch/extensions.h"
 #include "history/accesses.h"
-#include "instrument/guard/batch.h"
-#include "instrument/guard/padding.h"
-#include "instrument/guard/poison.h"
+#include "instrument/memory.h"
 #include "report/config/options.h"
 #include "validate/api/memory_flags.h"
 #include "validate/api/pointer.h"
@@ -19,10 +17,11 @@ enum { FEW_POINTERS = 64 };
 typedef void(CL_CALLBACK *free_function)(cl_command_queue queue, cl_uint count, void **pointers, void *user_data);
 
 static void *end_allocation(struct call *call, cl_mem_object_type type, cl_mem_flags flags, size_t size,
-                            struct guard *guard, cl_int *errcode_ret)
+                            const struct allocation *allocation, cl_int *errcode_ret)
 {
     if (call->result)
-        attach_guard(svm_add(call->result, type, flags, size, call->context, call->api, call_site(call)), guard);
+        instrument_new_memory(svm_add(call->result, type, flags, size, call->context, call->api, call_site(call)),
+                              allocation);
     return call_end_create(call, OBJECT_SVM, errcode_ret);
 }
 
@@ -40,12 +39,12 @@ static void *CL_API_CALL svm_alloc(cl_context context, cl_svm_mem_flags flags, s
     struct call call = CALL(clSVMAlloc);
     CHECK(&call, context);
     check_svm_allocation(&call, flags, size, alignment);
-    struct guard *guard = pad_svm(&call, flags, size, alignment);
-    if (!guard)
+    struct allocation allocation = {0};
+    if (!instrument_create_svm(&allocation, &call, flags, size, alignment))
         FORWARD_CREATE_TO(&call, SINCE(clSVMAlloc), allocate_with_status, context, flags, size, alignment);
     explain_svm_allocation(&call, flags, alignment);
-    poison_svm(&call, flags, size);
-    return end_allocation(&call, MEMORY_SVM, flags, size, guard, NULL);
+    instrument_fill_svm(&call, flags, size);
+    return end_allocation(&call, MEMORY_SVM, flags, size, &allocation, NULL);
 }
 
 static void retire(struct call *call, struct memory *allocation)
@@ -54,26 +53,14 @@ static void retire(struct call *call, struct memory *allocation)
         svm_remove(allocation, call_site(call));
 }
 
-static void fetch_checks(struct queue *queue, void *unused)
-{
-    (void)unused;
-    if (object_try_add_dependent(&queue->object)) {
-        batches_fetch(queue);
-        object_remove_dependent(&queue->object);
-    }
-}
-
 static void CL_API_CALL svm_free(cl_context context, void *svm_pointer)
 {
     struct call call = CALL(clSVMFree);
     CHECK(&call, context);
     struct memory *allocation = check_svm_free(&call, svm_pointer, NULL);
-    /* Its guard frees a padded allocation, once no check needs it. */
-    bool is_padded = allocation && allocation->guard && allocation->guard->zone_size;
-    if (is_padded && allocation->guard->holds > 1)
-        context_visit_queues(allocation->object.context, SIZE_MAX, fetch_checks, NULL);
+    bool is_freed_later = instrument_free_svm(allocation);
     retire(&call, allocation);
-    if (call_may_proceed(&call, SINCE(clSVMFree)) && !is_padded)
+    if (call_may_proceed(&call, SINCE(clSVMFree)) && !is_freed_later)
         driver.clSVMFree(context, svm_pointer);
     call_end(&call);
 }
@@ -90,7 +77,7 @@ static void **retire_all(struct call *call, void *const *pointers, cl_uint count
     for (cl_uint i = 0; i < count; i++) {
         struct memory *allocation = svm_find(pointers[i]);
         if (real_pointers)
-            real_pointers[i] = allocation ? surrender_svm(allocation) : pointers[i];
+            real_pointers[i] = allocation ? instrument_enqueue_free_svm(allocation) : pointers[i];
         retire(call, allocation);
     }
     return real_pointers;
@@ -127,7 +114,7 @@ static void *CL_API_CALL wrap_clHostMemAllocINTEL(cl_context context, const cl_p
     CHECK(&call, context);
     check_usm_allocation(&call, NULL, size, alignment);
     FORWARD_CREATE_EXTENSION(&call, clHostMemAllocINTEL, context, properties, size, alignment);
-    return end_allocation(&call, MEMORY_USM, 0, size, NULL, errcode_ret);
+    return end_allocation(&call, MEMORY_USM, 0, size, &(struct allocation){0}, errcode_ret);
 }
 
 #define ALLOCATE_FOR_DEVICE(function)                                                                                  \
@@ -138,7 +125,7 @@ static void *CL_API_CALL wrap_clHostMemAllocINTEL(cl_context context, const cl_p
         CHECK(&call, context);                                                                                         \
         check_usm_allocation(&call, device, size, alignment);                                                          \
         FORWARD_CREATE_EXTENSION(&call, function, context, device, properties, size, alignment);                       \
-        return end_allocation(&call, MEMORY_USM, 0, size, NULL, errcode_ret);                                          \
+        return end_allocation(&call, MEMORY_USM, 0, size, &(struct allocation){0}, errcode_ret);                       \
     }
 
 ALLOCATE_FOR_DEVICE(clDeviceMemAllocINTEL)

@@ -3,14 +3,14 @@
 #include "dispatch/command.h"
 #include "driver/unseen_effects.h"
 #include "host/heap/heap.h"
-#include "instrument/guard/inspection.h"
+#include "instrument/launch.h"
 #include "report/config/options.h"
 #include "validate/api/pointer.h"
 #include "validate/launch/launch.h"
 #include "validate/launch/shared_kernel.h"
 
 static void validate_launch(struct command *command, cl_kernel kernel, struct launch *launch,
-                            struct inspection *inspection)
+                            struct instrumented_launch *added)
 {
     launch->kernel = command->launched = CHECK(&command->call, kernel);
     if (launch->kernel) {
@@ -22,16 +22,16 @@ static void validate_launch(struct command *command, cl_kernel kernel, struct la
             check_launch(command, launch);
     }
     command_validate(command);
-    inspection->batch = NULL;
+    added->check = NULL;
     heap_pause(true);
     if (options.features.hidden_commands)
-        inspection_begin(inspection, command, launch);
+        instrument_before_launch(added, command, launch);
 }
 
-static cl_int record_launch(struct command *command, const struct launch *launch, struct inspection *inspection)
+static cl_int record_launch(struct command *command, const struct launch *launch, struct instrumented_launch *added)
 {
-    if (inspection->batch)
-        inspection_end(inspection, command);
+    if (added->check)
+        instrument_after_launch(added, command);
     heap_pause(false);
     if (UNLIKELY(command->call.status != CL_SUCCESS) && command->queue && launch->kernel)
         explain_launch(command, launch);
@@ -43,29 +43,29 @@ static cl_int CL_API_CALL enqueue_nd_range(cl_command_queue queue, cl_kernel ker
                                            const size_t *local_work_size, WAIT_PARAMETERS)
 {
     struct command command;
-    struct inspection inspection;
+    struct instrumented_launch added;
     struct launch launch = {NULL, work_dim, global_work_offset, global_work_size, local_work_size};
     command_begin(&command, CALL(clEnqueueNDRangeKernel), queue, CL_FALSE, WAIT_ARGUMENTS);
-    validate_launch(&command, kernel, &launch, &inspection);
+    validate_launch(&command, kernel, &launch, &added);
     num_waits = command.wait_count;
     waits = command.wait_list;
     FORWARD(&command.call, clEnqueueNDRangeKernel, queue, kernel, work_dim, global_work_offset, global_work_size,
             local_work_size, num_waits, waits, command.event);
-    return record_launch(&command, &launch, &inspection);
+    return record_launch(&command, &launch, &added);
 }
 
 static cl_int CL_API_CALL enqueue_task(cl_command_queue queue, cl_kernel kernel, WAIT_PARAMETERS)
 {
     static const size_t one = 1;
     struct command command;
-    struct inspection inspection;
+    struct instrumented_launch added;
     struct launch launch = {NULL, 1, NULL, &one, &one};
     command_begin(&command, CALL(clEnqueueTask), queue, CL_FALSE, WAIT_ARGUMENTS);
-    validate_launch(&command, kernel, &launch, &inspection);
+    validate_launch(&command, kernel, &launch, &added);
     num_waits = command.wait_count;
     waits = command.wait_list;
     FORWARD(&command.call, clEnqueueTask, queue, kernel, num_waits, waits, command.event);
-    return record_launch(&command, &launch, &inspection);
+    return record_launch(&command, &launch, &added);
 }
 
 static cl_int CL_API_CALL enqueue_native_kernel(cl_command_queue queue, void(CL_CALLBACK *user_func)(void *),

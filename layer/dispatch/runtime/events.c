@@ -3,9 +3,8 @@
 #include "dispatch/areas.h"
 #include "dispatch/callback.h"
 #include "dispatch/query.h"
-#include "instrument/guard/batch.h"
-#include "instrument/guard/disguise.h"
-#include "report/config/options.h"
+#include "instrument/commands.h"
+#include "instrument/queries.h"
 #include "validate/api/pointer.h"
 #include "validate/sync/failure.h"
 #include "validate/sync/race_deferred.h"
@@ -81,7 +80,7 @@ struct event_listener {
     event_function function;
     void *user_data;
     struct event *event; /* kept */
-    cl_event stand_in;   /* retained, if the driver calls back for the start of the launch that it stands for */
+    cl_event handle; /* the application's, retained, if the driver calls back with the event of a launch behind it */
     struct event_listener *next_spare;
 };
 
@@ -104,8 +103,8 @@ static struct event_listener *copy_listener(const struct event_listener *model)
 
 static void recycle_listener(struct event_listener *listener)
 {
-    if (listener->stand_in)
-        driver.clReleaseEvent(listener->stand_in);
+    if (listener->handle)
+        driver.clReleaseEvent(listener->handle);
     object_remove_dependent(&listener->event->object);
     lock_acquire(&spare_lock);
     *listener = (struct event_listener){.next_spare = spare_listeners};
@@ -116,8 +115,8 @@ static void recycle_listener(struct event_listener *listener)
 static void CL_CALLBACK pass_on_status(cl_event handle, cl_int status, void *data)
 {
     struct event_listener *listener = data;
-    if (listener->stand_in) {
-        handle = listener->stand_in;
+    if (listener->handle) {
+        handle = listener->handle;
         status = status == CL_COMPLETE ? CL_RUNNING : status; /* its check is still to come */
     }
     const void *outer = enter_callback(handle);
@@ -143,10 +142,11 @@ static cl_int CL_API_CALL set_event_callback(cl_event event, cl_int callback_typ
         pfn_notify = pass_on_status;
         user_data = listener;
     }
-    if (listener && listener->event->launch && callback_type != CL_COMPLETE) {
+    cl_event launch = listener ? instrument_launch_event(listener->event) : NULL;
+    if (launch && callback_type != CL_COMPLETE) {
         driver.clRetainEvent(event);
-        listener->stand_in = event;
-        event = listener->event->launch;
+        listener->handle = event;
+        event = launch;
     }
     if (FORWARD(&call, clSetEventCallback, event, callback_type, pfn_notify, user_data) != CL_SUCCESS && listener)
         recycle_listener(listener);
@@ -157,19 +157,19 @@ static cl_int CL_API_CALL get_event_info(cl_event event, QUERY_PARAMETERS)
 {
     struct call call = CALL(clGetEventInfo);
     struct event *record = CHECK(&call, event);
-    event = event_to_ask(record, event, param_name);
+    event = instrument_event_to_ask(record, event, param_name);
     FORWARD_QUERY(&call, clGetEventInfo, CL_EVENT_COMMAND_QUEUE, CL_EVENT_CONTEXT, event);
     if (call.status != CL_SUCCESS) {
         explain_by_failure(&call);
     } else if (record && param_value && param_name == CL_EVENT_COMMAND_EXECUTION_STATUS && !call.is_invalid) {
-        cl_int status = disguise_status(record, param_value);
+        cl_int status = instrument_correct_status(record, param_value);
         learn_status(&call, record, status);
-        if (status == CL_COMPLETE && options.features.hidden_commands)
-            batches_fetch(event_queue(record));
+        if (status == CL_COMPLETE)
+            instrument_after_poll(event_queue(record));
         if (status > CL_COMPLETE)
             check_poll(&call, record);
     } else if (param_name == CL_EVENT_REFERENCE_COUNT) {
-        disguise_references((struct object *)record, param_value);
+        instrument_correct_reference_count((struct object *)record, param_value);
     }
     return call_end(&call);
 }
@@ -180,7 +180,7 @@ static cl_int CL_API_CALL get_event_profiling_info(cl_event event, QUERY_PARAMET
     struct event *record = CHECK(&call, event);
     if (record)
         check_profiling(&call, record);
-    event = event_to_profile(record, event);
+    event = instrument_event_to_profile(record, event);
     FORWARD_QUERY(&call, clGetEventProfilingInfo, CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_COMPLETE, event);
     if (call.status != CL_SUCCESS)
         explain_by_failure(&call);

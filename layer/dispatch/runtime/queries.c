@@ -1,9 +1,8 @@
 /* The clGet*Info functions that tell the layer nothing, and whose answers it leaves alone. */
+#include "instrument/queries.h"
 #include "call/finding.h"
 #include "dispatch/areas.h"
 #include "dispatch/query.h"
-#include "instrument/guard/batch.h"
-#include "instrument/guard/disguise.h"
 #include "objects/kernel.h"
 #include "validate/api/build.h"
 #include "validate/api/range.h"
@@ -42,7 +41,7 @@ static cl_int CL_API_CALL get_context_info(cl_context context, QUERY_PARAMETERS)
         check_context_pending_commands(record, COLLECT_THOROUGHLY);
     FORWARD_QUERY(&call, clGetContextInfo, CL_CONTEXT_REFERENCE_COUNT, CL_CONTEXT_NUM_DEVICES, context);
     if (call.status == CL_SUCCESS && param_name == CL_CONTEXT_REFERENCE_COUNT)
-        disguise_references((struct object *)record, param_value);
+        instrument_correct_reference_count((struct object *)record, param_value);
     return call_end(&call);
 }
 
@@ -52,11 +51,11 @@ static cl_int CL_API_CALL get_queue_info(cl_command_queue command_queue, QUERY_P
     struct queue *queue = CHECK(&call, command_queue);
     if (queue && param_name == CL_QUEUE_REFERENCE_COUNT) {
         check_pending_commands(queue, COLLECT_THOROUGHLY);
-        batches_trim(queue);
+        instrument_before_reference_count(&queue->object);
     }
     FORWARD_QUERY(&call, clGetCommandQueueInfo, CL_QUEUE_CONTEXT, CL_QUEUE_PROPERTIES_ARRAY, command_queue);
     if (call.status == CL_SUCCESS && param_name == CL_QUEUE_REFERENCE_COUNT)
-        disguise_references((struct object *)queue, param_value);
+        instrument_correct_reference_count((struct object *)queue, param_value);
     if (param_name == CL_QUEUE_SIZE && call_failed_with(&call, CL_INVALID_COMMAND_QUEUE))
         REPORT(&call, RULE_PARAM_QUERY_NAME, "only a queue on the device has a CL_QUEUE_SIZE");
     return call_end(&call);

@@ -2,8 +2,7 @@
 
 #include "dispatch/areas.h"
 #include "history/accesses.h"
-#include "instrument/guard/batch.h"
-#include "instrument/guard/padding.h"
+#include "instrument/commands.h"
 #include "validate/sync/failure.h"
 #include "validate/sync/map.h"
 
@@ -21,7 +20,6 @@ static void revisit(struct queue *queue, void *unused)
 static void end_queue(struct queue *queue)
 {
     struct context *context = queue->object.context;
-    batches_end_queue(queue);
     check_pending_commands(queue, object_is_referenced(&context->object) ? COLLECT_THOROUGHLY : COLLECT_FOR_GOOD);
     context_visit_queues(context, QUEUES_REVISITED, revisit, NULL);
 }
@@ -35,14 +33,12 @@ static void give_up_if_released(struct queue *queue, void *unused)
 
 static void end_context(struct context *context)
 {
-    batches_end_context(context);
     context_visit_queues(context, SIZE_MAX, give_up_if_released, NULL);
 }
 
 static void end_memory(struct call *call, struct memory *memory)
 {
     check_released_unmapped(call, memory);
-    release_padding(memory);
     /* That callback will tell the application that the commands which use the object are complete. */
     if (memory->has_destructor)
         history_forget(memory->root);
@@ -66,6 +62,8 @@ bool prepare_release(struct call *call, void *handle, enum object_kind kind)
         return true;
     STORE(object->released, call_site(call));
     bool is_forwarded = kind != OBJECT_EVENT || end_event(call, (struct event *)object);
+    if (kind != OBJECT_EVENT)
+        instrument_last_release(object);
     if (kind == OBJECT_MEMORY)
         end_memory(call, (struct memory *)object);
     else if (kind == OBJECT_QUEUE)

@@ -2,7 +2,7 @@
 #include "dispatch/areas.h"
 #include "dispatch/command.h"
 #include "dispatch/wait.h"
-#include "instrument/guard/batch.h"
+#include "instrument/commands.h"
 #include "validate/api/pointer.h"
 #include "validate/sync/failure.h"
 #include "validate/sync/stall.h"
@@ -39,7 +39,7 @@ static cl_int CL_API_CALL finish(cl_command_queue command_queue)
     if (queue) {
         object_add_dependent(&queue->object);
         moment = queue_so_far(queue);
-        batches_seal(queue);
+        instrument_before_wait(queue);
         queue_flush(queue);
     }
     watch_begin(&watch, &call, &moment);
@@ -47,7 +47,7 @@ static cl_int CL_API_CALL finish(cl_command_queue command_queue)
     conclude_wait(&call, &watch, &moment);
     if (queue) {
         check_pending_commands(queue, COLLECT_THOROUGHLY);
-        batches_collect(queue);
+        instrument_after_wait(queue);
     }
     cl_int status = call_end(&call);
     object_remove_dependent((struct object *)queue);
@@ -66,7 +66,7 @@ static void add_queue(struct queue_set *set, struct queue *queue)
         if (set->queues[i] == queue)
             return;
     }
-    batches_seal(queue);
+    instrument_before_wait(queue);
     queue_flush(queue);
     if (set->count < LENGTH(set->queues)) {
         object_add_dependent(&queue->object);
@@ -96,7 +96,7 @@ static cl_int CL_API_CALL wait_for_events(cl_uint num_events, const cl_event *ev
     cl_int status = call_end(&call);
     for (size_t i = 0; i < set.count; i++) {
         check_pending_commands(set.queues[i], COLLECT_QUICKLY);
-        batches_collect(set.queues[i]);
+        instrument_after_wait(set.queues[i]);
         object_remove_dependent(&set.queues[i]->object);
     }
     errno = call.saved_errno;

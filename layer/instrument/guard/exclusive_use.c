@@ -1,3 +1,4 @@
+/* Follows the commands that may change each allocation, and counts those that are not ordered. */
 #include "instrument/guard/exclusive_use.h"
 
 #include "driver/unseen_effects.h"
@@ -22,13 +23,13 @@ static bool may_change(const struct command *command, const struct access *acces
 static struct guard *guard_to_visit(const struct command *command, const struct access *access)
 {
     const struct memory *root = access->memory->root;
-    if (!root->guard || !may_change(command, access))
+    if (!guard_of(root) || !may_change(command, access))
         return NULL;
     for (const struct access *earlier = command->accesses; earlier < access; earlier++) {
         if (earlier->memory->root == root && may_change(command, earlier))
             return NULL;
     }
-    return root->guard;
+    return guard_of(root);
 }
 
 static void add_writer(struct guard *guard, const struct moment *moment)
@@ -40,7 +41,7 @@ static void add_writer(struct guard *guard, const struct moment *moment)
     }
     /* Threads that share a queue reach the driver in any order. */
     if (guard->enqueuing++ || unordered)
-        guard->disturbances++;
+        guard->conflicts++;
     STORE(guard->changes, LOAD(guard->changes) + 1);
     guard->writer_count = unordered;
     if (unordered < LENGTH(guard->writers) && moment->stamp.sequence)
@@ -79,19 +80,19 @@ static bool is_open_to_host(const struct memory *root)
            (root->backing && LOAD(root->backing->has_aliases));
 }
 
-bool exclusive_use_begins(const struct command *command, struct memory *root, unsigned *disturbances)
+bool exclusive_use_begins(const struct command *command, struct memory *root, unsigned *conflicts)
 {
-    struct guard *guard = root->guard;
+    struct guard *guard = guard_of(root);
     lock_acquire(&guard->lock);
     bool is_alone = guard->enqueuing == 1 && guard->writer_count == 1 && !guard->has_lost_track &&
                     guard->writers->sequence == command->moment.stamp.sequence &&
                     guard->writers->tick == command->moment.stamp.tick;
-    *disturbances = guard->disturbances;
+    *conflicts = guard->conflicts;
     lock_release(&guard->lock);
-    return is_alone && !is_open_to_host(root) && exclusive_use_has_lasted(guard, *disturbances);
+    return is_alone && !is_open_to_host(root) && exclusive_use_has_lasted(guard, *conflicts);
 }
 
-bool exclusive_use_has_lasted(const struct guard *guard, unsigned disturbances)
+bool exclusive_use_has_lasted(const struct guard *guard, unsigned conflicts)
 {
-    return guard->disturbances == disturbances && !may_have_unseen(UNSEEN_CONTENTS | UNSEEN_ORDER | UNSEEN_MAPPINGS);
+    return guard->conflicts == conflicts && !may_have_unseen(UNSEEN_CONTENTS | UNSEEN_ORDER | UNSEEN_MAPPINGS);
 }

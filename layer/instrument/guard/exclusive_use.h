@@ -8,10 +8,10 @@
 /* A kernel's pointer parameter that is not declared read-only, whatever the flags of its memory say. */
 bool is_writable_parameter(const struct access *access);
 
-/* Around the driver's call, for every command. One that meets another counts as a disturbance of their root. */
+/* Around the driver's call, for every command. One that meets another counts as a conflict on their root. */
 void exclusive_use_enter(const struct command *command);
 void exclusive_use_leave(const struct command *command);
 
-/* Between those two. If true, the command is alone for as long as the root's disturbances stay at `*disturbances`. */
-bool exclusive_use_begins(const struct command *command, struct memory *root, unsigned *disturbances);
-bool exclusive_use_has_lasted(const struct guard *guard, unsigned disturbances);
+/* Between those two. If true, the command is alone for as long as the root's conflicts stay at `*conflicts`. */
+bool exclusive_use_begins(const struct command *command, struct memory *root, unsigned *conflicts);
+bool exclusive_use_has_lasted(const struct guard *guard, unsigned conflicts);

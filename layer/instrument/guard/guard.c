@@ -1,7 +1,9 @@
+/* The lifetime of a guard. */
 #include "instrument/guard/guard.h"
 
 #include "base/allocate.h"
 #include "driver/driver.h"
+#include "instrument/hidden_references.h"
 
 struct guard *guard_create(struct context *context)
 {
@@ -31,12 +33,25 @@ void guard_drop(struct guard *guard)
     free(guard);
 }
 
-void guard_dispose(struct guard *guard)
+static void detach(struct attachment *attachment, struct object *memory)
 {
+    (void)memory;
+    struct attached_guard *attached = (struct attached_guard *)attachment;
+    struct guard *guard = attached->guard;
+    attached->guard = NULL;
     if (guard->outer) {
         driver.clReleaseMemObject(guard->inner);
         driver.clReleaseMemObject(guard->outer);
-        guard->context->hidden_children -= guard->shows_in_context;
+        hidden_references_add(&guard->context->object, -guard->shows_in_context);
     }
     guard_drop(guard);
+}
+
+const struct attachment_kind guard_attachment = {sizeof(struct attached_guard), detach};
+
+void guard_attach(struct guard *guard, struct memory *memory)
+{
+    struct attached_guard *attached = attachment_get(&memory->object, &guard_attachment);
+    if (attached)
+        attached->guard = guard;
 }

@@ -2,27 +2,32 @@
  * put their sub-buffers. */
 #include "base/sizes.h"
 #include "driver/driver.h"
-#include "instrument/guard/round.h"
+#include "instrument/batch.h"
+#include "instrument/guard/check.h"
+#include "instrument/hidden_references.h"
 #include "report/report.h"
 #include "validate/api/handle.h"
 
 #define QUOTE(...) #__VA_ARGS__
 #define SOURCE(...) QUOTE(__VA_ARGS__)
 
-enum { ARGUMENT_LEDGER = ARGUMENTS_PER_CHECK, ARGUMENT_ORDERS };
+/* With these a command stays within the 1,024 bytes of arguments that every device takes. */
+#define ARGUMENTS_PER_COMMAND 8
+
+enum { PARAMETER_RESULTS = ARGUMENTS_PER_COMMAND, PARAMETER_SETTINGS };
 enum { LEAST_WIDTH = 256, GREATEST_WIDTH = 1 << 17, BYTES_PER_ITEM = 256 };
 
-struct orders {
-    struct check_layout check_layouts[ARGUMENTS_PER_CHECK];
-    cl_uint first, ticket, is_after, scratch;
+struct settings {
+    struct check_layout layouts[ARGUMENTS_PER_COMMAND];
+    cl_uint first, serial, is_after, scratch;
 };
 
 // clang-format off
 static const char *const source = SOURCE(
-    typedef struct { long offset; uint length, reference; } stretch;
-    typedef struct { stretch zones[2], neighbours[2]; ulong start, size; uint is_summed, is_ready; } check_layout;
+    typedef struct { long offset; uint length, expected; } byte_range;
+    typedef struct { byte_range zones[2], in_parent[2]; ulong start, size; uint is_summed, is_ready; } check_layout;
     typedef struct { uint prepared, compared, sum, inverted_nearest[2], farthest[2]; } outcome;
-    typedef struct { check_layout check_layouts[ARGUMENTS_PER_CHECK]; uint first, ticket, is_after, scratch; } orders;
+    typedef struct { check_layout layouts[ARGUMENTS_PER_COMMAND]; uint first, serial, is_after, scratch; } settings;
 
     void note_change(global outcome *out, long at, ulong size)
     {
@@ -31,10 +36,10 @@ static const char *const source = SOURCE(
         atomic_max(&out->farthest[side], distance);
     }
 
-    void visit_zone(global uchar *memory, stretch zone, ulong size, uint is_after, global outcome *out)
+    void check_zone(global uchar *memory, byte_range zone, ulong size, uint is_after, global outcome *out)
     {
         for (uint i = get_global_id(0); i < zone.length; i += get_global_size(0)) {
-            uchar expected = PATTERN(zone.reference + i);
+            uchar expected = PATTERN(zone.expected + i);
             if (is_after && memory[zone.offset + i] == expected)
                 continue;
             memory[zone.offset + i] = expected;
@@ -43,14 +48,14 @@ static const char *const source = SOURCE(
         }
     }
 
-    void visit_neighbour(global uchar *memory, stretch neighbour, ulong size, uint is_after, global uchar *scratch,
+    void check_parent(global uchar *memory, byte_range range, ulong size, uint is_after, global uchar *scratch,
                          global outcome *out)
     {
-        for (uint i = get_global_id(0); i < neighbour.length; i += get_global_size(0)) {
+        for (uint i = get_global_id(0); i < range.length; i += get_global_size(0)) {
             if (!is_after)
-                scratch[neighbour.reference + i] = memory[neighbour.offset + i];
-            else if (scratch[neighbour.reference + i] != memory[neighbour.offset + i])
-                note_change(out, neighbour.offset + i, size);
+                scratch[range.expected + i] = memory[range.offset + i];
+            else if (scratch[range.expected + i] != memory[range.offset + i])
+                note_change(out, range.offset + i, size);
         }
     }
 
@@ -74,25 +79,25 @@ static const char *const source = SOURCE(
     }
 
     kernel void focal_check(global uchar *m0, global uchar *m1, global uchar *m2, global uchar *m3, global uchar *m4,
-                            global uchar *m5, global uchar *m6, global uchar *m7, global outcome *ledger, orders given)
+                            global uchar *m5, global uchar *m6, global uchar *m7, global outcome *results, settings given)
     {
         uint n = get_global_id(1);
         global uchar *memory = n < 4 ? (n < 2 ? (n < 1 ? m0 : m1) : n < 3 ? m2 : m3)
                                      : (n < 6 ? (n < 5 ? m4 : m5) : n < 7 ? m6 : m7);
-        global outcome *out = ledger + given.first + n;
-        check_layout p = given.check_layouts[0];
-        for (uint i = 1; i < ARGUMENTS_PER_CHECK; i++) {
+        global outcome *out = results + given.first + n;
+        check_layout p = given.layouts[0];
+        for (uint i = 1; i < ARGUMENTS_PER_COMMAND; i++) {
             if (i == n)
-                p = given.check_layouts[i];
+                p = given.layouts[i];
         }
-        if (given.is_after && !p.is_ready && out->prepared != given.ticket)
+        if (given.is_after && !p.is_ready && out->prepared != given.serial)
             return;
         if (get_global_id(0) == 0)
-            *(given.is_after ? &out->compared : &out->prepared) = given.ticket;
+            *(given.is_after ? &out->compared : &out->prepared) = given.serial;
         memory += p.start;
         for (uint side = 0; side < 2; side++) {
-            visit_zone(memory, p.zones[side], p.size, given.is_after, out);
-            visit_neighbour(memory, p.neighbours[side], p.size, given.is_after, (global uchar *)ledger + given.scratch,
+            check_zone(memory, p.zones[side], p.size, given.is_after, out);
+            check_parent(memory, p.in_parent[side], p.size, given.is_after, (global uchar *)results + given.scratch,
                             out);
         }
         uint sum = p.is_summed ? share_of_sum(memory, p.size) : 0;
@@ -112,102 +117,116 @@ static cl_program build(cl_context context)
     return NULL;
 }
 
+struct check_program {
+    struct attachment attachment;
+    _Atomic(cl_program) program;
+    atomic_bool cannot_be_built;
+};
+
+static void release_program(struct attachment *attachment, struct object *context)
+{
+    (void)context;
+    cl_program program = ((struct check_program *)attachment)->program;
+    if (program)
+        driver.clReleaseProgram(program);
+}
+
 static cl_program find_program(struct context *context)
 {
-    cl_program program = context->check_program;
+    static const struct attachment_kind kind = {sizeof(struct check_program), release_program};
+    struct check_program *own = attachment_get(&context->object, &kind);
+    cl_program program = own ? own->program : NULL;
     /* A callback is no place for a compiler. */
-    if (program || context->cannot_check || callback_subject)
+    if (!own || program || own->cannot_be_built || callback_subject)
         return program;
     cl_program built = build(LOAD(context->object.handle));
     if (!built) {
-        if (!atomic_exchange(&context->cannot_check, true))
+        if (!atomic_exchange(&own->cannot_be_built, true))
             report_notice("kernels' writes are not checked on '%s', which cannot build the check",
                           context->devices[0]->name);
-    } else if (atomic_compare_exchange_strong(&context->check_program, &program, built)) {
-        context->hidden_children++;
+    } else if (atomic_compare_exchange_strong(&own->program, &program, built)) {
+        hidden_references_add(&context->object, 1);
     } else {
         driver.clReleaseProgram(built);
     }
-    return context->check_program;
+    return own->program;
 }
 
-bool device_check_open(struct batch *batch)
+static cl_int create_kernel(struct batch *batch)
 {
-    cl_program program = find_program(batch->context);
-    batch->kernel = program ? driver.clCreateKernel(program, "focal_check", NULL) : NULL;
-    if (!batch->kernel)
-        return false;
-    batch->ledger_buffer =
-        driver.clCreateBuffer(LOAD(batch->context->object.handle), CL_MEM_READ_WRITE, sizeof batch->ledger, NULL, NULL);
-    if (!batch->ledger_buffer) {
-        driver.clReleaseKernel(batch->kernel);
-        return false;
-    }
-    batch->context->hidden_children++;
-    batch->bound = ARGUMENTS_PER_CHECK;
-    batch->needs_clearing = true;
-    driver.clSetKernelArg(batch->kernel, ARGUMENT_LEDGER, sizeof(cl_mem), &batch->ledger_buffer);
-    return true;
-}
-
-/* With a command, since NVIDIA's driver waits for the whole queue to take contents from CL_MEM_COPY_HOST_PTR. */
-bool device_check_clear(struct batch *batch)
-{
-    static const struct outcome zeros[BATCH_ARGUMENTS];
-    if (driver.clEnqueueWriteBuffer(LOAD(batch->queue->object.handle), batch->ledger_buffer, CL_FALSE, 0, sizeof zeros,
-                                    zeros, 0, NULL, &batch->cleared) != CL_SUCCESS)
-        return false;
-    batch_keep_event(batch, batch->cleared);
-    driver.clReleaseEvent(batch->cleared);
-    batch->needs_clearing = false;
-    return true;
-}
-
-void device_check_close(struct batch *batch)
-{
-    driver.clReleaseKernel(batch->kernel);
-    driver.clReleaseMemObject(batch->ledger_buffer);
-    batch->context->hidden_children--;
-}
-
-static cl_int bind_memory(const struct round *round)
-{
-    struct batch *batch = round->batch;
     cl_int status = CL_SUCCESS;
-    for (cl_uint i = 0; status == CL_SUCCESS && i < size_max(round->count, batch->bound); i++) {
-        const struct checked_argument *checked_argument =
-            i < round->count ? &batch->checked_arguments[round->first + i] : NULL;
-        if (checked_argument && !checked_argument->buffer)
-            status = driver.clSetKernelArgSVMPointer(batch->kernel, i, checked_argument->address);
+    batch->kernel = driver.clCreateKernel(find_program(batch->context), "focal_check", &status);
+    return batch->kernel ? driver.clSetKernelArg(batch->kernel, PARAMETER_RESULTS, sizeof(cl_mem), &batch->buffer)
+                         : status;
+}
+
+static cl_int set_memory(cl_kernel kernel, const struct checked_argument *arguments, size_t count)
+{
+    cl_int status = CL_SUCCESS;
+    for (cl_uint i = 0; status == CL_SUCCESS && i < ARGUMENTS_PER_COMMAND; i++) {
+        if (i < count && !arguments[i].buffer)
+            status = driver.clSetKernelArgSVMPointer(kernel, i, arguments[i].address);
         else
-            status = driver.clSetKernelArg(batch->kernel, i, sizeof(cl_mem),
-                                           checked_argument ? &checked_argument->buffer : NULL);
+            status = driver.clSetKernelArg(kernel, i, sizeof(cl_mem), i < count ? &arguments[i].buffer : NULL);
     }
-    batch->bound = status == CL_SUCCESS ? round->count : ARGUMENTS_PER_CHECK;
     return status;
 }
 
-cl_int enqueue_round_on_device(const struct round *round, cl_uint num_waits, const cl_event *waits, cl_event *event)
+static cl_int enqueue(struct check *base, enum pass pass, unsigned index, struct command_events events)
 {
-    struct batch *batch = round->batch;
-    struct orders orders = {.first = (cl_uint)round->first,
-                            .ticket = batch->ticket,
-                            .is_after = round->pass == PASS_AFTER,
-                            .scratch = offsetof(struct ledger, scratch)};
-    size_t size[] = {LEAST_WIDTH, round->count};
-    for (size_t i = 0; i < round->count; i++) {
-        const struct checked_argument *checked_argument = &batch->checked_arguments[round->first + i];
-        orders.check_layouts[i] = checked_argument->check_layout;
-        size_t bytes = size_max(checked_argument->check_layout.is_summed ? checked_argument->check_layout.size : 0,
-                                checked_argument->guard->zone_size);
+    const struct guard_check *check = (const struct guard_check *)base;
+    struct batch *batch = base->batch;
+    size_t first = (size_t)index * ARGUMENTS_PER_COMMAND, count = size_min(check->count - first, ARGUMENTS_PER_COMMAND);
+    const struct checked_argument *arguments = &check->arguments[first];
+    struct settings settings = {.first = (cl_uint)(base->results_offset / sizeof(struct outcome) + first),
+                                .serial = batch->serial,
+                                .is_after = pass == PASS_AFTER,
+                                .scratch = (cl_uint)base->scratch_offset};
+    size_t size[] = {LEAST_WIDTH, count};
+    for (size_t i = 0; i < count; i++) {
+        const struct check_layout *layout = &arguments[i].layout;
+        settings.layouts[i] = *layout;
+        size_t bytes = size_max(layout->is_summed ? layout->size : 0, arguments[i].guard->zone_size);
         while (size[0] < GREATEST_WIDTH && size[0] * BYTES_PER_ITEM < bytes)
             size[0] *= 2;
     }
-    cl_int status = bind_memory(round);
+    cl_int status = batch->kernel ? CL_SUCCESS : create_kernel(batch);
     if (status == CL_SUCCESS)
-        status = driver.clSetKernelArg(batch->kernel, ARGUMENT_ORDERS, sizeof orders, &orders);
+        status = set_memory(batch->kernel, arguments, count);
+    if (status == CL_SUCCESS)
+        status = driver.clSetKernelArg(batch->kernel, PARAMETER_SETTINGS, sizeof settings, &settings);
     if (status == CL_SUCCESS)
         status = driver.clEnqueueNDRangeKernel(LOAD(batch->queue->object.handle), batch->kernel, LENGTH(size), NULL,
-                                               size, NULL, num_waits, waits, event);
+                                               size, NULL, events.wait_count, events.waits, events.event);
     return status;
+}
+
+static bool report(struct check *base, const void *results)
+{
+    const struct guard_check *check = (const struct guard_check *)base;
+    const struct outcome *outcome = results;
+    bool needs_clearing = false;
+    for (size_t i = 0; i < check->count; i++, outcome++) {
+        if (outcome->compared == base->batch->serial)
+            report_outcome(check, &check->arguments[i], outcome);
+        needs_clearing |= outcome->sum || outcome->farthest[SIDE_FRONT] || outcome->farthest[SIDE_BACK];
+    }
+    return needs_clearing;
+}
+
+bool prepare_check_on_device(struct guard_check *check, bool needs_first_pass, struct context *context)
+{
+    static const struct checker checker = {
+        .index = CHECKER_GUARDS,
+        .final_wait_ms = GUARD_FINAL_WAIT_MS,
+        .enqueue = enqueue,
+        .report = report,
+        .destroy = guard_check_destroy,
+    };
+    unsigned commands = (unsigned)((check->count + ARGUMENTS_PER_COMMAND - 1) / ARGUMENTS_PER_COMMAND);
+    check->check = (struct check){.checker = &checker,
+                                  .commands = {needs_first_pass ? commands : 0, commands},
+                                  .results_size = check->count * sizeof(struct outcome),
+                                  .scratch_size = check->scratch_used};
+    return find_program(context);
 }

@@ -1,9 +1,12 @@
+/* Creates buffers and SVM with their zones, and releases them. */
 #include "instrument/guard/padding.h"
 
 #include "base/allocate.h"
 #include "base/sizes.h"
 #include "driver/driver.h"
+#include "instrument/guard/check_layout.h"
 #include "instrument/guard/poison.h"
+#include "instrument/hidden_references.h"
 #include "report/config/options.h"
 #include "report/report.h"
 #include "validate/api/driver_error.h"
@@ -20,7 +23,7 @@ static const cl_mem_flags plain_flags = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | 
                                         CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR | CL_MEM_HOST_WRITE_ONLY |
                                         CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
 
-struct layout {
+struct padded_size {
     size_t alignment, front, total;
 };
 
@@ -38,7 +41,7 @@ static size_t round_up(size_t size, size_t alignment)
 }
 
 /* False if some device could not hold it. */
-static bool lay_out(const struct context *context, size_t size, size_t alignment, struct layout *layout)
+static bool lay_out(const struct context *context, size_t size, size_t alignment, struct padded_size *layout)
 {
     size_t limit = SIZE_MAX / 2;
     alignment = size_max(alignment, size < PAGE ? LEAST_ALIGNMENT : PAGE);
@@ -52,21 +55,27 @@ static bool lay_out(const struct context *context, size_t size, size_t alignment
     return layout->total <= limit;
 }
 
-static struct guard *begin(struct call *call, size_t size, size_t alignment, struct layout *layout)
+static struct guard *begin(struct call *call, size_t size, size_t alignment, struct padded_size *layout)
 {
     /* Neighbours differ in their patterns, so that a kernel that copies one zone to another shows. */
-    static _Thread_local unsigned next_phase;
-    if (!options.features.guard_zones || call->is_invalid || !call->context || !size || memory_ran_out() ||
+    static _Thread_local unsigned created;
+    if (call->is_invalid || !call->context || !size || memory_ran_out() ||
         !lay_out(call->context, size, alignment, layout))
         return NULL;
     struct guard *guard = guard_create(call->context);
     if (guard) {
         guard->zone_size = options.guard_size;
         guard->front = layout->front;
-        guard->phase = next_phase++;
+        guard->pattern_start = created++ * PATTERN_WORD % PATTERN_PERIOD;
         driver_is_muted = true;
     }
     return guard;
+}
+
+static void drop_front_zone(struct guard *guard, struct padded_size *layout)
+{
+    layout->total -= layout->front;
+    guard->front = layout->front = 0;
 }
 
 static struct guard *end(struct call *call, struct guard *guard, void *result)
@@ -87,7 +96,7 @@ static cl_mem create(const struct guard *guard, const cl_mem_properties *propert
 }
 
 /* Not from allocate(): that the application asks for more than there is does not put holes in the records. */
-static char *create_block(const struct layout *layout, size_t size, const void *contents)
+static char *create_block(const struct padded_size *layout, size_t size, const void *contents)
 {
     char *block = aligned_alloc(layout->alignment, layout->total);
     if (block && contents)
@@ -97,7 +106,7 @@ static char *create_block(const struct layout *layout, size_t size, const void *
     return block;
 }
 
-static cl_mem create_on_host(struct guard *guard, const struct layout *layout, const cl_mem_properties *properties,
+static cl_mem create_on_host(struct guard *guard, const struct padded_size *layout, const cl_mem_properties *properties,
                              cl_mem_flags flags, size_t size, const void *contents)
 {
     guard->added_flags = CL_MEM_USE_HOST_PTR;
@@ -115,7 +124,7 @@ static cl_uint context_references(const struct context *context)
     return count;
 }
 
-static cl_mem create_as_sub_buffer(struct guard *guard, const struct layout *layout,
+static cl_mem create_as_sub_buffer(struct guard *guard, const struct padded_size *layout,
                                    const cl_mem_properties *properties, cl_mem_flags flags, size_t size,
                                    const void *contents)
 {
@@ -137,7 +146,7 @@ static cl_mem create_as_sub_buffer(struct guard *guard, const struct layout *lay
         guard->inner = inner;
         guard->outer_size = layout->total;
         guard->shows_in_context = context_references(guard->context) > references;
-        guard->context->hidden_children += guard->shows_in_context;
+        hidden_references_add(&guard->context->object, guard->shows_in_context);
     } else if (outer) {
         driver.clReleaseMemObject(outer);
     }
@@ -164,13 +173,15 @@ static bool allows_padding(const struct context *context, const cl_mem_propertie
 struct guard *pad_buffer(struct call *call, const cl_mem_properties *properties, cl_mem_flags flags, size_t size,
                          const void *contents)
 {
-    struct layout layout;
+    struct padded_size layout;
     if ((flags & ~plain_flags) || !contents != !(flags & CL_MEM_COPY_HOST_PTR) || !call->context ||
         !allows_padding(call->context, properties, flags))
         return NULL;
     struct guard *guard = begin(call, size, 0, &layout);
     if (!guard)
         return NULL;
+    if (call->context->platform->quirks.misplaces_images_of_sub_buffers && call->context->loosest.images)
+        drop_front_zone(guard, &layout);
     return end(call, guard,
                (guards_are_on_host(call->context) ? create_on_host : create_as_sub_buffer)(guard, &layout, properties,
                                                                                            flags, size, contents));
@@ -178,36 +189,35 @@ struct guard *pad_buffer(struct call *call, const cl_mem_properties *properties,
 
 struct guard *pad_svm(struct call *call, cl_svm_mem_flags flags, size_t size, cl_uint alignment)
 {
-    struct layout layout;
+    struct padded_size layout;
     bool has_svm = call->context && call->context->platform->version >= 200;
     struct guard *guard = has_svm ? begin(call, size, alignment, &layout) : NULL;
     if (!guard)
         return NULL;
     /* A buffer may be made over this memory, and drivers need only take the start of an allocation for that. */
-    if (!call->context->platform->quirks.takes_inner_svm_pointers) {
-        layout.total -= layout.front;
-        guard->front = layout.front = 0;
-    }
+    if (!call->context->platform->quirks.takes_inner_svm_pointers)
+        drop_front_zone(guard, &layout);
     char *block = driver.clSVMAlloc(LOAD(call->context->object.handle), flags, layout.total, alignment);
     guard->svm_block = block;
     return end(call, guard, block ? block + layout.front : NULL);
 }
 
-void attach_guard(struct memory *memory, struct guard *guard)
+void note_unpadded(struct memory *memory)
 {
-    if (!memory)
-        return;
-    if (options.features.guard_zones && !(guard && guard->zone_size))
-        report_count_unguarded();
-    if (options.features.guard_zones && !guard && memory == memory->root && memory->object.context)
-        guard = guard_create(memory->object.context);
-    memory->guard = guard;
+    report_count_unguarded();
+    struct context *context = memory->object.context;
+    struct guard *guard = memory == memory->root && context && !guard_of(memory) ? guard_create(context) : NULL;
+    if (guard)
+        guard_attach(guard, memory);
 }
 
-void note_sub_buffer(struct guard *guard)
+cl_buffer_region prepare_sub_buffer(const struct memory *parent, cl_buffer_region region)
 {
-    if (!atomic_exchange(&guard->has_sub_buffers, true) && guard_is_divided(guard))
+    struct guard *guard = guard_of(parent);
+    if (!atomic_exchange(&guard->has_sub_buffers, true) && guard_spans_devices(guard))
         report_count_unguarded();
+    bool is_inside = size_add(region.origin, region.size) <= parent->size;
+    return (cl_buffer_region){size_add(region.origin, is_inside ? guard->front : guard->outer_size), region.size};
 }
 
 static void CL_CALLBACK drop_guard(cl_mem buffer, void *guard)
@@ -218,13 +228,13 @@ static void CL_CALLBACK drop_guard(cl_mem buffer, void *guard)
 
 void release_padding(struct memory *memory)
 {
-    struct guard *guard = memory->guard;
+    struct guard *guard = guard_of(memory);
     if (!guard)
         return;
-    lock_acquire(&guard->loan);
+    sleeping_lock_acquire(&guard->release_lock, LOCK_RANK_OUTERMOST);
     bool was_released = guard->is_released;
     guard->is_released = true;
-    lock_release(&guard->loan);
+    sleeping_lock_release(&guard->release_lock);
     if (was_released || !guard->host_block)
         return;
     /* A callback is the last resort, because PoCL 7 then destroys the buffer later, on another thread. */
@@ -232,10 +242,4 @@ void release_padding(struct memory *memory)
     cl_uint references = 0;
     if (!QUERY(references, driver.clGetMemObjectInfo, buffer, CL_MEM_REFERENCE_COUNT) || references > 1)
         driver.clSetMemObjectDestructorCallback(buffer, drop_guard, guard_hold(guard));
-}
-
-void *surrender_svm(struct memory *allocation)
-{
-    char *block = allocation->guard ? atomic_exchange(&allocation->guard->svm_block, NULL) : NULL;
-    return block ? block : LOAD(allocation->object.handle);
 }

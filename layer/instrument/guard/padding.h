@@ -17,15 +17,12 @@ struct guard *pad_buffer(struct call *call, const cl_mem_properties *properties,
                          const void *contents);
 struct guard *pad_svm(struct call *call, cl_svm_mem_flags flags, size_t size, cl_uint alignment);
 
-/* For a new buffer or shared allocation. At level full, one without zones is counted, and its contents are watched all
- * the same. Either may be NULL. */
-void attach_guard(struct memory *memory, struct guard *guard);
+/* Counts a buffer or shared allocation that got no zones. Its contents are watched all the same. */
+void note_unpadded(struct memory *memory);
 
-/* Before a sub-buffer is made of an outer buffer. */
-void note_sub_buffer(struct guard *guard);
+/* Before a sub-buffer is made of a parent that has an outer buffer. Gives the region within that; one that was out of
+ * bounds stays so. */
+cl_buffer_region prepare_sub_buffer(const struct memory *parent, cl_buffer_region region);
 
 /* Before the application's last release of a memory object goes to the driver. */
 void release_padding(struct memory *memory);
-
-/* For a driver that is about to free the allocation itself. Returns the pointer that it knows. */
-void *surrender_svm(struct memory *allocation);

@@ -1,3 +1,4 @@
+/* Moves outer buffers to the device, and keeps migrations from spoiling the zones. */
 #include "instrument/guard/placement.h"
 
 #include "driver/driver.h"
@@ -6,8 +7,9 @@
 
 static void place_outer_buffer(const struct command *command, struct guard *guard)
 {
-    if (!guard->context->platform->quirks.detaches_sub_buffers || LOAD(guard->is_placed) || guard_is_divided(guard) ||
-        guard->context != command->queue->object.context || moment_is_blocked(&command->moment))
+    if (!guard->context->platform->quirks.detaches_sub_buffers || LOAD(guard->is_placed) ||
+        guard_spans_devices(guard) || guard->context != command->queue->object.context ||
+        moment_is_blocked(&command->moment))
         return;
     STORE(guard->is_placed, true);
     driver.clEnqueueMigrateMemObjects(LOAD(command->queue->object.handle), 1, &guard->outer, 0, 0, NULL, NULL);
@@ -15,7 +17,7 @@ static void place_outer_buffer(const struct command *command, struct guard *guar
 
 static struct guard *guard_with_outer(const struct memory *memory)
 {
-    struct guard *guard = memory->root->guard;
+    struct guard *guard = guard_of(memory->root);
     return guard && guard->outer ? guard : NULL;
 }
 

@@ -1,12 +1,15 @@
+/* Plans the guard check of a launch. */
 #include "instrument/guard/plan.h"
 
+#include "base/allocate.h"
 #include "base/sizes.h"
 #include "history/backing.h"
-#include "instrument/guard/disguise.h"
+#include "instrument/guard/check.h"
 #include "instrument/guard/exclusive_use.h"
+#include "instrument/guard/padding.h"
 #include "report/config/options.h"
 
-enum { MAX_NEIGHBOUR = 4096, MAX_DIMENSIONS = 3 };
+enum { MAX_PARENT_BYTES = 4096, MAX_DIMENSIONS = 3 };
 
 static bool is_read_only(const struct memory *memory)
 {
@@ -15,26 +18,45 @@ static bool is_read_only(const struct memory *memory)
 
 static bool has_zones(const struct memory *memory)
 {
-    return memory->root->guard->zone_size && !options.disable[RULE_MEMORY_OVERFLOW];
+    return guard_of(memory->root)->zone_size && !options.disable[RULE_MEMORY_OVERFLOW];
+}
+
+/* Whether the check can get at this memory at all. */
+static bool is_reachable(const struct command *command, const struct memory *memory)
+{
+    const struct memory *root = memory->root;
+    const struct guard *guard = guard_of(root);
+    if (!guard || memory_is_image(memory) || root->object.context != command->queue->object.context)
+        return false;
+    /* NVIDIA's driver accepts sub-buffers that are misaligned, or that stick out of their parent. */
+    if (memory->offset % sizeof(cl_uint) || memory->size > root->size - memory->offset || guard_spans_devices(guard))
+        return false;
+    /* A buffer over SVM may be a copy of it, and nothing keeps SVM alive unless it is padded. */
+    return root->object.kind != OBJECT_SVM || (memory == root && guard->zone_size);
 }
 
 /* The first writable parameter that a memory object is given for. */
-static bool is_candidate(const struct command *command, const struct access *access)
+static bool is_output(const struct command *command, const struct access *access)
 {
-    const struct memory *memory = access->memory, *root = memory->root;
-    if (!root->guard || !is_writable_parameter(access) || root->object.context != command->queue->object.context)
-        return false;
-    /* NVIDIA's driver accepts sub-buffers that are misaligned, or that stick out of their parent. */
-    if (memory->offset % sizeof(cl_uint) || memory->size > root->size - memory->offset || guard_is_divided(root->guard))
-        return false;
-    /* A buffer over SVM may be a copy of it, and nothing keeps SVM alive unless it is padded. */
-    if (root->object.kind == OBJECT_SVM && (memory != root || !root->guard->zone_size))
+    const struct memory *memory = access->memory;
+    if (!is_writable_parameter(access) || !is_reachable(command, memory))
         return false;
     for (const struct access *earlier = command->accesses; earlier < access; earlier++) {
         if (earlier->memory == memory && is_writable_parameter(earlier))
             return false;
     }
     return has_zones(memory) || is_read_only(memory);
+}
+
+/* A kernel that runs past its output runs past its inputs too. If it found zeros there, `y[i] += x[i]` would change
+ * nothing. Other commands may be reading the input, so only what is safe beside those gets the pattern. */
+static bool is_input_without_pattern(const struct command *command, const struct access *access)
+{
+    const struct memory *memory = access->memory;
+    return memory == memory->root && is_reachable(command, memory) && has_zones(memory) &&
+           !LOAD(guard_of(memory)->has_pattern) &&
+           (guards_are_on_host(memory->object.context) ||
+            (memory->object.context->device_count == 1 && !LOAD(memory->mappings)));
 }
 
 /* Whether the kernel may write these bytes of the root through another of its arguments. */
@@ -49,29 +71,33 @@ static bool is_written_otherwise(const struct command *command, const struct mem
     return false;
 }
 
-/* `inside` is how many bytes of the root lie on that side. */
-static void plan_zone(struct check_layout *check_layout, enum side side, size_t inside, const struct guard *guard)
+/* How many bytes of its root lie on that side of the memory. */
+static size_t bytes_beside(const struct memory *memory, enum side side)
 {
-    if (inside >= (side == SIDE_FRONT ? guard_front_zone(guard) : guard->zone_size))
-        return;
-    size_t length = guard->zone_size - inside, skipped = side == SIDE_FRONT ? inside : 0;
-    check_layout->zones[side] = (struct stretch){
-        .offset = side == SIDE_FRONT ? -(cl_long)guard->zone_size : (cl_long)(check_layout->size + inside),
-        .length = (cl_uint)length,
-        .reference = (cl_uint)((guard->phase + skipped) % PATTERN_PERIOD),
-    };
+    return side == SIDE_FRONT ? memory->offset : memory->root->size - memory->offset - memory->size;
 }
 
-static void plan_neighbour(struct check_layout *check_layout, enum side side, size_t inside,
-                           const struct command *command, const struct memory *memory, struct batch *batch)
+static struct byte_range plan_zone(const struct memory *memory, enum side side)
 {
-    size_t length = size_min(inside, size_min(options.guard_size, MAX_NEIGHBOUR));
+    const struct guard *guard = guard_of(memory->root);
+    size_t beside = bytes_beside(memory, side);
+    if (beside >= (side == SIDE_FRONT ? guard_front_zone(guard) : guard->zone_size))
+        return (struct byte_range){0};
+    cl_long offset = side == SIDE_FRONT ? -(cl_long)guard->zone_size : (cl_long)(memory->size + beside);
+    cl_long position = (guard->pattern_start + (cl_long)memory->offset + offset) % (cl_long)PATTERN_PERIOD;
+    return (struct byte_range){offset, (cl_uint)(guard->zone_size - beside),
+                               (cl_uint)(position < 0 ? position + (cl_long)PATTERN_PERIOD : position)};
+}
+
+static struct byte_range plan_parent_bytes(struct guard_check *check, const struct command *command,
+                                           const struct memory *memory, enum side side)
+{
+    size_t length = size_min(bytes_beside(memory, side), size_min(options.guard_size, MAX_PARENT_BYTES));
     cl_long offset = side == SIDE_FRONT ? -(cl_long)length : (cl_long)memory->size;
-    if (!length || batch->scratch_used + length > BATCH_SCRATCH ||
-        is_written_otherwise(command, memory, memory->offset + (size_t)offset, length))
-        return;
-    check_layout->neighbours[side] = (struct stretch){offset, (cl_uint)length, (cl_uint)batch->scratch_used};
-    batch->scratch_used += length;
+    if (!length || is_written_otherwise(command, memory, memory->offset + (size_t)offset, length))
+        return (struct byte_range){0};
+    check->scratch_used += length;
+    return (struct byte_range){offset, (cl_uint)length, (cl_uint)(check->scratch_used - length)};
 }
 
 static char *host_address(const struct memory *memory)
@@ -79,8 +105,9 @@ static char *host_address(const struct memory *memory)
     const struct memory *root = memory->root;
     if (root->object.kind == OBJECT_SVM)
         return LOAD(root->object.handle);
-    if (root->guard->host_block)
-        return root->guard->host_block + root->guard->front + memory->offset;
+    const struct guard *guard = guard_of(root);
+    if (guard->host_block)
+        return guard->host_block + guard->front + memory->offset;
     return root->backing ? (char *)root->backing->address + memory->offset : NULL;
 }
 
@@ -92,87 +119,115 @@ static bool inherits_zones(const struct command *command, struct guard *guard)
     unsigned changes = LOAD(guard->changes);
     bool is_inherited = LOAD(guard->repaired_after) == changes - 1 && LOAD(guard->has_been_checked);
     STORE(guard->repaired_after, changes);
-    return is_inherited && !zones_were_breached();
+    return is_inherited && !some_overflow_left_its_zone();
 }
 
 /* False if there is nothing to look at. */
-static bool plan_check_layout(struct checked_argument *checked_argument, const struct command *command,
-                              const struct access *access, struct batch *batch)
+static bool plan_output(struct guard_check *check, struct checked_argument *argument, const struct command *command,
+                        const struct memory *memory)
 {
-    const struct memory *memory = access->memory;
     struct memory *root = memory->root;
-    struct guard *guard = root->guard;
-    struct check_layout *check_layout = &checked_argument->check_layout;
-    *check_layout =
-        (struct check_layout){.start = guard->outer ? guard->front + memory->offset : 0, .size = memory->size};
-    checked_argument->address = host_address(memory);
-    if (batch->is_on_host && !checked_argument->address)
-        return false;
+    struct check_layout *layout = &argument->layout;
+    const struct context *context = root->object.context;
 
     /* The outer buffer is more than the kernel was given, and a command on another device may move it. */
-    checked_argument->needs_exclusive_use = !batch->is_on_host && (memory != root || batch->context->device_count > 1);
-    bool is_alone = exclusive_use_begins(command, root, &checked_argument->disturbances);
-    if (checked_argument->needs_exclusive_use && !is_alone)
+    argument->needs_exclusive_use = !guards_are_on_host(context) && (memory != root || context->device_count > 1);
+    bool is_alone = exclusive_use_begins(command, root, &argument->conflicts);
+    if (argument->needs_exclusive_use && !is_alone)
         return false;
     /* A driver need not keep what is written to a read-only buffer, nor take zones along to another device. */
-    bool zones_last = memory == root && !(memory->flags & CL_MEM_READ_ONLY) && !checked_argument->needs_exclusive_use;
-    check_layout->is_ready = is_alone && zones_last && inherits_zones(command, guard) && command->queue->order.in_order;
-    size_t inside[SIDE_COUNT] = {memory->offset, root->size - memory->offset - memory->size};
+    bool zones_last = memory == root && !(memory->flags & CL_MEM_READ_ONLY) && !argument->needs_exclusive_use;
+    layout->is_ready =
+        is_alone && zones_last && inherits_zones(command, guard_of(root)) && command->queue->order.in_order;
     bool has_work = false;
     for (enum side side = SIDE_FRONT; has_zones(memory) && side < SIDE_COUNT; side++) {
-        plan_zone(check_layout, side, inside[side], guard);
+        layout->zones[side] = plan_zone(memory, side);
         if (is_alone)
-            plan_neighbour(check_layout, side, inside[side], command, memory, batch);
-        has_work |= check_layout->zones[side].length || check_layout->neighbours[side].length;
+            layout->in_parent[side] = plan_parent_bytes(check, command, memory, side);
+        has_work |= layout->zones[side].length || layout->in_parent[side].length;
     }
-    check_layout->is_summed =
+    layout->is_summed =
         is_alone && is_read_only(memory) && !is_written_otherwise(command, memory, memory->offset, memory->size);
-    return has_work || check_layout->is_summed;
+    return has_work || layout->is_summed;
 }
 
-static void describe(struct checked_argument *checked_argument, struct command *command, const struct launch *launch,
-                     const struct access *access)
+static void add_argument(struct guard_check *check, const struct command *command, const struct launch *launch,
+                         const struct access *access, bool is_input)
 {
     const struct memory *memory = access->memory;
+    struct guard *guard = guard_of(memory->root);
+    struct checked_argument *argument = &check->arguments[check->count];
+    *argument = (struct checked_argument){
+        .layout = {.start = guard->outer ? guard->front + memory->offset : 0, .size = memory->size},
+        .is_input = is_input,
+        .buffer = memory->object.kind == OBJECT_MEMORY ? real_buffer(memory->root, LOAD(memory->object.handle)) : NULL,
+        .address = host_address(memory),
+        .parameter = *access->parameter,
+        .noun = memory_name(memory),
+        .is_over_host_memory = memory->root->backing,
+        .created = memory->object.created,
+        .parent_created = memory->root->object.created,
+    };
+    if (guards_are_on_host(guard->context) && !argument->address)
+        return;
+    for (enum side side = SIDE_FRONT; is_input && side < SIDE_COUNT; side++)
+        argument->layout.zones[side] = plan_zone(memory, side);
+    if (!is_input && !plan_output(check, argument, command, memory))
+        return;
     size_t element = signature_type(launch->kernel->signature, access->parameter->index)->size;
-    checked_argument->guard = guard_hold(memory->root->guard);
-    checked_argument->buffer =
-        memory->object.kind == OBJECT_MEMORY ? real_buffer(memory->root, LOAD(memory->object.handle)) : NULL;
-    checked_argument->launch = command_origin(command);
-    checked_argument->parameter = *access->parameter;
-    checked_argument->is_over_host_memory = memory->root->backing;
-    checked_argument->noun = memory_name(memory);
-    checked_argument->created = memory->object.created;
-    checked_argument->parent_created = memory->root->object.created;
-    checked_argument->work_items =
-        size_product(launch->global, launch->global ? size_min(launch->dimensions, MAX_DIMENSIONS) : 0);
-    checked_argument->elements = element ? access->box.width / element : 0;
+    argument->elements = element ? access->box.width / element : 0;
+    argument->guard = guard_hold(guard);
+    if (memory == memory->root)
+        STORE(guard->has_pattern, true);
+    check->count++;
 }
 
-struct batch *plan_checks(struct command *command, const struct launch *launch, size_t *first)
+static bool prepare(struct guard_check *check, struct context *context)
 {
-    size_t candidates = 0, scratch = 0;
+    bool needs_first_pass = false;
+    for (size_t i = 0; i < check->count; i++)
+        needs_first_pass |= !check->arguments[i].layout.is_ready;
+    return guards_are_on_host(context) ? prepare_check_on_host(check, needs_first_pass)
+                                       : prepare_check_on_device(check, needs_first_pass, context);
+}
+
+struct check *plan_guard_check(struct command *command, const struct launch *launch)
+{
+    size_t outputs = 0, inputs = 0;
     FOR_EACH_ACCESS (access, command) {
-        bool is_wanted = is_candidate(command, access);
-        candidates += is_wanted;
-        if (is_wanted && memory_is_sub_buffer(access->memory))
-            scratch += SIDE_COUNT * size_min(options.guard_size, MAX_NEIGHBOUR);
+        outputs += is_output(command, access);
+        inputs += is_input_without_pattern(command, access);
     }
-    struct batch *batch = candidates ? batch_take(command->queue, candidates, scratch) : NULL;
-    if (!batch)
+    size_t room = outputs + inputs;
+    struct guard_check *check = outputs ? allocate(1, sizeof *check + room * sizeof *check->arguments) : NULL;
+    if (!check)
         return NULL;
-    *first = batch->count;
+    check->launch = command_origin(command);
+    check->work_items = size_product(launch->global, launch->global ? size_min(launch->dimensions, MAX_DIMENSIONS) : 0);
     FOR_EACH_ACCESS (access, command) {
-        if (batch->count == BATCH_ARGUMENTS || !is_candidate(command, access))
-            continue;
-        struct checked_argument *checked_argument = &batch->checked_arguments[batch->count];
-        if (!plan_check_layout(checked_argument, command, access, batch))
-            continue;
-        describe(checked_argument, command, launch, access);
-        batch->count++;
+        if (check->count < room && is_output(command, access))
+            add_argument(check, command, launch, access, false);
     }
-    if (batch->count > *first)
-        return batch;
-    batch_return(batch);
+    FOR_EACH_ACCESS (access, command) {
+        if (check->count && check->count < room && is_input_without_pattern(command, access))
+            add_argument(check, command, launch, access, true);
+    }
+    if (check->count && prepare(check, command->queue->object.context))
+        return &check->check;
+    guard_check_destroy(&check->check);
     return NULL;
+}
+
+void guard_check_destroy(struct check *base)
+{
+    struct guard_check *check = (struct guard_check *)base;
+    for (size_t i = 0; i < check->count; i++) {
+        struct guard *guard = check->arguments[i].guard;
+        if (guard && !base->batch) /* it never ran, and so has not repaired the zones */
+            STORE(guard->has_been_checked, false);
+        if (guard)
+            guard_drop(guard);
+    }
+    free(check->scratch);
+    free(check);
 }

@@ -1,8 +1,8 @@
+/* Fills new buffers, images and SVM for poison=1. */
 #include "instrument/guard/poison.h"
 
 #include "driver/driver.h"
 #include "instrument/guard/padding.h"
-#include "report/config/options.h"
 #include "validate/api/driver_error.h"
 #include "validate/api/handle.h"
 #include "validate/api/memory_flags.h"
@@ -12,7 +12,7 @@
 
 static bool is_wanted(const struct call *call, cl_mem_flags flags)
 {
-    return options.poison && call->result && call->context && !call->is_invalid && flags < FIRST_VENDOR_FLAG &&
+    return call->result && call->context && !call->is_invalid && flags < FIRST_VENDOR_FLAG &&
            !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR));
 }
 
@@ -23,24 +23,24 @@ static struct guard *replace(struct call *call, cl_mem_flags flags, size_t size,
     cl_context context = LOAD(call->context->object.handle);
     void *poison = malloc(size);
     struct guard *guard = poison ? guard_create(call->context) : NULL;
-    cl_mem twin = NULL;
+    cl_mem filled = NULL;
     if (guard) {
         memset(poison, POISON, size);
         guard->added_flags = CL_MEM_COPY_HOST_PTR;
         (void)QUERY(flags, driver.clGetMemObjectInfo, call->result, CL_MEM_FLAGS); /* with the driver's defaults */
         driver_is_muted = true;
-        twin = format ? driver.clCreateImage(context, flags | CL_MEM_COPY_HOST_PTR, format, shape, poison, NULL)
-                      : driver.clCreateBuffer(context, flags | CL_MEM_COPY_HOST_PTR, size, poison, NULL);
+        filled = format ? driver.clCreateImage(context, flags | CL_MEM_COPY_HOST_PTR, format, shape, poison, NULL)
+                        : driver.clCreateBuffer(context, flags | CL_MEM_COPY_HOST_PTR, size, poison, NULL);
         driver_is_muted = false;
     }
     free(poison);
-    if (!twin) {
+    if (!filled) {
         if (guard)
             guard_drop(guard);
         return NULL;
     }
     driver.clReleaseMemObject(call->result);
-    call->result = twin;
+    call->result = filled;
     return guard;
 }
 
@@ -76,7 +76,7 @@ static void fill_on_device(const struct context *context, void *pointer, size_t 
 
 void poison_svm(const struct call *call, cl_svm_mem_flags flags, size_t size)
 {
-    if (!options.poison || !call->result || !call->context)
+    if (!call->result || !call->context)
         return;
     if ((flags & CL_MEM_SVM_FINE_GRAIN_BUFFER) || guards_are_on_host(call->context))
         memset(call->result, POISON, size);

@@ -1,0 +1,202 @@
+/* One batch: its buffer, its checks and the command that closes it. */
+#include "instrument/batch.h"
+
+#include "base/allocate.h"
+#include "base/sizes.h"
+#include "driver/driver.h"
+#include "history/pending_command.h"
+#include "instrument/batch_internal.h"
+#include "instrument/hidden_references.h"
+
+#include <string.h>
+
+enum {
+    MAX_CHECKS = 128,
+    USUAL_CHECKS = 32, /* a new buffer has room for this many like the first, within these bounds */
+    LEAST_CAPACITY = 4 << 10,
+    GREATEST_CAPACITY = 1 << 20,
+    ALIGNMENT = 128,
+};
+
+static size_t capacity_for(size_t size)
+{
+    size_t usual = size_max(LEAST_CAPACITY, size_min(size_multiply(size, USUAL_CHECKS), GREATEST_CAPACITY));
+    return size ? (size_max(size, usual) + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT : 0;
+}
+
+static bool create_buffer(struct batch *batch, const struct check *check)
+{
+    batch->results_capacity = capacity_for(check->results_size);
+    batch->scratch_capacity = capacity_for(check->scratch_size);
+    batch->results = allocate(1, batch->results_capacity);
+    if (batch->results)
+        batch->buffer = driver.clCreateBuffer(LOAD(batch->context->object.handle), CL_MEM_READ_WRITE,
+                                              batch->results_capacity + batch->scratch_capacity, NULL, NULL);
+    if (batch->buffer)
+        hidden_references_add(&batch->context->object, 1);
+    batch->needs_clearing = true;
+    return batch->buffer;
+}
+
+struct batch *batch_create(struct queue *queue, const struct check *check)
+{
+    struct batch *batch = allocate(1, sizeof *batch);
+    if (!batch)
+        return NULL;
+    *batch = (struct batch){.checker = check->checker, .queue = queue, .context = queue->object.context, .serial = 1};
+    object_hold(&queue->object);
+    object_hold(&batch->context->object);
+    if (!check->results_size || create_buffer(batch, check))
+        return batch;
+    batch_destroy(batch);
+    return NULL;
+}
+
+bool batch_has_room(const struct batch *batch, const struct check *check)
+{
+    return batch->check_count < MAX_CHECKS && check->results_size <= batch->results_capacity - batch->results_used &&
+           check->scratch_size <= batch->scratch_capacity - batch->scratch_used;
+}
+
+bool batch_is_large_enough(const struct batch *batch, const struct check *check)
+{
+    return batch->results_capacity >= capacity_for(check->results_size) &&
+           batch->scratch_capacity >= capacity_for(check->scratch_size);
+}
+
+/* With a command, since NVIDIA's driver waits for the whole queue to take contents from CL_MEM_COPY_HOST_PTR. */
+bool batch_clear(struct batch *batch)
+{
+    if (!batch->needs_clearing)
+        return true;
+    memset(batch->results, 0, batch->results_capacity);
+    if (driver.clEnqueueWriteBuffer(LOAD(batch->queue->object.handle), batch->buffer, CL_FALSE, 0,
+                                    batch->results_capacity, batch->results, 0, NULL, &batch->cleared) != CL_SUCCESS)
+        return false;
+    batch_keep_event(batch, batch->cleared);
+    batch->needs_clearing = false;
+    return true;
+}
+
+void batch_add(struct batch *batch, struct check *check)
+{
+    check->batch = batch;
+    check->results_offset = batch->results_used;
+    check->scratch_offset = batch->results_capacity + batch->scratch_used;
+    batch->results_used += check->results_size;
+    batch->scratch_used += check->scratch_size;
+    *(batch->first_check ? &batch->last_check->next : &batch->first_check) = check;
+    batch->last_check = check;
+    batch->check_count++;
+}
+
+/* Without memory the event is never released, since the caller may still use it. */
+void batch_keep_event(struct batch *batch, cl_event event)
+{
+    cl_event *events = reserve(batch->kept_events, &batch->kept_capacity, batch->kept_count + 1, sizeof(cl_event));
+    if (events) {
+        batch->kept_events = events;
+        events[batch->kept_count++] = event;
+    }
+    hidden_references_add(&batch->queue->object, 1);
+}
+
+static cl_event enqueue_marker(struct batch *batch, cl_command_queue queue)
+{
+    cl_event marker = NULL;
+    if (batch->context->platform->version >= 120)
+        driver.clEnqueueMarkerWithWaitList(queue, 0, NULL, &marker);
+    else
+        driver.clEnqueueMarker(queue, &marker);
+    if (marker)
+        batch_keep_event(batch, marker);
+    return marker;
+}
+
+static cl_event enqueue_end(struct batch *batch, cl_command_queue queue)
+{
+    cl_event marker = NULL, read = NULL;
+    if (!batch->buffer || (batch->queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) {
+        marker = enqueue_marker(batch, queue);
+        if (!batch->buffer || !marker)
+            return marker;
+    }
+    driver.clEnqueueReadBuffer(queue, batch->buffer, CL_FALSE, 0, batch->results_used, batch->results, marker != NULL,
+                               marker ? &marker : NULL, &read);
+    if (read)
+        batch_keep_event(batch, read);
+    return read;
+}
+
+void batch_enqueue_end(struct batch *batch)
+{
+    cl_command_queue queue = LOAD(batch->queue->object.handle);
+    batch->end = enqueue_end(batch, queue);
+    batch->moment = queue_so_far(batch->queue);
+    driver.clFlush(queue);
+}
+
+cl_int batch_status(const struct batch *batch)
+{
+    return batch->end ? event_status(batch->end) : CL_OUT_OF_RESOURCES;
+}
+
+static void release_events(struct batch *batch)
+{
+    hidden_references_add(&batch->queue->object, -(int)batch->kept_count);
+    while (batch->kept_count)
+        driver.clReleaseEvent(batch->kept_events[--batch->kept_count]);
+    batch->end = batch->cleared = NULL;
+    moment_drop(&batch->moment);
+}
+
+/* The events go last, since they may be all that keeps the context alive for freeing SVM. */
+static void empty(struct batch *batch)
+{
+    for (struct check *check; (check = batch->first_check);) {
+        batch->first_check = check->next;
+        batch->checker->destroy(check);
+    }
+    release_events(batch);
+    batch->check_count = batch->results_used = batch->scratch_used = 0;
+    batch->is_blocked = batch->was_awaited = false;
+    batch->serial++;
+}
+
+void batch_report(struct batch *batch)
+{
+    for (struct check *check = batch->first_check; check && batch->buffer; check = check->next)
+        batch->needs_clearing |= batch->checker->report(check, (char *)batch->results + check->results_offset);
+    empty(batch);
+}
+
+static void release_objects(struct batch *batch)
+{
+    release_events(batch);
+    if (batch->kernel)
+        driver.clReleaseKernel(batch->kernel);
+    if (batch->buffer) {
+        driver.clReleaseMemObject(batch->buffer);
+        hidden_references_add(&batch->context->object, -1);
+    }
+    object_drop(&batch->queue->object);
+    object_drop(&batch->context->object);
+}
+
+void batch_destroy(struct batch *batch)
+{
+    empty(batch);
+    release_objects(batch);
+    free(batch->kept_events);
+    free(batch->results);
+    free(batch);
+}
+
+void batch_abandon(struct batch *batch)
+{
+    static _Atomic(struct batch *) abandoned; /* so that they are no leak to the application's leak checker */
+    for (struct check *check = batch->first_check; check && batch->checker->give_up; check = check->next)
+        batch->checker->give_up(check);
+    release_objects(batch);
+    batch->next = atomic_exchange(&abandoned, batch);
+}

@@ -1,0 +1,62 @@
+/* Passes commands, waits and releases on to the batches and to each feature. */
+#include "instrument/commands.h"
+
+#include "driver/driver.h"
+#include "instrument/batch.h"
+#include "instrument/guard/exclusive_use.h"
+#include "instrument/guard/padding.h"
+#include "instrument/guard/placement.h"
+#include "report/config/options.h"
+
+void instrument_before_command(struct command *command)
+{
+    exclusive_use_enter(command);
+    place_accessed_buffers(command);
+    if (command->blocking)
+        batches_close(command->queue);
+    else if (moment_is_blocked(&command->moment))
+        batches_close_unblocked(command->queue);
+}
+
+void instrument_after_command(struct command *command)
+{
+    exclusive_use_leave(command);
+    if (command->blocking)
+        batches_collect(command->queue);
+}
+
+void instrument_before_wait(struct queue *queue)
+{
+    if (options.features.hidden_commands)
+        batches_close(queue);
+}
+
+void instrument_after_wait(struct queue *queue)
+{
+    if (options.features.hidden_commands)
+        batches_collect(queue);
+}
+
+void instrument_after_poll(struct queue *queue)
+{
+    if (queue && !callback_subject) {
+        instrument_before_wait(queue);
+        instrument_after_wait(queue);
+    }
+}
+
+void instrument_last_release(struct object *object)
+{
+    if (object->kind == OBJECT_MEMORY)
+        release_padding((struct memory *)object);
+    else if (object->kind == OBJECT_QUEUE)
+        batches_end_queue((struct queue *)object);
+    else if (object->kind == OBJECT_CONTEXT)
+        batches_end_context((struct context *)object);
+}
+
+void instrument_exit(void)
+{
+    if (options.features.hidden_commands)
+        batches_end_process();
+}

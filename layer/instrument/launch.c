@@ -1,0 +1,167 @@
+/* Enqueues the hidden commands of a launch's check, and orders them with the launch. */
+#include "instrument/launch.h"
+
+#include "base/allocate.h"
+#include "driver/driver.h"
+#include "instrument/batch.h"
+#include "instrument/guard/plan.h"
+#include "instrument/hidden_references.h"
+#include "objects/registry.h"
+#include "validate/api/driver_error.h"
+
+#include <string.h>
+
+/* If the driver refuses it, that is no finding about the application. */
+static cl_int enqueue_hidden(struct check *check, enum pass pass, unsigned index, struct command_events events)
+{
+    bool was_muted = driver_is_muted;
+    driver_is_muted = true;
+    cl_int status = check->checker->enqueue(check, pass, index, events);
+    driver_is_muted = was_muted;
+    return status;
+}
+
+/* Events tell how many hidden commands a queue has, and PoCL 3 crashes when a command fails whose event nobody has.
+ * So they are left out only where they are dear, and nothing can cancel the command. */
+static bool keeps_events(const struct instrumented_launch *added)
+{
+    const struct batch *batch = added->check->batch;
+    return added->is_blocked || !batch->queue->order.in_order ||
+           !batch->context->platform->quirks.events_name_no_culprit;
+}
+
+/* Each command waits for the one before. The last one's event is the caller's to release if `gives_event`, and
+ * otherwise stays valid with the batch. */
+static bool enqueue_pass(struct instrumented_launch *added, enum pass pass, struct command_events events,
+                         bool gives_event)
+{
+    struct check *check = added->check;
+    cl_event previous = NULL;
+    for (unsigned i = 0; i < check->commands[pass]; i++) {
+        cl_event done = NULL;
+        bool is_given = gives_event && i + 1 == check->commands[pass];
+        struct command_events own = {previous ? 1 : events.wait_count, previous ? &previous : events.waits,
+                                     is_given || keeps_events(added) ? &done : NULL};
+        if (enqueue_hidden(check, pass, i, own) != CL_SUCCESS)
+            return false;
+        if (done && !is_given)
+            batch_keep_event(check->batch, done);
+        previous = done;
+    }
+    if (events.event && previous)
+        *events.event = previous;
+    return true;
+}
+
+static void count_as_waiter(const struct instrumented_launch *added)
+{
+    for (cl_uint i = 0; added->is_blocked && i < added->wait_count; i++) {
+        struct object *object = registry_find(added->waits[i]);
+        if (object && object->kind == OBJECT_EVENT && ((struct event *)object)->is_user_event)
+            hidden_references_add(object, 1);
+    }
+}
+
+static bool copy_waits(struct instrumented_launch *added)
+{
+    if (!added->longer_waits)
+        added->longer_waits = allocate(added->wait_count + 1, sizeof(cl_event));
+    if (added->longer_waits && added->wait_count)
+        memcpy(added->longer_waits, added->waits, added->wait_count * sizeof(cl_event));
+    return added->longer_waits;
+}
+
+/* The application's wait list, and `extra` unless that is NULL. Needs copy_waits(). */
+static struct command_events waiting_also_for(struct instrumented_launch *added, cl_event extra, cl_event *event)
+{
+    added->longer_waits[added->wait_count] = extra;
+    return extra ? (struct command_events){added->wait_count + 1, added->longer_waits, event}
+                 : (struct command_events){added->wait_count, added->waits, event};
+}
+
+/* The launch keeps its own waits, because not every driver passes a failure on through two commands. */
+static bool prepare_out_of_order(struct instrumented_launch *added, struct command *command)
+{
+    cl_event prepared = added->check->batch->cleared;
+    if (!copy_waits(added) || !enqueue_pass(added, PASS_BEFORE, waiting_also_for(added, prepared, &prepared), false))
+        return false;
+    struct command_events events = waiting_also_for(added, prepared, NULL);
+    command->wait_count = events.wait_count;
+    command->wait_list = events.waits;
+    if (!command->event && added->check->commands[PASS_AFTER])
+        command->event = &added->launched;
+    return true;
+}
+
+static void finish(struct instrumented_launch *added, struct command *command)
+{
+    if (added->launched)
+        batch_keep_event(added->check->batch, added->launched);
+    if (command->event == &added->launched)
+        command->event = NULL;
+    command->wait_count = added->wait_count;
+    command->wait_list = added->waits;
+    free(added->longer_waits);
+    batch_put_back(added->check->batch);
+    added->check = NULL;
+}
+
+/* Takes the check, which may be NULL. Returns whether the launch can go ahead with it. */
+static bool start(struct instrumented_launch *added, struct command *command, struct check *check)
+{
+    if (!check)
+        return false;
+    if (!batch_take(command->queue, check)) {
+        check->checker->destroy(check);
+        return false;
+    }
+    *added = (struct instrumented_launch){.check = check,
+                                          .is_blocked = moment_is_blocked(&command->moment),
+                                          .wait_count = command->wait_count,
+                                          .waits = command->wait_list};
+    check->batch->is_blocked |= added->is_blocked;
+    struct command_events as_given = {added->wait_count, added->waits, NULL};
+    if (command->queue->order.in_order ? !enqueue_pass(added, PASS_BEFORE, as_given, false)
+                                       : !prepare_out_of_order(added, command)) {
+        finish(added, command);
+        return false;
+    }
+    if (check->commands[PASS_BEFORE])
+        count_as_waiter(added);
+    if (command->application_event && check->commands[PASS_AFTER])
+        command->event = &command->own_event;
+    return true;
+}
+
+void instrument_before_launch(struct instrumented_launch *added, struct command *command, const struct launch *launch)
+{
+    added->check = NULL;
+    if (!command->is_issued || !launch->kernel || !command->wait_count != !command->wait_list ||
+        command->call.refusal || command->upstream_failure || memory_ran_out())
+        return;
+    start(added, command, plan_guard_check(command, launch));
+}
+
+/* The application's event must fail if the launch does. PoCL sees to that by itself; other drivers need the check to
+ * wait for the launch, and Intel's also for the user events behind it. */
+static bool enqueue_after(struct instrumented_launch *added, const struct command *command)
+{
+    cl_event *event = command->application_event;
+    bool passes_on_failure = event && added->check->batch->buffer;
+    if (passes_on_failure && added->is_blocked && copy_waits(added)) {
+        count_as_waiter(added);
+        return enqueue_pass(added, PASS_AFTER, waiting_also_for(added, *command->event, event), true);
+    }
+    const cl_event *launched = passes_on_failure || !command->queue->order.in_order ? command->event : NULL;
+    return enqueue_pass(added, PASS_AFTER, (struct command_events){launched != NULL, launched, event}, event);
+}
+
+void instrument_after_launch(struct instrumented_launch *added, struct command *command)
+{
+    bool has_second_pass = command->call.status == CL_SUCCESS && added->check->commands[PASS_AFTER];
+    if (has_second_pass && !enqueue_after(added, command) && command->application_event) {
+        *command->application_event = command->own_event;
+        command->event = command->application_event;
+    }
+    finish(added, command);
+}

@@ -1,0 +1,25 @@
+/* The one owner of what the layer adds to a launch: hidden commands on each side of it, and the changes to its wait
+ * list and event that put them in order.
+ *
+ * If a hidden command follows the launch, the application gets that command's event. So whatever it orders after the
+ * launch, in whichever way, comes after the check too. */
+#pragma once
+
+#include "validate/launch/launch.h"
+
+struct instrumented_launch {
+    struct check *check; /* NULL if nothing is added */
+    bool is_blocked;     /* it waits for a user event */
+
+    /* The application's wait list, and NULL or a copy of it with room for one more. */
+    cl_uint wait_count;
+    const cl_event *waits;
+    cl_event *longer_waits;
+
+    cl_event launched; /* in an out-of-order queue, if nobody else has asked for the launch's event */
+};
+
+/* Around the driver's call, which must take its wait list and event from the command. The second is only needed if
+ * there is a check. */
+void instrument_before_launch(struct instrumented_launch *added, struct command *command, const struct launch *launch);
+void instrument_after_launch(struct instrumented_launch *added, struct command *command);
