@@ -10,13 +10,37 @@
 #include "history/mapping.h"
 #include "host/stack/peek.h"
 
-enum { MAX_GAP = 1 << 20 }; /* between rows; the gaps are tested for being readable too */
+#include <errno.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+enum { MAX_GAP = 1 << 20 }; /* between rows */
+
+/* To test every page would cost far more than a column's few bytes do. Between two readable ends it is enough that
+ * nothing has been unmapped, which the kernel tells without a look at the pages. */
+static bool is_sparse_range_readable(uintptr_t start, size_t size)
+{
+    uintptr_t first_page = start - start % (uintptr_t)getpagesize();
+    int saved_errno = errno;
+    bool is_readable = range_is_readable(start, 1) && range_is_readable(size_add(start, size - 1), 1) &&
+                       syscall(SYS_msync, first_page, start - first_page + size, MS_ASYNC) == 0;
+    errno = saved_errno;
+    return is_readable;
+}
+
+static bool is_box_readable(const char *base, const struct box *box)
+{
+    uintptr_t start = size_add((uintptr_t)base, box->offset);
+    size_t extent = box_end(box) - box->offset, pitch = extent / size_multiply(box->rows, box->slices);
+    if (pitch > size_add(box->width, MAX_GAP))
+        return false;
+    return pitch / 2 > box->width ? is_sparse_range_readable(start, extent) : range_is_readable(start, extent);
+}
 
 bool checksum_box(const char *base, const struct box *box, uint64_t *checksum)
 {
-    size_t extent = box_end(box) - box->offset;
-    if (box_is_empty(box) || extent / size_multiply(box->rows, box->slices) > size_add(box->width, MAX_GAP) ||
-        !range_is_readable(size_add((uintptr_t)base, box->offset), extent))
+    if (box_is_empty(box) || !is_box_readable(base, box))
         return false;
     *checksum = 0;
     for (size_t slice = 0; slice < box->slices; slice++) {
