@@ -1,9 +1,9 @@
-/* focal devices */
+/* The command `focal devices`, which prints what is installed. */
 #include "command.h"
 #include "json.h"
 #include "message.h"
+#include "system/inventory.h"
 #include "system/properties.h"
-#include "system/survey.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,24 +35,26 @@ static void print_words(const json_t *words)
     }
 }
 
-/* The survey has made the strings plain. */
+/* The strings have no control characters left. */
 static void print_value(enum property_type type, const json_t *value)
 {
     switch (type) {
-    case WORDS:
+    case PROPERTY_WORDS:
+    case PROPERTY_NAMES:
+    case PROPERTY_VERSIONS:
         print_words(value);
         break;
-    case NUMBER:
+    case PROPERTY_NUMBER:
         printf("%lld", json_integer_value(value));
         break;
-    case BYTES:
+    case PROPERTY_BYTES:
         print_bytes((uint64_t)json_integer_value(value));
         break;
-    case NUMBERS:
+    case PROPERTY_SIZES:
         for (size_t i = 0; i < json_array_size(value); i++)
             printf("%s%lld", i ? " x " : "", json_integer_value(json_array_get(value, i)));
         break;
-    case BOOLEAN:
+    case PROPERTY_FLAG:
         printf("%s", json_is_true(value) ? "yes" : "no");
         break;
     default:
@@ -114,7 +116,7 @@ static int list_devices(struct arguments *arguments)
         as_json = true;
     expect_operands(arguments, 0, 0);
 
-    json_t *system = survey_system();
+    json_t *system = list_platforms_and_drivers();
     const json_t *platforms = json_object_get(system, "platforms");
     if (as_json)
         print_json(system, stdout);

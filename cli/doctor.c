@@ -6,10 +6,10 @@
 #include "report/output/supervisor.h"
 #include "run/session.h"
 #include "system/installation.h"
+#include "system/inventory.h"
 #include "system/isolate.h"
 #include "system/layer.h"
 #include "system/loader.h"
-#include "system/survey.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -96,7 +96,7 @@ static size_t check_platform(const json_t *platform)
 
 static void check_drivers(void)
 {
-    json_t *system = survey_system();
+    json_t *system = list_platforms_and_drivers();
     const json_t *drivers = json_object_get(system, "drivers"), *platforms = json_object_get(system, "platforms");
     for (size_t i = 0; i < json_array_size(drivers); i++)
         check_driver(json_array_get(drivers, i));

@@ -2,9 +2,9 @@
 #include "json.h"
 #include "message.h"
 #include "run/session.h"
+#include "system/inventory.h"
 #include "system/layer.h"
 #include "system/loader.h"
-#include "system/survey.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -45,12 +45,12 @@ static bool program_is_privileged(const struct session *session)
 
 static bool there_is_no_platform(void)
 {
-    json_t *survey = survey_platforms();
-    const char *problem = member_string(survey, "problem");
-    bool is_reason = problem || !json_array_size(json_object_get(survey, "platforms"));
+    json_t *inventory = list_platforms_in_isolation();
+    const char *problem = member_string(inventory, "problem");
+    bool is_reason = problem || !json_array_size(json_object_get(inventory, "platforms"));
     if (is_reason)
         say("OpenCL does not start here: %s; `focal doctor` says more", problem ? problem : "there is no driver");
-    json_decref(survey);
+    json_decref(inventory);
     return is_reason;
 }
 

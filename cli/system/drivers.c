@@ -1,3 +1,4 @@
+/* Reads the loader's .icd files and variables, and writes them to choose drivers. */
 #include "system/drivers.h"
 
 #include "base/allocate.h"

@@ -1,3 +1,4 @@
+/* Finds the command's own files, from where its executable is. */
 #include "system/installation.h"
 
 #include "message.h"

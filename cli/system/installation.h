@@ -1,3 +1,4 @@
+/* Where Focal's own files are. */
 #pragma once
 
 #define LAYER_LIBRARY "libfocal_layer.so"

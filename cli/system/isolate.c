@@ -1,3 +1,4 @@
+/* Runs work in a child process, and brings its result back as JSON. */
 #include "system/isolate.h"
 
 #include "json.h"

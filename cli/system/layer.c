@@ -1,3 +1,4 @@
+/* Tries to load a layer's library, in a process of its own. */
 #include "system/layer.h"
 
 #include "json.h"

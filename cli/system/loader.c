@@ -1,3 +1,4 @@
+/* Finds the loader that a program would get, and whether that supports layers. */
 #include "system/loader.h"
 
 #include "message.h"

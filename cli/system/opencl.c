@@ -1,3 +1,4 @@
+/* Opens the loader at run time, and lists its platforms and devices. */
 #include "system/opencl.h"
 
 #include "base/allocate.h"

@@ -1,3 +1,4 @@
+/* Asks a driver for the properties of its platform and devices, as JSON. */
 #include "system/properties.h"
 
 #include "base/allocate.h"
@@ -10,44 +11,37 @@
 enum { MAX_ANSWER_SIZE = 1 << 20 };
 
 const struct property platform_properties[] = {
-    {CL_PLATFORM_NAME, STRING, "name"},
-    {CL_PLATFORM_VENDOR, STRING, "vendor"},
-    {CL_PLATFORM_VERSION, STRING, "version"},
-    {CL_PLATFORM_PROFILE, STRING, "profile"},
-    {CL_PLATFORM_EXTENSIONS, WORDS, "extensions"},
+    {"name", CL_PLATFORM_NAME, PROPERTY_STRING, 0},
+    {"vendor", CL_PLATFORM_VENDOR, PROPERTY_STRING, 0},
+    {"version", CL_PLATFORM_VERSION, PROPERTY_STRING, 0},
+    {"profile", CL_PLATFORM_PROFILE, PROPERTY_STRING, 0},
+    {"extensions", CL_PLATFORM_EXTENSIONS, PROPERTY_WORDS, 0},
     {0},
 };
 
+// clang-format off
+#define NUMBER(key, member, query, ...) {key, query, PROPERTY_NUMBER, 0},
+#define BYTES(key, member, query, ...) {key, query, PROPERTY_BYTES, 0},
+#define SIZES(key, member, query, ...) {key, query, PROPERTY_SIZES, 0},
+#define FLAG(key, member, query, since, bit, ...) {key, query, PROPERTY_FLAG, bit},
+// clang-format on
+
 const struct property device_properties[] = {
-    {CL_DEVICE_NAME, STRING, "name"},
-    {CL_DEVICE_TYPE, DEVICE_TYPE, "type"},
-    {CL_DEVICE_VENDOR, STRING, "vendor"},
-    {CL_DEVICE_VERSION, STRING, "version"},
-    {CL_DRIVER_VERSION, STRING, "driver_version"},
-    {CL_DEVICE_OPENCL_C_VERSION, STRING, "opencl_c_version"},
-    {CL_DEVICE_AVAILABLE, BOOLEAN, "available"},
-    {CL_DEVICE_MAX_COMPUTE_UNITS, NUMBER, "compute_units"},
-    {CL_DEVICE_MAX_CLOCK_FREQUENCY, NUMBER, "clock_mhz"},
-    {CL_DEVICE_GLOBAL_MEM_SIZE, BYTES, "global_memory"},
-    {CL_DEVICE_LOCAL_MEM_SIZE, BYTES, "local_memory"},
-    {CL_DEVICE_MAX_MEM_ALLOC_SIZE, BYTES, "max_allocation"},
-    {CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE, BYTES, "max_constant_buffer"},
-    {CL_DEVICE_MAX_CONSTANT_ARGS, NUMBER, "max_constant_arguments"},
-    {CL_DEVICE_MAX_PARAMETER_SIZE, BYTES, "max_parameter_size"},
-    {CL_DEVICE_MAX_WORK_GROUP_SIZE, NUMBER, "max_work_group_size"},
-    {CL_DEVICE_MAX_WORK_ITEM_SIZES, NUMBERS, "max_work_item_sizes"},
-    {CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, BOOLEAN, "non_uniform_work_groups"},
-    {CL_DEVICE_ADDRESS_BITS, NUMBER, "address_bits"},
-    {CL_DEVICE_MEM_BASE_ADDR_ALIGN, NUMBER, "base_alignment_bits"},
-    {CL_DEVICE_IMAGE_SUPPORT, BOOLEAN, "images"},
-    {CL_DEVICE_IMAGE2D_MAX_WIDTH, NUMBER, "max_image2d_width"},
-    {CL_DEVICE_IMAGE2D_MAX_HEIGHT, NUMBER, "max_image2d_height"},
-    {CL_DEVICE_IMAGE3D_MAX_WIDTH, NUMBER, "max_image3d_width"},
-    {CL_DEVICE_IMAGE3D_MAX_HEIGHT, NUMBER, "max_image3d_height"},
-    {CL_DEVICE_IMAGE3D_MAX_DEPTH, NUMBER, "max_image3d_depth"},
-    {CL_DEVICE_IMAGE_MAX_ARRAY_SIZE, NUMBER, "max_image_array_size"},
-    {CL_DEVICE_IMAGE_MAX_BUFFER_SIZE, NUMBER, "max_image_buffer_size"},
-    {CL_DEVICE_EXTENSIONS, WORDS, "extensions"},
+    {"name", CL_DEVICE_NAME, PROPERTY_STRING, 0},
+    {"type", CL_DEVICE_TYPE, PROPERTY_DEVICE_TYPE, 0},
+    {"vendor", CL_DEVICE_VENDOR, PROPERTY_STRING, 0},
+    {"version", CL_DEVICE_VERSION, PROPERTY_STRING, 0},
+    {"profile", CL_DEVICE_PROFILE, PROPERTY_STRING, 0},
+    {"driver_version", CL_DRIVER_VERSION, PROPERTY_STRING, 0},
+    {"opencl_c_version", CL_DEVICE_OPENCL_C_VERSION, PROPERTY_STRING, 0},
+    {"opencl_c_versions", CL_DEVICE_OPENCL_C_ALL_VERSIONS, PROPERTY_VERSIONS, 0},
+    {"available", CL_DEVICE_AVAILABLE, PROPERTY_FLAG, CL_TRUE},
+    {"compute_units", CL_DEVICE_MAX_COMPUTE_UNITS, PROPERTY_NUMBER, 0},
+    {"clock_mhz", CL_DEVICE_MAX_CLOCK_FREQUENCY, PROPERTY_NUMBER, 0},
+    {"global_memory", CL_DEVICE_GLOBAL_MEM_SIZE, PROPERTY_BYTES, 0},
+#include "driver/limits.def"
+    {"extensions", CL_DEVICE_EXTENSIONS, PROPERTY_WORDS, 0},
+    {"opencl_c_features", CL_DEVICE_OPENCL_C_FEATURES, PROPERTY_NAMES, 0},
     {0},
 };
 
@@ -78,20 +72,35 @@ static const char *device_type_name(cl_device_type type)
     return type & CL_DEVICE_TYPE_ACCELERATOR ? "accelerator" : "custom";
 }
 
+static json_t *names_or_versions(enum property_type type, const cl_name_version *entries, size_t count)
+{
+    json_t *words = json_array();
+    for (const cl_name_version *entry = entries; entry < entries + count; entry++) {
+        cl_version version = entry->version;
+        json_array_append_new(words, type == PROPERTY_NAMES
+                                         ? plain_json_string(entry->name)
+                                         : json_sprintf("%u.%u", CL_VERSION_MAJOR(version), CL_VERSION_MINOR(version)));
+    }
+    return words;
+}
+
 /* `answer` is followed by zeros. */
-static json_t *decode(enum property_type type, void *answer, size_t size)
+static json_t *decode(const struct property *property, void *answer, size_t size)
 {
     uint64_t number = size == sizeof(cl_uint) ? *(cl_uint *)answer : *(cl_ulong *)answer;
-    switch (type) {
-    case STRING:
+    switch (property->type) {
+    case PROPERTY_STRING:
         return plain_json_string(answer);
-    case WORDS:
+    case PROPERTY_WORDS:
         return words_of(answer);
-    case NUMBERS:
+    case PROPERTY_NAMES:
+    case PROPERTY_VERSIONS:
+        return names_or_versions(property->type, answer, size / sizeof(cl_name_version));
+    case PROPERTY_SIZES:
         return numbers_of(answer, size / sizeof(size_t));
-    case BOOLEAN:
-        return json_boolean(number);
-    case DEVICE_TYPE:
+    case PROPERTY_FLAG:
+        return json_boolean(number & property->bit);
+    case PROPERTY_DEVICE_TYPE:
         return json_string(device_type_name(number));
     default:
         return json_integer(number > INT64_MAX ? INT64_MAX : (json_int_t)number);
@@ -111,11 +120,11 @@ static json_t *describe(cl_platform_id platform, cl_device_id device)
     for (const struct property *property = device ? device_properties : platform_properties; property->key;
          property++) {
         size_t size = 0;
-        if (query(platform, device, property->name, 0, NULL, &size) != CL_SUCCESS || size > MAX_ANSWER_SIZE)
+        if (query(platform, device, property->query, 0, NULL, &size) != CL_SUCCESS || size > MAX_ANSWER_SIZE)
             continue;
         void *answer = checked(allocate(1, size + sizeof(cl_ulong)));
-        if (query(platform, device, property->name, size, answer, NULL) == CL_SUCCESS)
-            json_object_set_new(object, property->key, decode(property->type, answer, size));
+        if (query(platform, device, property->query, size, answer, NULL) == CL_SUCCESS)
+            json_object_set_new(object, property->key, decode(property, answer, size));
         free(answer);
     }
     return object;

@@ -4,12 +4,23 @@
 #include <CL/cl.h>
 #include <jansson.h>
 
-enum property_type { STRING, WORDS, NUMBER, BYTES, NUMBERS, BOOLEAN, DEVICE_TYPE };
+enum property_type {
+    PROPERTY_STRING,
+    PROPERTY_WORDS,    /* a string that is parted by spaces */
+    PROPERTY_NAMES,    /* of an array of cl_name_version */
+    PROPERTY_VERSIONS, /* likewise */
+    PROPERTY_NUMBER,
+    PROPERTY_BYTES,
+    PROPERTY_SIZES,
+    PROPERTY_FLAG,
+    PROPERTY_DEVICE_TYPE,
+};
 
 struct property {
-    cl_uint name;
-    enum property_type type;
     const char *key;
+    cl_uint query;
+    enum property_type type;
+    cl_bitfield bit; /* of a flag */
 };
 
 /* Each ends with an empty one. */

@@ -1,3 +1,4 @@
+/* Creates and removes the command's temporary folder. */
 #include "system/scratch.h"
 
 #include "message.h"

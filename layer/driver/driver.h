@@ -1,3 +1,4 @@
+/* Calling the driver from inside the layer. */
 #pragma once
 
 #include <CL/cl_icd.h>

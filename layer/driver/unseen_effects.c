@@ -1,3 +1,4 @@
+/* Collects what may have happened out of the layer's sight. */
 #include "driver/unseen_effects.h"
 
 #include "base/allocate.h"

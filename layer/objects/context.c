@@ -5,24 +5,6 @@
 #include "driver/driver.h"
 #include "objects/queue.h"
 
-static void loosen(struct limits *loosest, const struct limits *limits)
-{
-    loosest->allocation = size_max(loosest->allocation, limits->allocation);
-    loosest->alignment = (cl_uint)size_min(loosest->alignment, limits->alignment);
-    loosest->pipe_packet = (cl_uint)size_max(loosest->pipe_packet, limits->pipe_packet);
-    loosest->images |= limits->images;
-    loosest->mipmaps |= limits->mipmaps;
-    loosest->spir |= limits->spir;
-    loosest->system_usm |= limits->system_usm;
-    loosest->svm |= limits->svm;
-    loosest->image_buffer = size_max(loosest->image_buffer, limits->image_buffer);
-    loosest->image_array = size_max(loosest->image_array, limits->image_array);
-    for (size_t i = 0; i < LENGTH(limits->image2d); i++)
-        loosest->image2d[i] = size_max(loosest->image2d[i], limits->image2d[i]);
-    for (size_t i = 0; i < LENGTH(limits->image3d); i++)
-        loosest->image3d[i] = size_max(loosest->image3d[i], limits->image3d[i]);
-}
-
 static struct device **learn_devices(cl_context handle, size_t *count)
 {
     size_t size = 0;
@@ -57,7 +39,7 @@ struct context *context_add(cl_context handle, const char *api, const struct sit
     context->loosest = devices[0]->limits;
     for (size_t i = 0; i < count; i++) {
         object_add_dependent(&devices[i]->object);
-        loosen(&context->loosest, &devices[i]->limits);
+        limits_loosen(&context->loosest, &devices[i]->limits);
     }
     return context;
 }

@@ -5,7 +5,7 @@
 
 /* {"platforms": [...], "drivers": [{"file", "library", "platforms": [names]}]}. Any object, the outer one included,
  * may have a "problem". */
-json_t *survey_system(void);
+json_t *list_platforms_and_drivers(void);
 
 /* Only {"platforms": [...]} or a "problem", as a program would find them. */
-json_t *survey_platforms(void);
+json_t *list_platforms_in_isolation(void);

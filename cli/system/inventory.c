@@ -1,4 +1,5 @@
-#include "system/survey.h"
+/* Lists the installed drivers and their platforms, each from a process of its own. */
+#include "system/inventory.h"
 
 #include "json.h"
 #include "system/drivers.h"
@@ -25,7 +26,7 @@ static json_t *list_platforms(const void *unused)
     return json_pack("{so}", "platforms", list);
 }
 
-json_t *survey_platforms(void)
+json_t *list_platforms_in_isolation(void)
 {
     return isolate(list_platforms, NULL);
 }
@@ -47,7 +48,7 @@ static json_t *list_platforms_of_driver(const void *argument)
     return list_platforms(NULL);
 }
 
-static json_t *survey_drivers(void)
+static json_t *list_drivers(void)
 {
     json_t *drivers = json_array();
     struct driver_list list = drivers_registered();
@@ -63,9 +64,9 @@ static json_t *survey_drivers(void)
     return drivers;
 }
 
-json_t *survey_system(void)
+json_t *list_platforms_and_drivers(void)
 {
-    json_t *system = survey_platforms(), *drivers = survey_drivers(), *result, *platform;
+    json_t *system = list_platforms_in_isolation(), *drivers = list_drivers(), *result, *platform;
     bool needs_pieces = !json_object_get(system, "platforms");
     if (needs_pieces)
         json_object_set_new(system, "platforms", json_array());
