@@ -37,14 +37,17 @@ static int known_signal(const struct death *death)
 }
 
 /* A signal to the process group ends the program first, and its larger children a little later. */
-static bool is_still_running(const char *record, const struct child *child, int *naps_left)
+static bool is_still_running(const char *record, struct exits *exits, const struct child *child, int *naps_left)
 {
-    while (record_is_in_use(record)) {
+    for (;;) {
+        bool is_in_use = record_is_in_use(record);
+        exits_update(exits);
+        if (!is_in_use && !exits_is_running(exits, basename(record)))
+            return false;
         if (!child->wait_status || (*naps_left)-- <= 0)
             return true;
         nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
     }
-    return false;
 }
 
 static void add_death(struct deaths *deaths, struct death death)
@@ -62,10 +65,7 @@ static void read_records(struct deaths *deaths, const char *folder, struct exits
     for (size_t i = 0; i < records.gl_pathc; i++) {
         struct death death = {0};
         const char *path = records.gl_pathv[i];
-        if (is_still_running(path, child, &naps_left))
-            continue;
-        exits_update(exits);
-        if (!last_state_read(&death.state, path))
+        if (is_still_running(path, exits, child, &naps_left) || !last_state_read(&death.state, path))
             continue;
         death.is_explained = exits_find(exits, basename(path), &death.wait_status);
         if (!death.is_explained && death.state.record->pid == child->pid) {
@@ -132,7 +132,7 @@ static bool judge_without_status(struct death *death, const struct outcome *outc
     bool was_busy = state->call_count || state->command_count;
     if (!was_busy && !outcome->has_failed)
         return false;
-    if (outcome->was_interrupted)
+    if (outcome->was_interrupted || outcome->has_crash)
         return assign_rule(death, RULE_PROCESS_INTERRUPTED);
     bool main_thread_was_in_call = state->call_count && state->calls[0].thread == state->record->pid;
     bool fits_signal = outcome->signal && !outcome->has_known_signal && (was_busy || outcome->unexplained_count == 1);

@@ -7,6 +7,7 @@
 
 #include <fcntl.h>
 #include <jansson.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
@@ -20,12 +21,12 @@ struct watched_process {
 
 /* Linux 6.15's struct pidfd_info and PIDFD_GET_INFO, which older headers lack. */
 struct process_info {
-    uint64_t mask;
-    char identities[52];
+    uint64_t mask, cgroup;
+    uint32_t pid, other_identities[10];
     int32_t wait_status;
 };
 #define GET_PROCESS_INFO _IOWR(0xff, 11, struct process_info)
-enum { INFO_HAS_WAIT_STATUS = 1 << 3 };
+enum { INFO_HAS_WAIT_STATUS = 1 << 3, STAT_FIELD_OF_WAIT_STATUS = 52 };
 
 void exits_open(struct exits *exits, const char *folder)
 {
@@ -71,13 +72,30 @@ static bool receive_process(struct exits *exits)
     return true;
 }
 
+/* The pidfd tells only once the process has been reaped, and mpirun leaves before it has reaped the ranks it kills. */
+static bool ask_about_zombie(int pidfd, struct process_info *info)
+{
+    char *path = format_string("/proc/%u/stat", info->pid), line[2048] = "";
+    FILE *file = poll(&(struct pollfd){pidfd, POLLIN, 0}, 1, 0) == 1 ? fopen(path, "re") : NULL;
+    free(path);
+    if (!file)
+        return false;
+    char *field = fread(line, 1, sizeof line - 1, file) ? strrchr(line, ')') : NULL; /* the end of the second */
+    fclose(file);
+    for (int number = 2; field && number < STAT_FIELD_OF_WAIT_STATUS; number++)
+        field = strchr(field + 1, ' ');
+    if (field)
+        info->wait_status = (int32_t)strtol(field, NULL, 10);
+    return field;
+}
+
 /* Returns whether there is more to learn about the process. */
 static bool ask_about(struct exits *exits, const struct watched_process *process)
 {
     struct process_info info = {.mask = INFO_HAS_WAIT_STATUS};
     if (ioctl(process->pidfd, GET_PROCESS_INFO, &info) != 0)
         return false;
-    if (!(info.mask & INFO_HAS_WAIT_STATUS))
+    if (!(info.mask & INFO_HAS_WAIT_STATUS) && !ask_about_zombie(process->pidfd, &info))
         return true;
     /* Thousands of workers that end with _exit(0) would fill the disk with their records. */
     if (info.wait_status == 0 && !strchr(process->record_name, '/'))
@@ -97,6 +115,15 @@ void exits_update(struct exits *exits)
             exits->running[i] = exits->running[--exits->running_count];
         }
     }
+}
+
+bool exits_is_running(const struct exits *exits, const char *record_name)
+{
+    for (size_t i = 0; i < exits->running_count; i++) {
+        if (strcmp(exits->running[i].record_name, record_name) == 0)
+            return true;
+    }
+    return false;
 }
 
 bool exits_find(const struct exits *exits, const char *record_name, int *wait_status)

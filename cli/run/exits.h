@@ -17,5 +17,6 @@ void exits_close(struct exits *exits);
 /* Takes in new processes, and notes which have ended. Does not block. */
 void exits_update(struct exits *exits);
 
-/* False if the kernel has not told. */
+/* Both are false if the kernel has not told. */
+bool exits_is_running(const struct exits *exits, const char *record_name);
 bool exits_find(const struct exits *exits, const char *record_name, int *wait_status);

@@ -156,14 +156,14 @@ static COLD void insert_command(struct crash_record *record, const struct origin
     lock_release(&commands_lock);
 }
 
-void progress_add_command(const struct origin *origin, struct stamp stamp)
+void progress_add_command(struct origin origin, struct stamp stamp)
 {
     struct crash_record *record = LOAD(crash_record);
     if (!record || !stamp.sequence)
         return;
-    struct record_command *command = find_command(record, origin, stamp.sequence->number);
+    struct record_command *command = find_command(record, &origin, stamp.sequence->number);
     if (UNLIKELY(!command)) {
-        insert_command(record, origin, stamp);
+        insert_command(record, &origin, stamp);
         return;
     }
     if (!is_in_flight(record, command))
@@ -172,11 +172,11 @@ void progress_add_command(const struct origin *origin, struct stamp stamp)
     STORE(command->last_tick, stamp.tick);
 }
 
-void progress_retract_command(const struct origin *origin, struct stamp stamp)
+void progress_retract_command(struct origin origin, struct stamp stamp)
 {
     struct crash_record *record = LOAD(crash_record);
     struct record_command *command =
-        record && stamp.sequence ? find_command(record, origin, stamp.sequence->number) : NULL;
+        record && stamp.sequence ? find_command(record, &origin, stamp.sequence->number) : NULL;
     if (command && LOAD(command->last_tick) == stamp.tick)
         STORE(command->last_tick, LOAD(command->tick_before_last));
 }

@@ -52,5 +52,5 @@ static HOT_INLINE void progress_end_call(void)
 }
 
 /* Before the driver is called, since the command may run at once. Take it back if the driver refuses it. */
-void progress_add_command(const struct origin *origin, struct stamp stamp);
-void progress_retract_command(const struct origin *origin, struct stamp stamp);
+void progress_add_command(struct origin origin, struct stamp stamp);
+void progress_retract_command(struct origin origin, struct stamp stamp);

@@ -68,6 +68,7 @@ void command_validate(struct command *command)
     command->is_issued = true;
     command->moment = queue_issue(queue, command->role, command->wait_count || command->waits, command->waits);
     command->waits = NULL;
+    progress_add_command(command_origin(command), command->moment.stamp);
     if (!command->call.is_invalid)
         check_effects(command);
     command->transfers = prepare_transfers(command);
@@ -138,6 +139,7 @@ static void record_refusal(struct command *command)
         recheck_failed_waits(command);
     explain_by_failure(call);
     retract_accesses(command);
+    progress_retract_command(command_origin(command), command->moment.stamp);
     stamp_watchers_destroy(command->transfers);
     if (command->blocking)
         end_wait_in_failure(call, &command->moment);
