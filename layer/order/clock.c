@@ -79,16 +79,16 @@ static bool has_halves(const struct clock *clock, struct clock *const halves[2])
 
 static bool is_obsolete(const struct clock *clock)
 {
-    return !clock || (clock->bit ? lacks(clock, STAMP_NOT_SYNCHRONISED) : stamp_is_synchronised(clock->stamp));
+    return clock->bit ? lacks(clock, STAMP_NOT_SYNCHRONISED) : stamp_is_synchronised(clock->stamp);
 }
 
-/* Returns a new hold. Where either would do, it uses the nodes of `b`, so that clocks which meet often come to share.
- */
+// NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not follow the counts of holds
+/* Returns a new hold. It prefers the nodes of `b`, so that clocks which meet often come to share them. */
 static struct clock *unite(struct clock *a, struct clock *b)
 {
-    if (a == b || is_obsolete(a))
-        return is_obsolete(b) ? NULL : clock_hold(b);
-    if (is_obsolete(b))
+    if (!a || a == b || is_obsolete(a))
+        return !b || is_obsolete(b) ? NULL : clock_hold(b);
+    if (!b || is_obsolete(b))
         return clock_hold(a);
     struct clock *wide = a->bit > b->bit ? a : b, *narrow = wide == a ? b : a;
     if ((wide->bit ? bits_above(narrow->prefix, wide->bit) : narrow->prefix) != wide->prefix)
@@ -135,6 +135,7 @@ void clock_add_stamp(struct clock **clock, struct stamp stamp)
     clock_add_clock(clock, leaf);
     clock_drop(leaf);
 }
+// NOLINTEND(clang-analyzer-unix.Malloc)
 
 void clock_add_moment(struct clock **clock, const struct moment *moment)
 {

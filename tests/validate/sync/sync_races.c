@@ -113,7 +113,8 @@ SCENARIO(plain_input_of_two_queues, .rule = "sync/unordered-kernels", .says = {"
     finish_both(other);
 }
 
-SCENARIO(doubtful_kernel_hides_nothing, .rule = "sync/possible-race", .says = {"clEnqueueCopyBuffer"}, .leaks = true)
+SCENARIO(doubtful_kernel_hides_nothing, .notes = {"sync/unordered-kernels"}, .rule = "sync/possible-race",
+         .says = {"clEnqueueCopyBuffer"}, .leaks = true)
 {
     cl_command_queue other = make_queue(0);
     cl_mem buffer = plain_buffer();
