@@ -1,8 +1,10 @@
+#include "base/allocate.h"
 #include "command.h"
 #include "message.h"
 #include "report/config/options.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -54,8 +56,21 @@ static void print_help(const char *topic)
     }
 }
 
+/* A report that went on without some of its input could look clean. */
+static void run_out_of_memory(void)
+{
+    checked(NULL);
+}
+
+static void *allocate_for_json(size_t size)
+{
+    return checked(malloc(size));
+}
+
 int main(int argc, char **argv)
 {
+    on_memory_running_out(run_out_of_memory);
+    json_set_alloc_funcs(allocate_for_json, free);
     if (argc < 2) {
         print_overview(stderr);
         return EXIT_USAGE;

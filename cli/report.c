@@ -1,4 +1,5 @@
-/* focal report */
+/* focal report: merges logs, and prints them in one of three formats. */
+#include "base/ascii.h"
 #include "command.h"
 #include "log/baseline.h"
 #include "log/formats.h"
@@ -41,7 +42,7 @@ static printer *find_format(const char *name)
         printer *print;
     } formats[] = {{"text", print_as_text}, {"sarif", print_as_sarif}, {"junit", print_as_junit}};
     for (size_t i = 0; i < LENGTH(formats); i++) {
-        if (strcasecmp(name, formats[i].name) == 0)
+        if (equal_ignoring_case(name, formats[i].name))
             return formats[i].print;
     }
     fail(EXIT_USAGE, "unknown format '%s': expected text, sarif or junit", name);
@@ -97,9 +98,7 @@ static int report(struct arguments *arguments)
     }
     expect_operands(arguments, 1, INT_MAX);
 
-    struct findings findings;
-    findings_init(&findings);
-    findings.suppressions = &request.suppressions;
+    struct findings findings = {.suppressions = &request.suppressions};
     bool succeeded = true;
     for (int i = 0; i < arguments->count; i++)
         succeeded &= log_read_file(&findings, arguments->words[i], say);
@@ -109,6 +108,8 @@ static int report(struct arguments *arguments)
     if (succeeded && request.baseline)
         succeeded = baseline_write(&findings, request.baseline);
     int status = succeeded ? verdict_judge(&request.verdict, &findings) : EXIT_USAGE;
+    if (status == EXIT_UNCHECKED && findings_loss(&findings) && (request.output || request.print != print_as_text))
+        say("error: findings may be missing: %s", findings_loss(&findings));
     findings_free(&findings);
     suppressions_free(&request.suppressions);
     return status;

@@ -14,9 +14,6 @@
 #include <string.h>
 #include <unistd.h>
 
-/* As with env and timeout, the status for a failure of the command itself. */
-enum { EXIT_UNCHECKED = 125 };
-
 enum {
     LEVEL,
     SYNC,
@@ -94,6 +91,14 @@ static bool is_good_suppression_file(const char *path)
     return is_good;
 }
 
+static bool inherit_options(struct options *inherited)
+{
+    bool is_good = options_parse(inherited, getenv("FOCAL_OPTIONS"), say);
+    for (size_t i = 0; i < inherited->suppressions.count; i++)
+        is_good &= is_good_suppression_file(inherited->suppressions.items[i]);
+    return is_good;
+}
+
 static void add_option(struct request *request, const char *key, const char *value)
 {
     char *final = is_path_option(key) ? anchor_path(key, value) : format_string("%s", value);
@@ -153,27 +158,13 @@ static void apply_flag(struct request *request, int flag, const char *value)
     }
 }
 
-/* Test runners keep the stderr of a passing test to themselves. */
-static void print_unseen(const struct request *request, const struct findings *findings)
+static void print_summary(const struct request *request, const struct findings *findings)
 {
     char *folder = getcwd(NULL, 0);
     struct text_style style = {color_is_wanted(request->options.color, STDERR_FILENO), folder};
-    for (size_t i = 0, printed = 0; i < findings->count; i++) {
-        if (!findings->entries[i].unseen)
-            continue;
-        if (!printed++)
-            say("findings of processes whose stderr went elsewhere:");
-        struct text text = {0};
-        format_entry(&text, &findings->entries[i], &style);
-        print_text(&text, stderr);
-    }
+    print_unseen(findings, &(struct printing){.stream = stderr, .style = style});
     free(folder);
-}
-
-static void print_summary(const struct request *request, const struct findings *findings)
-{
-    print_unseen(request, findings);
-    if (request->is_quiet && !findings->count)
+    if (request->is_quiet && !findings->count && !findings_loss(findings))
         return;
     if (findings->module_without_debug_information)
         say("%s has no debug information; build it with -g for source lines and the checks of host variables",
@@ -192,8 +183,8 @@ static void print_summary(const struct request *request, const struct findings *
 static int conclude(const struct request *request, const struct session *session)
 {
     const struct findings *findings = &session->findings;
-    bool was_loaded = findings->started_processes || findings->count;
-    if (!was_loaded && !findings->is_incomplete && !request->allows_no_opencl) {
+    bool was_loaded = findings->started_processes || findings->count || findings_loss(findings);
+    if (!was_loaded && !request->allows_no_opencl) {
         session_explain_absence(session);
         return EXIT_UNCHECKED;
     }
@@ -201,14 +192,10 @@ static int conclude(const struct request *request, const struct session *session
         print_summary(request, findings);
     else if (!request->is_quiet)
         say("no process loaded the layer, so nothing was checked");
-    if (session->loss)
-        say("error: findings may be missing: %s", session->loss);
-    else if (findings->is_incomplete)
-        say("error: findings may be missing, as the run's own log is damaged; is the temporary folder full?");
     if (request->baseline && !baseline_write(findings, request->baseline))
         return EXIT_UNCHECKED;
     int status = verdict_judge(&request->verdict, findings);
-    return !status && findings->is_incomplete ? EXIT_UNCHECKED : status;
+    return !status && findings_loss(findings) ? EXIT_UNCHECKED : status;
 }
 
 static int run_session(const struct request *request, struct session *session)
@@ -227,11 +214,13 @@ static int run(struct arguments *arguments)
 {
     struct request request = {.verdict = {true, SEVERITY_ERROR, EXIT_FAILURE}};
     options_init(&request.options);
-    options_parse(&request.options, getenv("FOCAL_OPTIONS"), say_nothing);
+    bool inherits_good_options = inherit_options(&request.options);
     const char *value;
     for (int flag; (flag = next_flag(arguments, &value)) >= 0;)
         apply_flag(&request, flag, value);
     expect_operands(arguments, 1, INT_MAX);
+    if (!inherits_good_options)
+        fail(EXIT_USAGE, "FOCAL_OPTIONS has a mistake, so nothing was run");
 
     struct session session = {
         .child.words = arguments->words,

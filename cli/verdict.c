@@ -1,15 +1,16 @@
+/* Turns findings into an exit status. */
 #include "verdict.h"
 
+#include "base/ascii.h"
 #include "command.h"
 #include "message.h"
 
 #include <stdint.h>
 #include <stdlib.h>
-#include <strings.h>
 
 void verdict_set_threshold(struct verdict *verdict, const char *value)
 {
-    verdict->can_fail = strcasecmp(value, "never") != 0;
+    verdict->can_fail = !equal_ignoring_case(value, "never");
     if (verdict->can_fail && !severity_find(value, &verdict->threshold))
         fail(EXIT_USAGE, "bad value '%s' for --fail-on: expected error, warning, note or never", value);
 }
@@ -25,5 +26,8 @@ void verdict_set_status(struct verdict *verdict, const char *value)
 
 int verdict_judge(const struct verdict *verdict, const struct findings *findings)
 {
-    return verdict->can_fail && findings_reach(findings, verdict->threshold) ? verdict->status : EXIT_SUCCESS;
+    if (!verdict->can_fail)
+        return EXIT_SUCCESS;
+    int status = findings_reach(findings, verdict->threshold) ? verdict->status : EXIT_SUCCESS;
+    return !status && findings_loss(findings) ? EXIT_UNCHECKED : status;
 }

@@ -1,6 +1,8 @@
+/* --gen-suppressions: adds a line to a suppression file for each finding that it does not cover yet. */
 #include "log/baseline.h"
 
 #include "message.h"
+#include "report/identity.h"
 #include "report/output/descriptor.h"
 #include "report/output/escape.h"
 
@@ -12,26 +14,33 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+enum { MAX_COMMENT_LENGTH = 300 };
+
 #define HEADER "# Suppressions for Focal. Delete a line once its finding is fixed.\n"
 
 /* Returns how many it added. */
-static size_t format_missing(struct text *text, const struct findings *findings, struct suppressions *known)
+static size_t format_missing(struct text *text, const struct findings *findings, const struct suppressions *known)
 {
     char *folder = getcwd(NULL, 0);
-    size_t added = 0;
+    struct hash_map lines = {0};
     for (size_t i = 0; i < findings->count; i++) {
-        const struct diagnostic *diagnostic = &findings->entries[i].diagnostic;
+        struct whole_diagnostic whole;
+        const struct diagnostic *diagnostic = entry_unpack(&findings->entries[i], &whole);
         if (suppressions_match(known, diagnostic))
             continue;
-        struct text line = {0};
+        struct text line = {0}, comment = {0};
         suppression_format(&line, diagnostic, folder);
-        text_printf(text, "\n# ");
-        append_plain(text, diagnostic->message);
-        text_printf(text, "\n%s\n", text_string(&line));
-        suppressions_parse(known, line.bytes, "", say_nothing);
+        if ((*hash_map_at(&lines, hash_string(text_string(&line), 0)))++ == 0) {
+            text_printf(&comment, "%.*s", MAX_COMMENT_LENGTH, diagnostic->message);
+            text_printf(text, "\n# ");
+            append_plain(text, text_string(&comment));
+            text_printf(text, "\n%s\n", text_string(&line));
+        }
+        text_free(&comment);
         text_free(&line);
-        added++;
     }
+    size_t added = lines.count;
+    hash_map_free(&lines);
     free(folder);
     return added;
 }
@@ -41,7 +50,7 @@ static const char *extend(int file, const char *path, const struct findings *fin
 {
     struct suppressions known = {0};
     struct text text = {0};
-    struct stat status;
+    struct stat status = {0};
     unsigned char first = 0;
     bool is_valid = true;
     /* The ranks of a job may all be here at once. */
@@ -55,8 +64,13 @@ static const char *extend(int file, const char *path, const struct findings *fin
 
     *added = format_missing(&text, findings, &known);
     const char *problem = is_valid ? NULL : "it must be a valid suppression file, or not exist";
-    if (!problem && !descriptor_write(file, text_string(&text), text.length))
+    if (!problem && (size_t)status.st_size + text.length > (size_t)MAX_SUPPRESSION_FILE_MIB << 20)
+        problem = "it would be too large to open; suppress whole rules or files by hand first";
+    if (!problem && !descriptor_write(file, text_string(&text), text.length)) {
         problem = strerror(errno);
+        /* Half a line has fewer conditions, and would hide more than was seen. */
+        (void)!ftruncate(file, status.st_size);
+    }
     suppressions_free(&known);
     text_free(&text);
     return problem;

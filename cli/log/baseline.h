@@ -1,3 +1,4 @@
+/* Generates suppressions, so that an old code base can start clean. */
 #pragma once
 
 #include "log/findings.h"

@@ -1,4 +1,4 @@
-/* JUnit XML: a test case for each finding. */
+/* JUnit XML: a test case for each finding, a skipped one for checks that were left out, and an error for a loss. */
 #include "log/formats.h"
 #include "message.h"
 #include "report/output/escape.h"
@@ -63,19 +63,39 @@ static void put_case(const struct entry *entry, const struct printing *printing)
     fprintf(stream, "</%s>\n    </testcase>\n", element);
 }
 
+/* A case about the run as a whole, with one element that has a message. */
+static void put_run_case(FILE *stream, const char *name, const char *element, const char *message)
+{
+    fputs("    <testcase classname=\"focal\"", stream);
+    put_attribute(stream, "name", name);
+    fprintf(stream, ">\n      <%s", element);
+    put_attribute(stream, "message", message);
+    fputs("/>\n    </testcase>\n", stream);
+}
+
 void print_as_junit(const struct findings *findings, const struct printing *printing)
 {
     FILE *stream = printing->stream;
-    size_t failures = 0;
+    const char *loss = findings_loss(findings);
+    size_t failures = 0, skipped = findings->unchecked.count, cases = findings->count + skipped + (loss != NULL);
     for (size_t i = 0; i < findings->count; i++)
         failures += findings->entries[i].diagnostic.severity >= printing->failing;
-    char *counts = format_string("name=\"focal\" tests=\"%zu\" failures=\"%zu\" errors=\"0\"",
-                                 findings->count ? findings->count : 1, failures);
-    fprintf(stream, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s>\n", counts, counts);
+    char *counts = format_string("name=\"focal\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\"", cases ? cases : 1,
+                                 failures, loss != NULL);
+    fprintf(stream, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites %s>\n  <testsuite %s skipped=\"%zu\">\n",
+            counts, counts, skipped);
     for (size_t i = 0; i < findings->count; i++)
         put_case(&findings->entries[i], printing);
+    for (size_t i = 0; i < skipped; i++) {
+        struct text line = {0};
+        format_unchecked(&line, &findings->unchecked.lines[i]);
+        put_run_case(stream, text_string(&line), "skipped", text_string(&line));
+        text_free(&line);
+    }
+    if (loss)
+        put_run_case(stream, "findings may be missing", "error", loss);
     /* Some CI servers take a report without test cases for a broken one. */
-    if (!findings->count)
+    if (!cases)
         fputs("    <testcase classname=\"focal\" name=\"no findings\"/>\n", stream);
     fputs("  </testsuite>\n</testsuites>\n", stream);
     free(counts);

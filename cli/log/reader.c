@@ -1,3 +1,4 @@
+/* Splits a log into lines, and saves what it can of damaged ones. */
 #include "log/reader.h"
 
 #include "report/output/json_format.h"
@@ -62,7 +63,7 @@ static const char *add_line(struct findings *findings, const struct text *line, 
     if (start == end)
         return NULL;
     const char *problem = add_json(findings, start, end);
-    bool is_torn = problem && *start == '{' && end[-1] != '\n' && end[-1] != '}';
+    bool is_torn = problem && (*start == '{' || !*start) && end[-1] != '\n' && end[-1] != '}';
     bool is_rescued = problem && rescue_tail(findings, start, end);
     *is_log |= !problem || is_torn || is_rescued;
     return is_rescued ? "its first part is torn"
@@ -83,7 +84,8 @@ bool log_read(struct findings *findings, FILE *stream, const char *name, complai
     }
     if (bad_lines > MAX_COMPLAINTS)
         complain("%s: warning: skipped %zu more lines", name, bad_lines - MAX_COMPLAINTS);
-    findings->is_incomplete |= bad_lines > 0;
+    if (bad_lines)
+        findings_add_loss(findings, "%s has %zu damaged line%s", name, bad_lines, plural(bad_lines));
 
     const char *problem = NULL;
     if (ferror(stream) || line.truncated)
@@ -92,8 +94,10 @@ bool log_read(struct findings *findings, FILE *stream, const char *name, complai
         problem = "a line is over the limit of 64 MiB";
     else if (bad_lines && !is_log)
         problem = "it is not a log that json_path wrote, with one JSON object a line, in UTF-8";
-    if (problem)
+    if (problem) {
         complain("cannot read '%s': %s", name, problem);
+        findings_add_loss(findings, "%s could not be read", name);
+    }
     text_free(&line);
     return !problem;
 }
@@ -105,6 +109,7 @@ bool log_read_file(struct findings *findings, const char *path, complaint *compl
     FILE *stream = fopen(path, "re");
     if (!stream) {
         complain("cannot read '%s': %s", path, strerror(errno));
+        findings_add_loss(findings, "%s could not be read", path);
         return false;
     }
     bool is_log = log_read(findings, stream, path, complain);

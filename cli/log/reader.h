@@ -1,3 +1,4 @@
+/* Reads JSON logs. */
 #pragma once
 
 #include "log/findings.h"

@@ -160,7 +160,7 @@ static void compose(struct draft *draft, const struct child *child)
         .notes = draft->notes,
         .stack = draft->stack,
         .depth = record ? last_state_resolve(draft->state, subject, draft->stack, MAX_FRAMES) : 0,
-        .process = {record ? record->pid : child->pid, process_identify().host, record ? record->rank : NO_RANK},
+        .process = {record ? record->pid : child->pid, process_identify().host, record ? record->rank : NO_RANK, NULL},
     };
     diagnostic->location = draft->stack[0];
     diagnostic->id =
@@ -263,6 +263,8 @@ bool deaths_report(const struct deaths *deaths, const struct options *options, c
             continue;
         struct draft draft = {.death = death, .state = &death->state};
         compose(&draft, child);
+        if (options->errors[death->rule])
+            draft.diagnostic.severity = SEVERITY_ERROR;
         bool is_suppressed = suppressions_match(&suppressions, &draft.diagnostic);
         written &= write_json(&draft, options, is_suppressed);
         if (!is_suppressed)

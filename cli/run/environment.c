@@ -2,6 +2,7 @@
 
 #include "message.h"
 #include "report/output/descriptor.h"
+#include "report/output/process.h"
 #include "report/output/supervisor.h"
 #include "system/drivers.h"
 #include "system/loader.h"
@@ -97,4 +98,7 @@ void environment_add_log(const char *path)
     char *identity = format_string("%" PRIu64, descriptor_identity(STDERR_FILENO));
     setenv(RUN_STDERR_VARIABLE, identity, true);
     free(identity);
+    char *pid = format_string("%ld", (long)getpid());
+    setenv(RUN_PID_VARIABLE, pid, false);
+    free(pid);
 }

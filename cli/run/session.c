@@ -3,6 +3,9 @@
 
 #include "log/reader.h"
 #include "message.h"
+#include "report/config/log_path.h"
+#include "report/output/descriptor.h"
+#include "report/output/json_format.h"
 #include "report/record/loss.h"
 #include "run/deaths.h"
 #include "run/environment.h"
@@ -12,6 +15,7 @@
 
 #include <fcntl.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -88,8 +92,27 @@ static void read_loss_file(struct session *session, const char *path)
     if (!file)
         return;
     if (fread(&loss, sizeof loss, 1, file) == 1 && loss.pid)
-        session->loss = format_string("%.*s, in process %d", (int)sizeof loss.reason, loss.reason, loss.pid);
+        findings_add_loss(&session->findings, "%.*s, in process %d", (int)sizeof loss.reason, loss.reason, loss.pid);
     fclose(file);
+}
+
+/* A process that lost findings may have been unable to say so in json_path, which `focal report` is going to read. */
+static void pass_on_loss(const struct session *session)
+{
+    const char *loss = findings_loss(&session->findings), *pattern = session->options->json_path;
+    char path[PATH_MAX];
+    if (!loss || !pattern || strcmp(pattern, "stderr") == 0 || log_path_expand(pattern, path))
+        return;
+    struct text line = {0};
+    json_format_event(&line, "lost");
+    json_format_member(&line, "reason", loss);
+    text_printf(&line, "}\n");
+    int file = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOCTTY | O_NONBLOCK, 0666);
+    if (file >= 0) {
+        descriptor_write(file, line.bytes, line.length);
+        close(file);
+    }
+    text_free(&line);
 }
 
 /* Each process that loads the layer adds a line to the blank one. */
@@ -116,7 +139,6 @@ static bool run_and_report_deaths(struct session *session, const char *scratch, 
 
 bool session_run(struct session *session)
 {
-    findings_init(&session->findings);
     session->layer = find_own_library(LAYER_LIBRARY);
     if (!session->layer) {
         say("cannot find " LAYER_LIBRARY " beside the command or in " LIBRARY_FOLDER_FROM_COMMAND
@@ -135,9 +157,14 @@ bool session_run(struct session *session)
     environment_add_log(log);
 
     is_complete &= run_and_report_deaths(session, scratch, log);
-    is_complete &= log_read_file(&session->findings, log, say_nothing) && append_blank_line(log);
     read_loss_file(session, loss_file);
-    session->findings.is_incomplete |= !is_complete || session->loss;
+    FILE *stream = fopen(log, "re");
+    is_complete &= stream && log_read(&session->findings, stream, "the log of `focal run`", say_nothing);
+    if (stream)
+        fclose(stream);
+    if (!is_complete || !append_blank_line(log))
+        findings_add_loss(&session->findings, "a log could not be written; is the temporary folder full?");
+    pass_on_loss(session);
     free(loss_file);
     free(log);
     scratch_remove(scratch);
@@ -150,6 +177,5 @@ void session_free(struct session *session)
     free(session->program);
     free(session->unfit_loader);
     free(session->used_loader);
-    free(session->loss);
     findings_free(&session->findings);
 }

@@ -15,7 +15,6 @@ struct session {
     char *layer, *program;
     char *unfit_loader; /* one without layer support that the program would have picked up */
     char *used_loader;  /* what took its place */
-    char *loss;         /* why a process could not deliver all of its findings */
     struct findings findings;
 };
 

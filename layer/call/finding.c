@@ -1,25 +1,36 @@
+/* Decides whether a finding is new, a repeat or hidden, and collects the words of a new one. */
 #include "call/finding.h"
 
 #include "base/allocate.h"
-#include "base/hash.h"
+#include "base/own_stack.h"
 #include "base/text.h"
 #include "report/config/options.h"
+#include "report/identity.h"
+#include "report/output/source_line.h"
 #include "report/report.h"
 
 #include <errno.h>
-#include <string.h>
-
-enum { MAX_FRAMES = 32 };
 
 struct finding {
     enum rule rule;
-    struct tally *tally;
-    struct diagnostic diagnostic;
-    struct location stack[MAX_FRAMES];
-    struct text message, help;
-    struct note *notes; /* own their messages */
+    struct repeat_counter *counter;
+    struct diagnostic diagnostic; /* until it is closed, `id` lacks the message */
+    struct location stack[MAX_STACK_DEPTH];
+    struct text message, help, source, leftover;
+    struct note *notes; /* own their messages and sources */
     size_t note_count, note_capacity;
 };
+
+/* A finding that has no counter yet, or whose repeats are printed. */
+struct opening {
+    struct repeat_key key;
+    const char *api;
+    const struct code_place *place; /* in a kernel; NULL for the call site */
+    struct finding *result;
+};
+
+/* Their addresses stand in for the site, in keys that span several sites. */
+static const char any_site, any_recursion_depth, any_copy_of_the_line;
 
 static size_t resolve(const struct site *site, struct location *frames, size_t capacity)
 {
@@ -29,19 +40,22 @@ static size_t resolve(const struct site *site, struct location *frames, size_t c
     return depth;
 }
 
-static struct finding *create(const struct origin *origin, enum rule rule)
+static struct finding *create(const struct opening *opening)
 {
     struct finding *finding = allocate(1, sizeof *finding);
     if (!finding)
         return NULL;
-    size_t depth = resolve(origin->site, finding->stack, MAX_FRAMES);
-    finding->rule = rule;
+    const struct repeat_key *key = &opening->key;
+    size_t depth = resolve(key->site, finding->stack, MAX_STACK_DEPTH);
+    finding->rule = key->rule;
     finding->diagnostic = (struct diagnostic){
-        .rule = rules[rule].id,
-        .severity = rules[rule].severity,
-        .api = origin->api,
-        .kernel = origin->kernel,
-        .location = finding->stack[0],
+        .rule = rules[key->rule].id,
+        .severity = options.errors[key->rule] ? SEVERITY_ERROR : rules[key->rule].severity,
+        .api = opening->api,
+        .kernel = key->kernel,
+        .has_argument = key->argument_number != 0,
+        .argument = key->argument_number - 1,
+        .location = opening->place ? opening->place->location : finding->stack[0],
         .stack = finding->stack,
         .depth = depth,
     };
@@ -50,70 +64,114 @@ static struct finding *create(const struct origin *origin, enum rule rule)
 
 static void destroy(struct finding *finding)
 {
-    for (size_t i = 0; i < finding->note_count; i++)
+    for (size_t i = 0; i < finding->note_count; i++) {
         free((void *)finding->notes[i].message);
+        free((void *)finding->notes[i].source);
+    }
     free(finding->notes);
     text_free(&finding->message);
     text_free(&finding->help);
+    text_free(&finding->source);
+    text_free(&finding->leftover);
     free(finding);
 }
 
-/* Each kernel at a site is judged apart, since a suppression may name it; those that pass share the site's tally. */
-static struct tally *add_tally(const struct tally_key *key, bool suppressed, bool *is_first)
+static void read_source(struct finding *finding, const struct code_place *place)
 {
-    bool is_new;
-    *is_first = false;
-    if (suppressed)
-        return tally_add(key, true, NULL, &is_new);
-    struct tally_key any_kernel = *key;
-    any_kernel.kernel = NULL;
-    struct tally *tally = tally_add(&any_kernel, false, NULL, is_first);
-    if (tally && key->kernel)
-        tally_add(key, false, tally, &is_new);
-    return tally;
+    if (!finding->source.bytes)
+        source_line_of_place(&finding->source, place ? place : &(struct code_place){finding->stack[0], NULL});
+    finding->diagnostic.source = finding->source.bytes;
 }
 
-static COLD struct finding *open_unless_hidden(const struct origin *origin, const struct tally_key *key)
+/* Sites differ in the depth of a recursion, and in where a kernel is launched, without being different mistakes. They
+ * all count in the counter that this returns. */
+static struct repeat_counter *counter_of_mistake(struct finding *finding, const struct opening *opening, bool *is_new)
 {
-    struct finding *finding = create(origin, key->rule);
+    struct diagnostic *diagnostic = &finding->diagnostic;
+    struct callers callers;
+    callers_find(&callers, diagnostic);
+    diagnostic->id = diagnostic_identity(diagnostic, &callers, callers.count);
+
+    /* The address tells apart several calls on one line. */
+    uint64_t detail = hash_number(diagnostic->location.offset, opening->key.variant);
+    struct repeat_key whole = {
+        .site = &any_site, .variant = hash_number(diagnostic->id, detail), .rule = finding->rule};
+    struct repeat_key inner = whole;
+    inner.site = &any_recursion_depth;
+    inner.variant = hash_number(diagnostic_identity(diagnostic, &callers, callers.before_recursion), detail);
+
+    struct repeat_counter *counter = repeat_counter_add(callers.is_cut ? &inner : &whole, false, NULL, is_new);
+    if (counter && callers.is_recursive && !callers.is_cut)
+        repeat_counter_add(&inner, false, counter, &(bool){false});
+    return counter ? counter->counted_in : NULL;
+}
+
+static void open_unless_hidden(void *argument)
+{
+    struct opening *opening = argument;
+    struct finding *finding = create(opening);
     if (!finding)
-        return NULL;
-    bool is_first;
-    bool suppressed = report_is_suppressed(&finding->diagnostic);
-    finding->tally = add_tally(key, suppressed, &is_first);
-    if (finding->tally && !suppressed && (is_first || options.print_repeats))
-        return finding;
-    if (finding->tally)
-        tally_count(finding->tally);
+        return;
+    if (report_suppresses_by_source())
+        read_source(finding, opening->place);
+    bool suppressed = report_is_suppressed(&finding->diagnostic), is_new = false;
+    struct repeat_counter *mistake = suppressed ? NULL : counter_of_mistake(finding, opening, &is_new);
+    struct repeat_counter *site =
+        suppressed || mistake ? repeat_counter_add(&opening->key, suppressed, mistake, &(bool){false}) : NULL;
+    if (mistake && (is_new || options.print_repeats)) {
+        read_source(finding, opening->place);
+        finding->counter = mistake;
+        opening->result = finding;
+        return;
+    }
+    if (site)
+        repeat_counter_increment(site);
     destroy(finding);
-    return NULL;
 }
 
-static HOT_INLINE struct tally *tally_of_repeats(const struct tally_key *key)
+static COLD struct finding *open_slowly(const struct repeat_key *key, const char *api, const struct code_place *place)
 {
-    struct tally *tally = tally_find(key);
-    return LIKELY(tally && (tally->suppressed || !options.print_repeats)) ? tally : NULL;
+    struct opening opening = {*key, api, place, NULL};
+    run_on_own_stack(open_unless_hidden, &opening);
+    return opening.result;
 }
 
-struct tally *finding_tally(struct call *call, enum rule rule, const char *kernel)
+static HOT_INLINE struct repeat_counter *counter_of_repeats(const struct repeat_key *key)
 {
-    return tally_of_repeats(&(struct tally_key){call_site(call), kernel, 0, rule});
+    struct repeat_counter *counter = repeat_counter_find(key);
+    return LIKELY(counter && (counter->suppressed || !options.print_repeats)) ? counter : NULL;
 }
 
-/* Inlined, so that on the hot path the origin stays in registers. */
-static HOT_INLINE struct finding *open_unless_repeated(struct origin origin, enum rule rule, uint64_t variant)
+static HOT_INLINE struct finding *open_unless_repeated(struct repeat_key key, const char *api,
+                                                       const struct code_place *place)
 {
-    struct tally_key key = {origin.site, origin.kernel, variant, rule};
-    struct tally *tally = tally_of_repeats(&key);
-    if (UNLIKELY(!tally))
-        return open_unless_hidden(&origin, &key);
-    tally_count(tally);
+    if (options.disable[key.rule])
+        return NULL;
+    struct repeat_counter *counter = counter_of_repeats(&key);
+    if (UNLIKELY(!counter))
+        return open_slowly(&key, api, place);
+    repeat_counter_increment(counter);
     return NULL;
 }
 
 struct finding *finding_open_at(const struct origin *origin, enum rule rule, uint64_t variant)
 {
-    return options.disable[rule] ? NULL : open_unless_repeated(*origin, rule, variant);
+    return open_unless_repeated((struct repeat_key){origin->site, origin->kernel, variant, rule, 0}, origin->api, NULL);
+}
+
+struct finding *finding_open_at_argument(const struct origin *origin, enum rule rule, unsigned index, uint64_t variant)
+{
+    struct repeat_key key = {origin->site, origin->kernel, variant, rule, index + 1};
+    return open_unless_repeated(key, origin->api, NULL);
+}
+
+struct finding *finding_open_in_kernel(const struct origin *launch, enum rule rule, const struct code_place *place,
+                                       uint64_t variant)
+{
+    const struct location *location = &place->location;
+    variant = hash_number((uint64_t)location->line << 32 | location->column, hash_string(location->file, variant));
+    return open_unless_repeated((struct repeat_key){launch->site, launch->kernel, variant, rule, 0}, launch->api,
+                                place);
 }
 
 /* Rules about what a call does, such as racing, and not about its arguments. Drivers accept such calls. */
@@ -138,23 +196,42 @@ static void mark_call(struct call *call, enum rule rule)
         call_mark_invalid(call);
 }
 
-void finding_repeat(struct call *call, struct tally *tally)
+static HOT_INLINE struct finding *open_for_call(struct call *call, struct repeat_key key)
 {
-    mark_call(call, tally->key.rule);
-    tally_count(tally);
-}
-
-struct finding *finding_open_for_kernel(struct call *call, enum rule rule, const char *kernel)
-{
-    mark_call(call, rule);
-    if (options.disable[rule])
-        return NULL;
-    return open_unless_repeated((struct origin){call->api, call_site(call), kernel}, rule, 0);
+    mark_call(call, key.rule);
+    key.site = options.disable[key.rule] ? NULL : call_site(call);
+    return open_unless_repeated(key, call->api, NULL);
 }
 
 struct finding *finding_open(struct call *call, enum rule rule)
 {
-    return finding_open_for_kernel(call, rule, NULL);
+    return open_for_call(call, (struct repeat_key){.rule = rule});
+}
+
+struct finding *finding_open_for_kernel(struct call *call, enum rule rule, const char *kernel)
+{
+    return open_for_call(call, (struct repeat_key){.kernel = kernel, .rule = rule});
+}
+
+struct finding *finding_open_for_argument(struct call *call, enum rule rule, const char *kernel, unsigned index)
+{
+    return open_for_call(call, (struct repeat_key){.kernel = kernel, .rule = rule, .argument_number = index + 1});
+}
+
+struct finding *finding_open_for_parameter(struct call *call, enum rule rule, const char *name)
+{
+    return open_for_call(call, (struct repeat_key){.variant = (uintptr_t)name, .rule = rule});
+}
+
+struct repeat_counter *finding_counter(struct call *call, enum rule rule, const char *kernel, unsigned index)
+{
+    return counter_of_repeats(&(struct repeat_key){call_site(call), kernel, 0, rule, index + 1});
+}
+
+void finding_repeat(struct call *call, struct repeat_counter *counter)
+{
+    mark_call(call, counter->key.rule);
+    repeat_counter_increment(counter);
 }
 
 /* Formats the arguments that follow `format`, in the function that has them. */
@@ -180,24 +257,35 @@ void finding_help(struct finding *finding, const char *format, ...)
     APPEND_ARGUMENTS(&finding->help, format);
 }
 
-void finding_detail(struct finding *finding, enum detail detail)
+void finding_leftover(struct finding *finding, const char *format, ...)
 {
     if (finding)
-        finding->diagnostic.detail = detail;
+        APPEND_ARGUMENTS(&finding->leftover, format);
 }
 
-/* Takes over `message`. */
-static void add_note(struct finding *finding, const struct location *place, struct text *message)
+void finding_work_item(struct finding *finding, const uint64_t id[3])
+{
+    if (!finding)
+        return;
+    finding->diagnostic.has_work_item = true;
+    for (size_t i = 0; i < LENGTH(finding->diagnostic.work_item); i++)
+        finding->diagnostic.work_item[i] = id[i];
+}
+
+/* Takes over `message`. Returns the note, or NULL. */
+static struct note *add_note(struct finding *finding, const struct location *place, struct text *message)
 {
     struct note *notes = NULL;
     if (message->length)
         notes = reserve(finding->notes, &finding->note_capacity, finding->note_count + 1, sizeof *notes);
     if (!notes) {
         text_free(message);
-        return;
+        return NULL;
     }
     finding->notes = notes;
-    notes[finding->note_count++] = (struct note){message->bytes, place != NULL, place ? *place : (struct location){0}};
+    notes[finding->note_count] =
+        (struct note){message->bytes, place != NULL, place ? *place : (struct location){0}, NULL};
+    return &notes[finding->note_count++];
 }
 
 void finding_related(struct finding *finding, const struct site *site, const char *format, ...)
@@ -213,10 +301,25 @@ void finding_related(struct finding *finding, const struct site *site, const cha
 void finding_related_at(struct finding *finding, const struct location *place, const char *format, ...)
 {
     struct text message = {0};
-    if (!finding || !place || (!place->file && !place->module))
+    if (!finding || !place || (!place->file && !place->line && !place->module))
         return;
     APPEND_ARGUMENTS(&message, format);
     add_note(finding, place, &message);
+}
+
+void finding_related_code(struct finding *finding, const struct code_place *place, const char *format, ...)
+{
+    struct text message = {0}, source = {0};
+    if (!finding || !place || !place->location.line)
+        return;
+    APPEND_ARGUMENTS(&message, format);
+    struct note *note = add_note(finding, &place->location, &message);
+    if (!note)
+        return;
+    int saved_errno = errno;
+    source_line_of_place(&source, place);
+    errno = saved_errno;
+    note->source = source.bytes;
 }
 
 void finding_note(struct finding *finding, const char *format, ...)
@@ -228,26 +331,12 @@ void finding_note(struct finding *finding, const char *format, ...)
     add_note(finding, NULL, &message);
 }
 
-static uint64_t hash_string(const char *string, uint64_t seed)
+/* An optimiser that unrolls or inlines makes several sites of one line, which would each print the same words. */
+static bool has_been_printed(enum rule rule, uint64_t id)
 {
-    return string ? hash_bytes(string, strlen(string), seed) : seed;
-}
-
-static uint64_t identify(const struct diagnostic *diagnostic)
-{
-    const struct location *location = &diagnostic->location;
-    uint64_t place =
-        location->file ? hash_string(location->file, location->line) : hash_string(location->module, location->offset);
-    return hash_string(diagnostic->message, hash_string(diagnostic->rule, place));
-}
-
-/* Different stacks through one line would otherwise print the same words again. */
-static bool has_been_said(enum rule rule, uint64_t id)
-{
-    static const char by_words; /* stands in for a site */
+    struct repeat_key key = {.site = &any_copy_of_the_line, .variant = id, .rule = rule};
     bool is_new;
-    return tally_add(&(struct tally_key){.site = &by_words, .variant = id, .rule = rule}, false, NULL, &is_new) &&
-           !is_new;
+    return repeat_counter_add(&key, false, NULL, &is_new) && !is_new;
 }
 
 void finding_close(struct finding *finding)
@@ -258,13 +347,14 @@ void finding_close(struct finding *finding)
     struct diagnostic *diagnostic = &finding->diagnostic;
     diagnostic->message = finding->message.length ? finding->message.bytes : rule->summary;
     diagnostic->help = finding->help.bytes ? finding->help.bytes : rule->fix;
+    diagnostic->leftover = finding->leftover.bytes;
     diagnostic->notes = finding->notes;
     diagnostic->note_count = finding->note_count;
-    diagnostic->id = identify(diagnostic);
-    finding->tally->id = diagnostic->id;
+    diagnostic->id = hash_string(diagnostic->message, diagnostic->id);
+    finding->counter->id = diagnostic->id;
 
-    if (!options.print_repeats && has_been_said(finding->rule, diagnostic->id))
-        tally_count(finding->tally);
+    if (!options.print_repeats && has_been_printed(finding->rule, diagnostic->id))
+        repeat_counter_increment(finding->counter);
     else
         report_diagnostic(diagnostic);
     destroy(finding);

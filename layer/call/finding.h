@@ -8,35 +8,48 @@
  *     finding_close(finding);
  *
  * Opening gives NULL for a repeat (which is counted) and for a disabled or suppressed rule, without a lock and in a few
- * nanoseconds, so compose nothing before it. Hold no lock from opening to closing. All other functions accept NULL. */
+ * nanoseconds, so compose nothing before it. Hold no lock from opening to closing. All other functions accept NULL.
+ *
+ * A repeat has the same rule, call site, callers, kernel, argument and variant. So name the kernel and the argument
+ * wherever there is one, and use `variant` for whatever else tells two mistakes at one site apart; otherwise pass 0. */
 #pragma once
 
 #include "base/macros.h"
 #include "call/call.h"
 #include "objects/origin.h"
 #include "report/diagnostic.h"
-#include "report/tally.h"
+#include "report/repeat_counter.h"
 
 struct finding;
 
 /* About the call in progress. An error counts in the call, and may make it invalid, even when the result is NULL. */
 struct finding *finding_open(struct call *call, enum rule rule);
 struct finding *finding_open_for_kernel(struct call *call, enum rule rule, const char *kernel);
+struct finding *finding_open_for_argument(struct call *call, enum rule rule, const char *kernel, unsigned index);
+/* About the OpenCL function's own parameter with this name, which must be a literal. */
+struct finding *finding_open_for_parameter(struct call *call, enum rule rule, const char *name);
 
 /* For a check that remembers its result: where repeats are counted, or NULL if the finding is still to be opened. */
-struct tally *finding_tally(struct call *call, enum rule rule, const char *kernel);
+struct repeat_counter *finding_counter(struct call *call, enum rule rule, const char *kernel, unsigned index);
+void finding_repeat(struct call *call, struct repeat_counter *counter);
 
-void finding_repeat(struct call *call, struct tally *tally);
-
-/* About an earlier call. Findings of one rule at one site are repeats only if their `variant` is equal; pass 0. */
+/* About an earlier call. */
 struct finding *finding_open_at(const struct origin *origin, enum rule rule, uint64_t variant);
+struct finding *finding_open_at_argument(const struct origin *origin, enum rule rule, unsigned index, uint64_t variant);
+
+/* About a place in the kernel of `launch`, which gives the stack. It is one finding wherever the kernel is launched.
+ * The location's strings must last until the finding is closed. */
+struct finding *finding_open_in_kernel(const struct origin *launch, enum rule rule, const struct code_place *place,
+                                       uint64_t variant);
 
 /* Adds to the first line. */
 PRINTF_LIKE(2) void finding_message(struct finding *finding, const char *format, ...);
 
-/* A note with a place of its own. Left out if the site is not known. */
+/* A note with a place of its own. Left out if the place is not known. The last also shows the code there. */
 PRINTF_LIKE(3) void finding_related(struct finding *finding, const struct site *site, const char *format, ...);
 PRINTF_LIKE(3) void finding_related_at(struct finding *finding, const struct location *place, const char *format, ...);
+PRINTF_LIKE(3)
+void finding_related_code(struct finding *finding, const struct code_place *place, const char *format, ...);
 
 /* A note without a place. It may have many lines, as a build log does. */
 PRINTF_LIKE(2) void finding_note(struct finding *finding, const char *format, ...);
@@ -44,18 +57,24 @@ PRINTF_LIKE(2) void finding_note(struct finding *finding, const char *format, ..
 /* Replaces the rule's own fix. */
 PRINTF_LIKE(2) void finding_help(struct finding *finding, const char *format, ...);
 
-/* Shortens its text. */
-void finding_detail(struct finding *finding, enum detail detail);
+/* The global id for JSON and SARIF. The text needs a note as well. */
+void finding_work_item(struct finding *finding, const uint64_t id[3]);
+
+/* Folds its text into the list of objects left at exit, where it is described in these words. */
+PRINTF_LIKE(2) void finding_leftover(struct finding *finding, const char *format, ...);
 
 /* Writes the finding. Does not return from an error under halt_on_error. */
 void finding_close(struct finding *finding);
 
 /* A whole finding that has only a message. The arguments are evaluated only if it is printed. */
-#define REPORT(call, rule, ...)                               \
-    do {                                                      \
-        struct finding *reported_ = finding_open(call, rule); \
-        if (reported_) {                                      \
-            finding_message(reported_, __VA_ARGS__);          \
-            finding_close(reported_);                         \
-        }                                                     \
+#define REPORT(call, rule, ...) REPORT_OPENED(finding_open(call, rule), __VA_ARGS__)
+#define REPORT_PARAMETER(call, rule, name, ...) REPORT_OPENED(finding_open_for_parameter(call, rule, name), __VA_ARGS__)
+
+#define REPORT_OPENED(opened, ...)                   \
+    do {                                             \
+        struct finding *reported_ = opened;          \
+        if (reported_) {                             \
+            finding_message(reported_, __VA_ARGS__); \
+            finding_close(reported_);                \
+        }                                            \
     } while (0)

@@ -62,10 +62,10 @@ void lifecycle_leave_driver(void)
 
 static void finish(int status, void *unused)
 {
-    (void)status, (void)unused;
+    (void)unused;
     report_unawaited_reads();
     report_leaks();
-    report_finish();
+    report_finish(status);
     record_close(RECORD_EXITED);
 }
 

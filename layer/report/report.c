@@ -1,12 +1,15 @@
+/* Starts and ends the output of a process, and writes each finding in every form that was asked for. */
 #include "report/report.h"
 
 #include "base/allocate.h"
+#include "base/own_stack.h"
 #include "report/config/suppressions.h"
 #include "report/output/escape.h"
 #include "report/output/json_format.h"
+#include "report/output/leftovers.h"
 #include "report/output/output.h"
-#include "report/output/source_line.h"
 #include "report/output/supervisor.h"
+#include "report/record/loss.h"
 #include "report/record/record.h"
 #include "report/summary.h"
 
@@ -18,9 +21,10 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-enum { SHORT_LINE = 1024 };
+enum { SHORT_LINE = 768 };
 
 static struct suppressions suppressions;
+static struct leftovers leftovers; /* only the thread that exits has any */
 
 /* What writing would disturb: errno, and a pending cancellation, which must not strike while a log is locked. */
 struct thread_state {
@@ -68,7 +72,7 @@ static void tell_supervisor(const char *event, const char *key, const char *valu
 
 static void announce_memory_running_out(void)
 {
-    report_notice("out of memory: from here on, some calls go unchecked");
+    report_loss("the layer ran out of memory, and left some calls unchecked");
 }
 
 static void print_help(void)
@@ -79,29 +83,57 @@ static void print_help(void)
     text_free(&help);
 }
 
-void report_start(void)
+static void start(void *unused)
 {
-    struct thread_state state = save_thread_state();
-    on_memory_running_out(announce_memory_running_out);
+    (void)unused;
     supervisor_connect();
     tell_supervisor("start", "program", program_invocation_short_name);
 
     options_init(&options);
     options.distrusts_paths = getauxval(AT_SECURE);
-    options_parse(&options, getenv("FOCAL_OPTIONS"), report_notice);
+    /* A script under `focal run` may set options of its own, and a misspelt level must not pass for a clean run. */
+    if (!options_parse(&options, getenv("FOCAL_OPTIONS"), report_notice))
+        loss_report("FOCAL_OPTIONS has a mistake, so the wrong checks may have run");
     if (options.help)
         print_help();
     output_open();
     for (size_t i = 0; i < options.suppressions.count; i++)
         suppressions_load(&suppressions, options.suppressions.items[i], report_notice);
+    /* The shortage may have come before there was a log to say so in. */
+    if (memory_ran_out())
+        announce_memory_running_out();
+    on_memory_running_out(announce_memory_running_out);
+}
+
+/* For what must happen even if there is no memory for a stack. */
+static void run_on_any_stack(void (*task)(void *), void *argument)
+{
+    struct thread_state state = save_thread_state();
+    if (!run_on_own_stack(task, argument))
+        task(argument);
     restore_thread_state(state);
 }
 
-void report_finish(void)
+void report_start(void)
 {
-    struct thread_state state = save_thread_state();
-    summary_write();
-    restore_thread_state(state);
+    run_on_any_stack(start, NULL);
+}
+
+static void finish(void *exit_status)
+{
+    int status = *(int *)exit_status;
+    struct text text = {0};
+    struct text_style style = output_style();
+    leftovers_format(&text, &leftovers, status != 0, &style);
+    if (text.length && !output_text(text.bytes, text.length))
+        tell_supervisor("unseen-leftovers", "id", NULL);
+    text_free(&text);
+    summary_write(status);
+}
+
+void report_finish(int exit_status)
+{
+    run_on_any_stack(finish, &exit_status);
 }
 
 void report_missing_debug_information(const char *module)
@@ -114,12 +146,14 @@ void report_missing_debug_information(const char *module)
     restore_thread_state(state);
 }
 
+bool report_suppresses_by_source(void)
+{
+    return suppressions.needs_source;
+}
+
 bool report_is_suppressed(const struct diagnostic *diagnostic)
 {
-    int saved_errno = errno;
-    bool suppressed = suppressions_match(&suppressions, diagnostic);
-    errno = saved_errno;
-    return suppressed;
+    return suppressions_match(&suppressions, diagnostic);
 }
 
 /* Without memory, both forms fall back on a line that names the rule, which needs no escaping. */
@@ -142,6 +176,8 @@ static void write_text(const struct diagnostic *diagnostic)
 {
     struct text text = {0};
     struct text_style style = output_style();
+    if (leftovers_add(&leftovers, diagnostic, &style))
+        return;
     format_diagnostic(&text, diagnostic, &style);
     if (text.truncated) {
         report_notice("%s: %s [%s]", severity_name(diagnostic->severity), diagnostic->message, diagnostic->rule);
@@ -162,25 +198,25 @@ static void stop_in_debugger(void)
         report_notice("debug_break: no debugger is attached, so the program goes on");
 }
 
+static void write_both(void *diagnostic)
+{
+    /* The log comes first: a stderr that nobody reads can block for ever. */
+    write_json(diagnostic);
+    write_text(diagnostic);
+}
+
 void report_diagnostic(const struct diagnostic *diagnostic)
 {
     struct thread_state state = save_thread_state();
-    struct text source = {0};
-    source_line_read(&source, &diagnostic->location);
     struct diagnostic complete = *diagnostic;
-    complete.source = source.bytes;
     complete.process = process_identify();
+    run_on_any_stack(write_both, &complete);
     summary_count_finding(complete.severity);
-    /* The log comes first: a stderr that nobody reads can block for ever. */
-    write_json(&complete);
-    if (complete.detail != DETAIL_NONE)
-        write_text(&complete);
-    text_free(&source);
 
     if (options.debug_break && complete.severity >= SEVERITY_WARNING)
         stop_in_debugger();
     if (options.halt_on_error && complete.severity == SEVERITY_ERROR) {
-        summary_write();
+        report_finish(EXIT_FAILURE);
         record_close(RECORD_HALTED);
         abort();
     }

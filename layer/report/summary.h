@@ -1,4 +1,4 @@
-/* What this process has found, for the line at its end. */
+/* What this process has found, for the lines at its end. */
 #pragma once
 
 #include "report/rules/rules.h"
@@ -6,4 +6,4 @@
 void summary_count_finding(enum severity severity);
 
 /* Writes nothing if there is nothing to say, or if it has been written already. */
-void summary_write(void);
+void summary_write(int exit_status);

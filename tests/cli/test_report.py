@@ -21,7 +21,7 @@ class Merging(Case):
 
     def test_counts_repeats_over_logs(self):
         for name in "ab":
-            self.reporter("site", "0", "site", "0", "site", "1", options=f"json_path={name}")
+            self.reporter("site", "0", "site", "0", "site", "0", options=f"json_path={name}")
         text = self.focal("report", "a", "-", input=(self.folder / "b").read_text()).stdout
         self.assertEqual(text.count("error:"), 1)
         self.assertIn("note: in 2 processes; repeated 4 times", text)
@@ -84,7 +84,7 @@ class Merging(Case):
 class Formats(Case):
     def setUp(self):
         super().setUp()
-        self.reporter("kernel", HOSTILE, "site", "0", options="json_path=log", env={"PMI_RANK": 1})
+        self.reporter("kernel", HOSTILE, "kernel", HOSTILE, options="json_path=log", env={"PMI_RANK": 1})
         with open(self.folder / "log", "a") as log:
             log.write(line("[a](b) {0}", severity="warning", rule="new/rule", location={"file": "/a b/#\x1b.c"}))
 
@@ -112,7 +112,25 @@ class Formats(Case):
         self.assertEqual(second["message"]["text"], r"\[a\](b) {{0}}")
         self.assertNotIn("ruleIndex", second)
         self.assertEqual(second["locations"][0]["physicalLocation"],
-                         {"artifactLocation": {"uri": "file:///a%20b/%23%1B.c"}})
+                         {"artifactLocation": {"uri": "file:///a%20b/%23%1B.c"}, "region": {"startLine": 1}})
+
+    def results(self, *lines):
+        self.write("few", "".join(lines))
+        return json.loads(self.printed("sarif", log="few"))["runs"][0]["results"]
+
+    def test_every_sarif_result_has_what_github_needs(self):
+        nowhere = [{"message": "m", "location": {}}]
+        results = self.results(line(location={}, related=nowhere), line(location={"module": "app", "offset": 7}),
+                               line(location={"line": 3}), line("a"), line("b"))
+        for place in [result["locations"][0] for result in results] + results[0]["relatedLocations"]:
+            self.assertTrue(place["physicalLocation"]["artifactLocation"]["uri"])
+            self.assertGreater(place["physicalLocation"]["region"]["startLine"], 0)
+        self.assertEqual(len({result["partialFingerprints"]["primaryLocationLineHash"] for result in results}), 5)
+
+    def test_fingerprints_outlast_edits(self):
+        (before,), (after,) = (self.results(line(f"{number} bytes", location={"file": "a.c", "line": number}))
+                               for number in (4, 9))
+        self.assertEqual(before["partialFingerprints"], after["partialFingerprints"])
 
     def test_junit(self):
         suite = ElementTree.fromstring(self.printed("junit"))[0]

@@ -193,7 +193,8 @@ class Baseline(RunCase):
         for _ in range(2):
             self.run_focal("--gen-suppressions=supp", REPORTER, "site", "0", "site", "2", status=1)
         self.assertEqual(path.read_text(), "function=first # mine\n# it overlaps\n"
-                                           "rule=range/overlap function=stripped module=libold.so\n")
+                                           "rule=range/overlap function=stripped module=libold.so caller=reporter "
+                                           "api=clTest\n")
 
     def test_spares_other_files(self):
         path = self.write("main.c", "int main(void);\n")

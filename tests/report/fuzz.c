@@ -91,8 +91,8 @@ static bool load(struct suppressions *list, const struct text *content)
 static void fuzz_suppressions(const struct diagnostic *diagnostic)
 {
     struct suppressions list = {0};
-    struct text file =
-        mutate("\xef\xbb\xbf# c\r\nrange function=\"f(int, *)\" file=a/[bc].c\nstack = m* kernel:'k' # d\n");
+    struct text file = mutate(
+        "\xef\xbb\xbf# c\r\nrange function=\"f(int, *)\" file=a/[bc].c\nstack = m* kernel:'k' caller=a caller=b # d\n");
     load(&list, &file);
     suppressions_match(&list, diagnostic);
     suppressions_free(&list);
@@ -129,12 +129,11 @@ static void read_log(struct findings *findings, struct text *log)
 
 static void fuzz_log(const struct diagnostic *diagnostic)
 {
-    struct findings findings;
-    findings_init(&findings);
+    struct findings findings = {0};
     struct text log = {0};
     json_format_diagnostic(&log, diagnostic);
     read_log(&findings, &log);
-    CHECK(findings.count == 1 && !findings.is_incomplete);
+    CHECK(findings.count == 1 && !findings_loss(&findings));
 
     text_printf(&log, JSON_LINE_START ",\"event\":\"summary\",\"repeats\":[{" JSON_ID_FORMAT ",\"count\":5}]}\n",
                 diagnostic->id);
@@ -154,18 +153,22 @@ static void fuzz_log(const struct diagnostic *diagnostic)
 static void fuzz_finding(void)
 {
     struct text file = mutate("/src/a/b.c"), function = mutate("f(int, char *)"), words = mutate("12 bytes at 0x10");
-    struct location location = {below(4) ? file.bytes : NULL, 7, function.bytes, words.bytes, 16};
+    struct location location = {
+        below(4) ? file.bytes : NULL, 7, function.bytes, words.bytes, 16, (unsigned)below(300), (unsigned)below(9)};
+    struct location stack[] = {location, {.function = below(2) ? file.bytes : NULL, .module = function.bytes}};
     struct diagnostic diagnostic = {
         .rule = rules[below(RULE_COUNT)].id,
         .severity = SEVERITY_ERROR,
         .kernel = function.bytes,
         .message = words.bytes,
         .location = location,
-        .notes = (struct note[]){{words.bytes, true, location}, {.message = file.bytes}},
+        .notes = (struct note[]){{words.bytes, true, location, file.bytes}, {.message = file.bytes}},
         .note_count = 2,
-        .stack = &location,
-        .depth = 1,
-        .process = {1, words.bytes, (long)below(3) - 1},
+        .source = below(2) ? function.bytes : NULL,
+        .has_argument = below(2),
+        .stack = stack,
+        .depth = LENGTH(stack),
+        .process = {1, words.bytes, (long)below(3) - 1, file.bytes},
     };
     fuzz_suppressions(&diagnostic);
     fuzz_log(&diagnostic);

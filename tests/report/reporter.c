@@ -1,9 +1,12 @@
 /* Makes findings without OpenCL, in surroundings that its arguments set up one by one. test_output.py drives it. */
+#include "base/intern.h"
 #include "call/finding.h"
 #include "report/report.h"
+#include "report/unchecked.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <locale.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,17 +16,28 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { THREADS = 24, DESCRIPTORS = 64 };
+enum { THREADS = 24, DESCRIPTORS = 64, MAX_SITES = 256, NOBODY = 65534 };
 
 struct site {
-    struct location frames[2];
+    size_t depth;
+    struct location frames[MAX_STACK_DEPTH];
 };
 
-static const struct site sites[] = {
-    {{{__FILE__, __LINE__, "first", "reporter", 16}, {__FILE__, 1, "main", "reporter", 32}}}, /* the shown line */
-    {{{__FILE__, __LINE__ - 1, "first", "reporter", 16}, {__FILE__, 2, "other_caller", "reporter", 48}}},
-    {{{NULL, 0, "stripped", "libold.so", 4711}, {NULL, 0, NULL, "reporter", 64}}},
+#define FRAME(file, line, function, module, offset) \
+    {                                               \
+        file, line, function, module, offset, 0, 0  \
+    }
+
+/* The "stack" step adds to these. */
+static size_t site_count = 3;
+// clang-format off
+static struct site sites[MAX_SITES] = {
+    {2, {FRAME(__FILE__, __LINE__, "first", "reporter", 16), /* the shown line */
+         FRAME(__FILE__, 1, "main", "reporter", 32)}},
+    {2, {FRAME(__FILE__, __LINE__ - 2, "first", "reporter", 16), FRAME(__FILE__, 2, "other_caller", "reporter", 48)}},
+    {2, {FRAME(NULL, 0, "stripped", "libold.so", 4711), FRAME(NULL, 0, NULL, "reporter", 64)}},
 };
+// clang-format on
 
 const struct site *site_capture(const struct caller *caller)
 {
@@ -32,7 +46,7 @@ const struct site *site_capture(const struct caller *caller)
 
 size_t site_resolve(const struct site *site, struct location *frames, size_t capacity)
 {
-    size_t count = capacity < LENGTH(site->frames) ? capacity : LENGTH(site->frames);
+    size_t count = capacity < site->depth ? capacity : site->depth;
     memcpy(frames, site->frames, count * sizeof *frames);
     return count;
 }
@@ -89,7 +103,85 @@ static void find_at_site(const char *site)
 
 static void find_in_kernel(const char *kernel)
 {
-    find(0, kernel, kernel);
+    find(0, intern(kernel), kernel);
+}
+
+/* Takes frames such as "inner:3,outer:8", which are functions and lines of app.c. */
+static void find_with_stack(const char *frames)
+{
+    struct site *site = &sites[site_count];
+    char *copy = strdup(frames), *rest = copy;
+    while (rest && site->depth < MAX_STACK_DEPTH) {
+        const char *function = intern(strsep(&rest, ":"));
+        unsigned line = (unsigned)number(strsep(&rest, ","));
+        site->frames[site->depth++] = (struct location)FRAME("app.c", line, function, "app", line);
+    }
+    free(copy);
+    find(site_count++, NULL, "it overlaps");
+}
+
+static void find_in_argument(const char *index)
+{
+    struct call call = {.api = "clTest"};
+    REPORT_OPENED(finding_open_for_argument(&call, RULE_ARG_SIZE, "k", (unsigned)number(index)), "argument %s", index);
+}
+
+/* The kernel is launched from a new site each time. What stands between < and > in the line is underlined. */
+static void find_in_kernel_source(const char *line)
+{
+    static size_t launches;
+    const char *start = strchr(line, '<');
+    struct code_place place = {{.file = getenv("KERNEL_FILE"),
+                                .line = 14,
+                                .function = "blur",
+                                .column = (unsigned)(start - line + 1),
+                                .length = (unsigned)(strchr(start, '>') - start + 1)},
+                               line};
+    struct origin launch = {"clTest", &sites[launches++ % 2], "blur"};
+    struct finding *finding = finding_open_in_kernel(&launch, RULE_MEMORY_OVERFLOW, &place, 0);
+    finding_message(finding, "it strays");
+    finding_work_item(finding, (uint64_t[]){999, 1, 0});
+    finding_related_code(finding, &(struct code_place){{.line = 3, .column = 5, .length = 2}, "int in;\nmore"},
+                         "declared");
+    finding_close(finding);
+}
+
+static void leave_objects(const char *count)
+{
+    for (long i = 0; i < number(count); i++) {
+        struct finding *finding = finding_open_at(&(struct origin){.site = sites}, RULE_LEAK_OBJECT, (uint64_t)i);
+        finding_message(finding, "object %ld was never released", i);
+        finding_leftover(finding, "object %ld", i);
+        finding_close(finding);
+    }
+}
+
+static void leave_unchecked(const char *subject)
+{
+    report_unchecked("kernels", "they come from IL", *subject ? subject : NULL);
+}
+
+static void end_with(const char *status)
+{
+    report_finish((int)number(status));
+    exit((int)number(status));
+}
+
+static void end_abruptly(const char *status)
+{
+    _exit((int)number(status));
+}
+
+static void drop_privileges(const char *unused)
+{
+    (void)unused;
+    if (setuid(NOBODY) != 0)
+        abort();
+}
+
+static void limit_descriptors(const char *count)
+{
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){(rlim_t)number(count), (rlim_t)number(count)});
 }
 
 static void find_variants(const char *count)
@@ -127,7 +219,7 @@ static void fork_children(const char *count)
     int status = 0;
     while (!status && wait(&status) > 0)
         continue;
-    report_finish();
+    report_finish(EXIT_SUCCESS);
     exit(status != 0);
 }
 
@@ -175,6 +267,15 @@ static const struct {
     {"message", find_message},
     {"site", find_at_site},
     {"kernel", find_in_kernel},
+    {"stack", find_with_stack},
+    {"argument", find_in_argument},
+    {"code", find_in_kernel_source},
+    {"leftovers", leave_objects},
+    {"unchecked", leave_unchecked},
+    {"exit", end_with},
+    {"_exit", end_abruptly},
+    {"nobody", drop_privileges},
+    {"descriptors", limit_descriptors},
     {"variants", find_variants},
     {"threads", repeat_in_threads},
     {"fork", fork_children},
@@ -191,6 +292,8 @@ int main(int argc, char **argv)
 {
     const char *failing = getenv("FAILING_ALLOCATION");
     allocations_left = failing ? number(failing) : -1;
+    if (getenv("LOCPATH") && !setlocale(LC_ALL, ""))
+        abort();
     report_start();
     for (int i = 1; i + 1 < argc; i += 2) {
         size_t step = 0;
@@ -200,7 +303,7 @@ int main(int argc, char **argv)
         }
         steps[step].take(argv[i + 1]);
     }
-    report_finish();
+    report_finish(EXIT_SUCCESS);
     if (allocations_left >= 0)
         puts("no allocation failed");
     return EXIT_SUCCESS;

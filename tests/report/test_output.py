@@ -69,7 +69,7 @@ focal: 1 error; 1 repeat not shown
 
 class Json(Case):
     def test_has_the_fields_of_the_contract(self):
-        self.reporter("site", "0", "site", "0", "site", "1", options="json_path=log", env={"PMI_RANK": 3})
+        self.reporter("site", "0", "site", "0", "site", "0", options="json_path=log", env={"PMI_RANK": 3})
         finding, summary = self.records()
         expected = {"schema": 1, "rule": "range/overlap", "severity": "error", "api": "clTest", "rank": 3,
                     "message": "it overlaps", "host": socket.gethostname(), "help": "mend it"}
@@ -78,7 +78,7 @@ class Json(Case):
         stripped = {"function": "stripped", "module": "libold.so", "offset": 4711}
         self.assertEqual(finding["related"], [{"message": "made here", "location": stripped}])
         self.assertEqual([frame["function"] for frame in finding["stack"]], ["first", "main"])
-        self.assertEqual(summary["repeats"], [{"id": finding["id"], "count": 1}] * 2)
+        self.assertEqual(summary["repeats"], [{"id": finding["id"], "count": 2}])
         self.assertNotRegex(json.dumps(summary), '"rule"|"severity"')
 
     def test_paths_expand_and_survive_chdir(self):
@@ -99,7 +99,7 @@ class Repeats(Case):
         return [finding["message"] for finding in self.findings()]
 
     def test_are_by_site_whatever_the_words(self):
-        self.assertEqual(self.messages("message", "a", "message", "b", "kernel", "k"), ["a"])
+        self.assertEqual(self.messages("message", "a", "message", "b"), ["a"])
 
     def test_variants_are_no_repeats(self):
         self.assertEqual(self.messages("variants", "2", "variants", "2"), ["variant 0", "variant 1"])
@@ -127,7 +127,7 @@ class Options(Case):
                           ("json_path=no/such", "cannot write to 'no/such'"), ("log_path=no/such", "cannot write")]:
             lines = self.reporter("site", "0", "site", "2", options=bad).stderr.splitlines()
             self.assertIn(says, lines[0])
-            self.assertEqual([line for line in lines[1:] if line.startswith("focal:")], ["focal: 2 errors"])
+            self.assertEqual((sum(says in line for line in lines), lines[-1]), (1, "focal: 2 errors"))
 
     def test_halt_on_error(self):
         text = self.reporter("site", "0", "site", "2", options="halt_on_error=1", status=-signal.SIGABRT).stderr
@@ -200,11 +200,11 @@ class Hostile(Case):
             self.write("log", "")
             result = self.reporter("kernel", "new", "kernel", "new", "kernel", "old",
                                    options="json_path=log:suppressions=supp", env={"FAILING_ALLOCATION": number})
-            self.assertLessEqual(len(self.findings()), 1)
+            self.assertLessEqual(len(self.findings()), 2)
             if result.stdout:
                 self.assertGreater(number, 10)
                 return
-            self.assertEqual(result.stderr.count("out of memory"), 1)
+            self.assertEqual(result.stderr.count("findings may be missing: the layer ran out of memory"), 1)
         self.fail("the allocations never end")
 
 

@@ -1,5 +1,6 @@
 """Suppression files, as the layer reads them."""
 import codecs
+import shutil
 
 from support import Case
 
@@ -14,12 +15,14 @@ class Suppressions(Case):
     def test_conditions_that_match(self):
         for line in ["range/overlap", "range", "rule=r*/over*", "function=f?rst", "file=report/reporter.c",
                      "file=./tests/*.c", "module=reporter", "kernel=scale", "stack=main", "kernel:scale",
+                     "caller=main", "caller=m*", "api=clTest", "file=report/reporter.c kernel=scale caller=main",
                      "range/overlap function='first' module=\"rep*\""]:
             self.assertEqual(self.run_with(line), "", line)
 
     def test_conditions_that_do_not(self):
         for line in ["function=main", "function=firs", "file=porter.c", "module=libold.so", "kernel=other",
-                     "stack=other_caller", "range function=first kernel=other", "# range"]:
+                     "stack=other_caller", "range function=first kernel=other", "# range", "caller=first",
+                     "caller=main caller=main", "argument=0", "api=clOther", "source='first(x);'"]:
             self.assertRegex(self.run_with(line), r"\A[^\n]*error: scale", line)
 
     def test_as_people_save_them(self):
@@ -39,10 +42,20 @@ class Suppressions(Case):
             self.assertIn(says, text)
 
     def test_size_limit(self):
-        fits = "range\n".ljust(1 << 20, "#")
-        self.assertEqual(self.run_with(fits), "")
-        self.assertRegex(self.run_with(fits + "#"), r"(?s)over the limit of 1 MiB.*error: scale")
-        self.assertIn("over the limit", self.reporter(options="suppressions=/dev/zero").stderr)
+        with open(self.folder / "huge", "wb") as file:
+            file.truncate((256 << 20) + 1)
+        text = self.reporter("site", "0", options="suppressions=huge").stderr
+        self.assertRegex(text, r"(?s)over the limit of 256 MiB.*error: it overlaps")
+        self.assertIn("it is not text", self.reporter(options="suppressions=/dev/zero").stderr)
+
+    def test_letter_case_in_a_turkish_locale(self):
+        if not shutil.which("localedef") or self.call("localedef", "-i", "tr_TR", "-f", "ISO-8859-9", "./tr_TR",
+                                                      status=None).returncode:
+            self.skipTest("the definition of the Turkish locale is not installed")
+        self.write("supp", "RULE=ARG/SIZE FUNCTION=FIRST FILE=*.C CALLER=MAIN")
+        result = self.reporter("argument", "0", options="SUPPRESSIONS=supp:DISABLE=BUILD:PRINT_REPEATS=0",
+                               env={"LOCPATH": self.folder, "LC_ALL": "tr_TR"})
+        self.assertEqual(result.stderr, "")
 
     def test_what_is_no_text_file(self):
         self.assertIn("it is not text", self.run_with(b"\x7fELF\0\0"))

@@ -37,7 +37,7 @@ static char *cut_value(char *value)
 }
 
 /* Returns the rest of the list, or NULL if that cannot be told. */
-static char *parse_option(struct options *target, char *key, complaint *complain)
+static char *parse_option(struct options *target, char *key, bool *is_valid, complaint *complain)
 {
     char *end = key + strcspn(key, "=" SEPARATORS);
     bool has_value = *end == '=';
@@ -45,19 +45,20 @@ static char *parse_option(struct options *target, char *key, complaint *complain
     char *value = has_value ? rest + strspn(rest, BLANKS) : NULL;
     if (value)
         rest = cut_value(value);
-    if (rest)
-        options_set(target, key, value, complain);
-    else
+    if (!rest)
         complain("the value of option '%s' has no closing quote", key);
+    *is_valid &= rest && options_set(target, key, value, complain);
     return rest;
 }
 
-void options_parse(struct options *target, const char *text, complaint *complain)
+bool options_parse(struct options *target, const char *text, complaint *complain)
 {
     char *copy = text ? duplicate(text, strlen(text) + 1) : NULL;
+    bool is_valid = true;
     for (char *rest = copy; rest && *(rest += strspn(rest, SEPARATORS BLANKS ","));)
-        rest = parse_option(target, rest, complain);
+        rest = parse_option(target, rest, &is_valid, complain);
     free(copy);
+    return is_valid;
 }
 
 void options_append(struct text *list, const char *key, const char *value)

@@ -2,6 +2,7 @@
 #include "report/config/options.h"
 
 #include "base/allocate.h"
+#include "base/ascii.h"
 #include "base/sizes.h"
 #include "report/config/log_path.h"
 
@@ -40,7 +41,7 @@ static bool reject(const struct setting *setting, const char *expected)
 static int find_word(const char *word, const char *const *words)
 {
     for (int i = 0; words[i]; i++) {
-        if (strcasecmp(word, words[i]) == 0)
+        if (equal_ignoring_case(word, words[i]))
             return i;
     }
     return -1;
@@ -161,7 +162,7 @@ static const struct option_info table[] = {
 bool options_set(struct options *target, const char *key, const char *value, complaint *complain)
 {
     for (const struct option_info *option = table; option < table + LENGTH(table); option++) {
-        if (strcasecmp(key, option->key) != 0)
+        if (!equal_ignoring_case(key, option->key))
             continue;
         if (target->distrusts_paths && (option->set == set_log_path || option->set == set_paths)) {
             complain("option '%s' is ignored in a setuid process", option->key);

@@ -28,7 +28,7 @@ struct options {
     enum color color;
     char *log_path, *json_path; /* not yet expanded; NULL for none */
     struct paths suppressions;
-    bool disable[RULE_COUNT];
+    bool disable[RULE_COUNT], errors[RULE_COUNT];
 
     bool distrusts_paths; /* no option: set in a setuid process */
 };
@@ -39,8 +39,8 @@ extern struct options options;
 void options_init(struct options *target);
 void options_free(struct options *target);
 
-/* Each fault gets one complaint and leaves that option as it was. */
-void options_parse(struct options *target, const char *text, complaint *complain);
+/* Each fault gets one complaint and leaves that option as it was. They return whether there was none. */
+bool options_parse(struct options *target, const char *text, complaint *complain);
 bool options_set(struct options *target, const char *key, const char *value, complaint *complain);
 
 /* Adds `key=value` to a list, quoted so that it parses back whatever it holds. */

@@ -1,23 +1,22 @@
+/* Reads and writes the lines of suppression files. */
 #include "report/config/suppressions.h"
 
 #include "base/allocate.h"
+#include "base/ascii.h"
 #include "report/config/quoting.h"
 #include "report/config/text_file.h"
+#include "report/identity.h"
 #include "report/output/text_format.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <string.h>
 
 #define BLANKS " \t\f\v"
 
-enum condition { BY_RULE, BY_FUNCTION, BY_FILE, BY_MODULE, BY_KERNEL, BY_STACK, CONDITION_COUNT };
-
-static const char *const keys[CONDITION_COUNT] = {"rule", "function", "file", "module", "kernel", "stack"};
-
-struct suppression {
-    char *line;                         /* owns the globs */
-    const char *globs[CONDITION_COUNT]; /* NULL for no condition */
+static const char *const keys[] = {
+    [BY_RULE] = "rule",   [BY_KERNEL] = "kernel", [BY_ARGUMENT] = "argument", [BY_FUNCTION] = "function",
+    [BY_FILE] = "file",   [BY_MODULE] = "module", [BY_API] = "api",           [BY_SOURCE] = "source",
+    [BY_STACK] = "stack", [BY_CALLER] = "caller",
 };
 
 /* What is wrong with a line, and the word that shows it. */
@@ -46,6 +45,17 @@ static struct fault cut_value(char **cursor, const char *key)
     return *value && *cursor != value ? (struct fault){0} : (struct fault){"no value after", key};
 }
 
+static struct fault add_caller(struct suppression *suppression, const char *glob)
+{
+    const char **callers = (const char **)reserve((void *)suppression->callers, &suppression->caller_capacity,
+                                                  suppression->caller_count + 1, sizeof glob);
+    if (!callers)
+        return (struct fault){"no memory for", glob};
+    suppression->callers = callers;
+    callers[suppression->caller_count++] = glob;
+    return (struct fault){0};
+}
+
 static struct fault parse_condition(struct suppression *suppression, char **cursor)
 {
     const char *key = keys[BY_RULE];
@@ -63,16 +73,19 @@ static struct fault parse_condition(struct suppression *suppression, char **curs
         return fault;
 
     size_t condition = 0;
-    while (condition < CONDITION_COUNT && strcasecmp(key, keys[condition]) != 0)
+    while (condition < LENGTH(keys) && !equal_ignoring_case(key, keys[condition]))
         condition++;
-    if (condition == CONDITION_COUNT)
-        return (struct fault){"expected rule, function, file, module, kernel or stack, but found", key};
-    if (suppression->globs[condition])
+    if (condition == LENGTH(keys))
+        return (struct fault){
+            "expected rule, kernel, argument, function, file, module, api, source, caller or stack, but found", key};
+    if (condition == BY_CALLER)
+        return add_caller(suppression, value);
+    if (suppression->values[condition])
         return has_key ? (struct fault){"a second condition on", key}
                        : (struct fault){"expected key=value, with quotes around spaces, but found", value};
-    if (condition == BY_RULE && !any_rule_matches(value))
+    if (condition == BY_RULE && !rule_find(value) && !any_rule_matches(value))
         return (struct fault){"no rule matches", value};
-    suppression->globs[condition] = value;
+    suppression->values[condition] = value;
     return (struct fault){0};
 }
 
@@ -90,11 +103,18 @@ static bool append(struct suppressions *list, const struct suppression *suppress
     if (items) {
         list->items = items;
         items[list->count++] = *suppression;
+        list->needs_source |= suppression->values[BY_SOURCE] != NULL;
     }
     return items;
 }
 
-bool suppressions_parse(struct suppressions *list, char *text, const char *path, complaint *complain)
+static void suppression_free(struct suppression *suppression)
+{
+    free(suppression->line);
+    free((void *)suppression->callers);
+}
+
+static bool parse_lines(struct suppressions *list, char *text, const char *path, complaint *complain)
 {
     enum { MAX_COMPLAINTS = 20 };
     size_t faults = 0;
@@ -109,7 +129,7 @@ bool suppressions_parse(struct suppressions *list, char *text, const char *path,
         if (fault.problem && faults++ < MAX_COMPLAINTS)
             complain("%s:%zu: bad suppression: %s '%s'", path, number, fault.problem, fault.word);
         if (fault.problem || !append(list, &suppression))
-            free(suppression.line);
+            suppression_free(&suppression);
     }
     if (faults > MAX_COMPLAINTS)
         complain("%s: %zu more bad lines", path, faults - MAX_COMPLAINTS);
@@ -119,78 +139,26 @@ bool suppressions_parse(struct suppressions *list, char *text, const char *path,
 bool suppressions_load(struct suppressions *list, const char *path, complaint *complain)
 {
     struct text text = {0};
-    int error = text_file_read(&text, path, MAX_SUPPRESSION_FILE_SIZE);
+    int error = text_file_read(&text, path, (size_t)MAX_SUPPRESSION_FILE_MIB << 20);
     if (error == EFBIG)
-        complain("cannot use suppression file '%s': it is over the limit of 1 MiB", path);
+        complain("cannot use suppression file '%s': it is over the limit of %d MiB", path, MAX_SUPPRESSION_FILE_MIB);
     else if (error == EILSEQ)
         complain("cannot use suppression file '%s': it is not text; save it as UTF-8", path);
     else if (error)
         complain("cannot read suppression file '%s': %s", path, strerror(error));
-    bool valid = !error && suppressions_parse(list, text.bytes, path, complain);
+    bool valid = !error && parse_lines(list, text.bytes, path, complain);
     text_free(&text);
+    suppressions_index(list);
     return valid;
 }
 
 void suppressions_free(struct suppressions *list)
 {
     for (size_t i = 0; i < list->count; i++)
-        free(list->items[i].line);
+        suppression_free(&list->items[i]);
+    free(list->index);
     free(list->items);
     *list = (struct suppressions){0};
-}
-
-static bool name_matches(const char *glob, const char *name)
-{
-    return !glob || (name && fnmatch(glob, name, FNM_CASEFOLD) == 0);
-}
-
-/* A C++ function need not be given with its parameters. */
-static bool function_matches(const char *glob, const char *function)
-{
-    if (name_matches(glob, function))
-        return true;
-    char bare[256] = "";
-    size_t length = function ? strcspn(function, "(") : sizeof bare;
-    return length < sizeof bare && name_matches(glob, memcpy(bare, function, length));
-}
-
-/* A relative glob may match from any folder on, so that one file serves every checkout. */
-static bool path_matches(const char *glob, const char *path)
-{
-    if (glob && strncmp(glob, "./", 2) == 0)
-        glob += 2;
-    while (!name_matches(glob, path)) {
-        path = path ? strchr(path, '/') : NULL;
-        if (!path)
-            return false;
-        path++;
-    }
-    return true;
-}
-
-static bool stack_matches(const char *glob, const struct diagnostic *diagnostic)
-{
-    for (size_t i = 0; glob && i < diagnostic->depth; i++) {
-        const struct location *frame = &diagnostic->stack[i];
-        if (function_matches(glob, frame->function) || path_matches(glob, frame->file) ||
-            name_matches(glob, frame->module))
-            return true;
-    }
-    return !glob;
-}
-
-bool suppressions_match(const struct suppressions *list, const struct diagnostic *diagnostic)
-{
-    const struct location *location = &diagnostic->location;
-    for (size_t i = 0; i < list->count; i++) {
-        const char *const *globs = list->items[i].globs;
-        if ((!globs[BY_RULE] || rule_matches(globs[BY_RULE], diagnostic->rule)) &&
-            name_matches(globs[BY_KERNEL], diagnostic->kernel) && name_matches(globs[BY_MODULE], location->module) &&
-            function_matches(globs[BY_FUNCTION], location->function) && path_matches(globs[BY_FILE], location->file) &&
-            stack_matches(globs[BY_STACK], diagnostic))
-            return true;
-    }
-    return false;
 }
 
 /* Only printable ASCII is written: a glob then means the same in every locale, and survives every editor. */
@@ -211,11 +179,32 @@ static void format_condition(struct text *line, enum condition condition, const 
     text_free(&glob);
 }
 
-/* The kernel is left out: a finding stands for its repeats with other kernels, which would then come to light. */
+/* Plain text, not a glob. What is not printable ASCII does not count in it, and becomes one space. */
+static void format_source(struct text *line, const char *source)
+{
+    struct text plain = {0};
+    bool in_gap = false;
+    for (const char *byte = source; *byte; byte++) {
+        bool counts = *byte > ' ' && *byte <= '~';
+        if (counts)
+            text_printf(&plain, "%s%c", in_gap && plain.length ? " " : "", *byte);
+        in_gap = !counts;
+    }
+    if (plain.length) {
+        text_printf(line, " %s=", keys[BY_SOURCE]);
+        append_quoted(line, plain.bytes, "#");
+    }
+    text_free(&plain);
+}
+
 void suppression_format(struct text *line, const struct diagnostic *diagnostic, const char *folder)
 {
     const struct location *location = &diagnostic->location;
     format_condition(line, BY_RULE, diagnostic->rule);
+    if (diagnostic->kernel)
+        format_condition(line, BY_KERNEL, diagnostic->kernel);
+    if (diagnostic->has_argument)
+        text_printf(line, " %s=%u", keys[BY_ARGUMENT], diagnostic->argument);
     if (location->function)
         format_condition(line, BY_FUNCTION, location->function);
     if (location->file) {
@@ -224,4 +213,12 @@ void suppression_format(struct text *line, const struct diagnostic *diagnostic, 
     } else if (location->module) {
         format_condition(line, BY_MODULE, location->module);
     }
+    struct callers callers;
+    callers_find(&callers, diagnostic);
+    for (size_t i = 0; i < callers.count; i++)
+        format_condition(line, BY_CALLER, caller_name(callers.frames[i]));
+    if (diagnostic->source)
+        format_source(line, diagnostic->source);
+    else if (diagnostic->api)
+        format_condition(line, BY_API, diagnostic->api);
 }

@@ -1,3 +1,4 @@
+/* Reads a text file in any of the forms in which editors save it. */
 #include "report/config/text_file.h"
 
 #include "base/allocate.h"
@@ -7,6 +8,7 @@
 #include <iconv.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static int read_bytes(struct text *text, const char *path, size_t limit)
@@ -17,9 +19,13 @@ static int read_bytes(struct text *text, const char *path, size_t limit)
         return errno;
     fcntl(file, F_SETFL, 0);
     char block[4096];
-    int error = 0;
+    struct stat status;
+    int error = fstat(file, &status) == 0 && (size_t)status.st_size > limit ? EFBIG : 0;
     for (ssize_t size; !error && (size = read(file, block, sizeof block)) != 0;) {
-        if (size > 0)
+        /* Not even UTF-16 has four of these in a row, so an endless source of them is refused at once. */
+        if (size > 0 && memmem(block, (size_t)size, "\0\0\0", 4))
+            error = EILSEQ;
+        else if (size > 0)
             text_append(text, block, (size_t)size);
         else if (errno != EINTR)
             error = errno;
@@ -57,7 +63,7 @@ static void normalise(struct text *text)
 
     char *to = text->bytes;
     for (const char *from = text->bytes; *from;) {
-        size_t i = 0;
+        size_t i = *from >= ' ' && *from <= '~' ? LENGTH(replacements) : 0;
         while (i < LENGTH(replacements) && !starts_with(from, replacements[i].from))
             i++;
         if (i == LENGTH(replacements)) {

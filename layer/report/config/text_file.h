@@ -1,3 +1,4 @@
+/* Text files that users write. */
 #pragma once
 
 #include "base/text.h"

@@ -1,3 +1,4 @@
+/* Writes to a descriptor without raising signals, and tells open files apart. */
 #include "report/output/descriptor.h"
 
 #include "base/hash.h"

@@ -1,3 +1,4 @@
+/* Escapes any bytes for a terminal or for JSON. */
 #include "report/output/escape.h"
 
 #include <stdint.h>

@@ -1,22 +1,38 @@
+/* Writes findings and events as lines of JSON. */
 #include "report/output/json_format.h"
 
 #include "report/output/escape.h"
 
-void json_format_member(struct text *line, const char *key, const char *value)
+static void put_key(struct text *line, const char *key)
 {
-    if (!value)
-        return;
     bool is_first = line->length && line->bytes[line->length - 1] == '{';
     text_printf(line, "%s\"%s\":", is_first ? "" : ",", key);
-    append_json_string(line, value);
+}
+
+void json_format_member(struct text *line, const char *key, const char *value)
+{
+    if (value) {
+        put_key(line, key);
+        append_json_string(line, value);
+    }
+}
+
+/* 0 stands for not known. */
+static void put_number(struct text *line, const char *key, unsigned value)
+{
+    if (value) {
+        put_key(line, key);
+        text_printf(line, "%u", value);
+    }
 }
 
 static void put_location(struct text *line, const struct location *location)
 {
     text_printf(line, "{");
     json_format_member(line, "file", location->file);
-    if (location->file && location->line)
-        text_printf(line, ",\"line\":%u", location->line);
+    put_number(line, "line", location->line);
+    put_number(line, "column", location->column);
+    put_number(line, "length", location->length);
     json_format_member(line, "function", location->function);
     json_format_member(line, "module", location->module);
     if (location->module)
@@ -46,11 +62,19 @@ static void put_notes(struct text *line, const struct diagnostic *diagnostic, bo
         if (related) {
             text_printf(line, ",\"location\":");
             put_location(line, &note->location);
+            json_format_member(line, "source", note->source);
             text_printf(line, "}");
         }
         separator = ",";
     }
     text_printf(line, "]");
+}
+
+/* Many readers of JSON refuse a number that a signed 64-bit integer cannot hold. */
+static void put_work_item(struct text *line, const uint64_t id[3])
+{
+    text_printf(line, ",\"work_item\":[%" PRId64 ",%" PRId64 ",%" PRId64 "]", (int64_t)id[0], (int64_t)id[1],
+                (int64_t)id[2]);
 }
 
 void json_format_diagnostic(struct text *line, const struct diagnostic *diagnostic)
@@ -60,9 +84,15 @@ void json_format_diagnostic(struct text *line, const struct diagnostic *diagnost
     json_format_member(line, "severity", severity_name(diagnostic->severity));
     json_format_member(line, "api", diagnostic->api);
     json_format_member(line, "kernel", diagnostic->kernel);
+    if (diagnostic->has_argument)
+        text_printf(line, ",\"argument\":%u", diagnostic->argument);
+    if (diagnostic->has_work_item)
+        put_work_item(line, diagnostic->work_item);
     json_format_member(line, "message", diagnostic->message);
+    json_format_member(line, "leftover", diagnostic->leftover);
     text_printf(line, "," JSON_ID_FORMAT, diagnostic->id);
     put_process(line, &diagnostic->process);
+    json_format_member(line, "command", diagnostic->process.command);
     text_printf(line, ",\"location\":");
     put_location(line, &diagnostic->location);
     json_format_member(line, "source", diagnostic->source);

@@ -1,3 +1,4 @@
+/* Opens, reopens and appends to one log. */
 #include "report/output/log_file.h"
 
 #include "report/config/log_path.h"
@@ -8,6 +9,7 @@
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Clear of the standard streams and of the numbers that programs count on, yet within the kernel's first table. */
@@ -47,9 +49,14 @@ static int open_out_of_the_way(const struct log_file *log)
     return high;
 }
 
+static bool is_still_open(struct log_file *log)
+{
+    return log->identity && descriptor_identity(log->descriptor) == log->identity;
+}
+
 static bool make_ready(struct log_file *log)
 {
-    bool is_open = log->identity && descriptor_identity(log->descriptor) == log->identity;
+    bool is_open = is_still_open(log);
     bool may_have_new_name = log->generation != process_generation && strchr(log->pattern, '%');
     if (is_open && !may_have_new_name)
         return true;
@@ -64,17 +71,36 @@ static bool make_ready(struct log_file *log)
     return true;
 }
 
+/* On a full disk a file can still grow by a hole, which its reader takes for a torn line. Else it would look whole. */
+static void mark_as_torn(struct log_file *log)
+{
+    struct stat status;
+    if (is_still_open(log) && fstat(log->descriptor, &status) == 0 && S_ISREG(status.st_mode))
+        (void)!ftruncate(log->descriptor, status.st_size + 1);
+}
+
 bool log_file_append(struct log_file *log, const char *bytes, size_t length)
 {
     if (!log->pattern)
         return false;
-    lock_acquire(&log->lock);
+    sleeping_lock_acquire(&log->lock, LOCK_RANK_OUTPUT);
     bool had_failed = log->failed;
     bool written = !had_failed && make_ready(log) && descriptor_write(log->descriptor, bytes, length);
     int error = errno;
     log->failed = !written;
-    lock_release(&log->lock);
+    if (!written && !had_failed && log->loss && (error == ENOSPC || error == EDQUOT))
+        mark_as_torn(log);
+    sleeping_lock_release(&log->lock);
     if (!written && !had_failed && !(log->is_borrowed && error == ENOENT))
         report_notice("cannot write to '%s': %s; this log is now off", log->pattern, strerror(error));
+    /* A run's log that was never there is that of a run which has ended. */
+    if (!written && length && log->loss && !(log->is_borrowed && !log->generation))
+        report_loss(log->loss);
     return written;
+}
+
+void log_file_append_if_open(struct log_file *log, const char *bytes, size_t length)
+{
+    if (is_still_open(log))
+        descriptor_write(log->descriptor, bytes, length);
 }

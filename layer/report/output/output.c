@@ -1,6 +1,8 @@
+/* Sends text and JSON to stderr, to the logs and to `focal run`. */
 #include "report/output/output.h"
 
 #include "report/output/descriptor.h"
+#include "report/output/json_format.h"
 #include "report/output/log_file.h"
 #include "report/output/supervisor.h"
 
@@ -10,11 +12,11 @@
 #include <string.h>
 #include <unistd.h>
 
-static struct log_file text_log, json_log;
+static struct log_file text_log, json_log = {.loss = "json_path could not be written"};
 static bool json_goes_to_stderr;
 static char first_folder[PATH_MAX];
 
-static struct lock stderr_lock;
+static struct sleeping_lock stderr_lock;
 static uint64_t first_stderr;
 
 /* A descriptor that was inherited cannot have been marked to close on exec. */
@@ -32,9 +34,9 @@ static bool stderr_is_safe(void)
 
 static bool write_to_stderr(const char *text, size_t length)
 {
-    lock_acquire(&stderr_lock);
+    sleeping_lock_acquire(&stderr_lock, LOCK_RANK_OUTPUT);
     bool written = stderr_is_safe() && descriptor_write(STDERR_FILENO, text, length);
-    lock_release(&stderr_lock);
+    sleeping_lock_release(&stderr_lock);
     return written;
 }
 
@@ -70,10 +72,25 @@ bool output_text(const char *text, size_t length)
     return log_file_append(&text_log, text, length) || (write_to_stderr(text, length) && supervisor_shares_stderr());
 }
 
-bool output_json(const char *line, size_t length)
+void output_json(const char *line, size_t length)
 {
     if (json_goes_to_stderr)
         write_to_stderr(line, length);
     log_file_append(&json_log, line, length);
-    return supervisor_send(line, length);
+    supervisor_send(line, length);
+}
+
+void output_loss(const char *reason)
+{
+    char line[320];
+    snprintf(line, sizeof line, JSON_LINE_START ",\"event\":\"lost\",\"pid\":%ld,\"reason\":\"%.200s\"}\n",
+             (long)getpid(), reason);
+    if (json_goes_to_stderr && stderr_is_safe())
+        descriptor_write(STDERR_FILENO, line, strlen(line));
+    log_file_append_if_open(&json_log, line, strlen(line));
+}
+
+bool output_reaches_focal_run(void)
+{
+    return supervisor_send("", 0);
 }

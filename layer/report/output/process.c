@@ -1,7 +1,9 @@
+/* Finds out which process this is: its host, its MPI rank and its command line. */
 #include "report/output/process.h"
 
 #include "base/macros.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -25,15 +27,35 @@ static long find_rank(void)
     return NO_RANK;
 }
 
+/* Under a test runner, a user needs to know which test a finding came from. A long command line is cut. */
+static const char *find_command(void)
+{
+    static char command[256];
+    const char *run = secure_getenv(RUN_PID_VARIABLE);
+    if (!run || strtol(run, NULL, 10) == getppid())
+        return NULL;
+    int file = open("/proc/self/cmdline", O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return program_invocation_name;
+    size_t room = sizeof command - sizeof "...";
+    ssize_t length = read(file, command, room);
+    close(file);
+    for (ssize_t i = 0; i + 1 < length; i++)
+        command[i] = command[i] ? command[i] : ' ';
+    if (length == (ssize_t)room)
+        memcpy(command + room, "...", sizeof "...");
+    return length > 0 ? command : program_invocation_name;
+}
+
 struct process process_identify(void)
 {
     static char host[HOST_NAME_MAX + 1];
     static struct process known;
     if (!known.host) {
         gethostname(host, sizeof host - 1);
-        known = (struct process){.host = host, .rank = find_rank()};
+        known = (struct process){.host = host, .rank = find_rank(), .command = find_command()};
     }
-    return (struct process){getpid(), known.host, known.rank};
+    return (struct process){getpid(), known.host, known.rank, known.command};
 }
 
 bool process_is_traced(void)

@@ -1,3 +1,4 @@
+/* Sends lines of JSON to the `focal run` commands above this process. */
 #include "report/output/supervisor.h"
 
 #include "base/allocate.h"
@@ -25,7 +26,10 @@ void supervisor_connect(void)
     const char *list = secure_getenv(RUN_LOGS_VARIABLE);
     char *paths = list && *list ? duplicate(list, strlen(list) + 1) : NULL;
     for (size_t i = 0; paths && i < LENGTH(logs); i++) {
-        logs[i] = (struct log_file){.pattern = strsep(&paths, ":"), .is_borrowed = true};
+        logs[i] = (struct log_file){.pattern = strsep(&paths, ":"),
+                                    .loss = "a process could not write to the log of `focal run`; it may have dropped "
+                                            "its privileges or run out of descriptors, or the temporary folder is full",
+                                    .is_borrowed = true};
         loss_connect(logs[i].pattern);
     }
 

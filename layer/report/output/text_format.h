@@ -18,7 +18,14 @@ const char *path_within(const char *path, const char *folder);
 /* file:line, or module+offset without debug information. Returns false if it knows neither. */
 bool format_place(struct text *text, const struct location *location, const char *folder);
 
+/* A whole finding, its first line alone, and one note. */
 void format_diagnostic(struct text *text, const struct diagnostic *diagnostic, const struct text_style *style);
+void format_headline(struct text *text, const struct diagnostic *diagnostic, const struct text_style *style);
+void format_note(struct text *text, const struct note *note, const struct text_style *style);
 
-/* One line. `scope`, such as " in 3 processes", follows the counts. */
+/* "not checked: ..., because ...", without a line end. */
+void format_unchecked(struct text *text, const struct unchecked *unchecked);
+
+/* What went unchecked or may be lost, and then one line of counts, which `scope`, such as " in 3 processes", follows.
+ */
 void format_summary(struct text *text, const struct totals *totals, const struct process *process, const char *scope);

@@ -1,9 +1,10 @@
+/* The table of rules, and finding rules by id, family or glob. */
 #include "report/rules/rules.h"
 
+#include "base/ascii.h"
 #include "base/macros.h"
 
 #include <fnmatch.h>
-#include <strings.h>
 
 const struct rule_info rules[RULE_COUNT] = {
 #define RULE(name, id, severity, ...) {id, SEVERITY_##severity, __VA_ARGS__},
@@ -25,7 +26,7 @@ const char *severity_name(enum severity severity)
 bool severity_find(const char *name, enum severity *severity)
 {
     for (size_t i = 0; i < LENGTH(severity_names); i++) {
-        if (strcasecmp(name, severity_names[i]) == 0) {
+        if (equal_ignoring_case(name, severity_names[i])) {
             *severity = (enum severity)i;
             return true;
         }
@@ -36,7 +37,7 @@ bool severity_find(const char *name, enum severity *severity)
 const struct rule_info *rule_find(const char *id)
 {
     for (size_t i = 0; i < RULE_COUNT; i++) {
-        if (strcasecmp(id, rules[i].id) == 0)
+        if (equal_ignoring_case(id, rules[i].id))
             return &rules[i];
     }
     return NULL;
@@ -44,7 +45,7 @@ const struct rule_info *rule_find(const char *id)
 
 bool rule_matches(const char *pattern, const char *id)
 {
-    return fnmatch(pattern, id, FNM_CASEFOLD | FNM_LEADING_DIR) == 0;
+    return glob_matches(pattern, id, FNM_LEADING_DIR);
 }
 
 bool any_rule_matches(const char *pattern)

@@ -1,3 +1,4 @@
+/* Reports the objects that are still alive at exit, grouped by where they were created. */
 #include "validate/advice/leak.h"
 
 #include "base/allocate.h"
@@ -7,19 +8,14 @@
 #include "driver/unseen_effects.h"
 #include "objects/memory.h"
 #include "objects/registry.h"
-#include "report/report.h"
-
-#include <string.h>
-
-/* A few objects from one place are usually the program's lasting ones, and get one line of text. Of the places that
- * left only one, the largest are shown and the rest counted. So what leaks in a loop stands out. */
-enum { MOST_LASTING = 7, MAX_SINGLES_SHOWN = 4 };
+#include "report/identity.h"
 
 struct leak {
     enum object_kind kind;
     const char *name, *api;
     const struct site *site;
-    struct location place;
+    uint64_t place; /* a hash of the line and its callers */
+    unsigned line;
     size_t count, bytes;
     bool is_usm;
 };
@@ -37,19 +33,12 @@ static int by_site(const void *left, const void *right)
     return a->site != b->site ? COMPARE((uintptr_t)a->site, (uintptr_t)b->site) : COMPARE(a->kind, b->kind);
 }
 
-static int compare_strings(const char *a, const char *b)
-{
-    return strcmp(a ? a : "", b ? b : "");
-}
-
 static int by_place(const void *left, const void *right)
 {
     const struct leak *a = left, *b = right;
-    int order = a->kind != b->kind ? COMPARE(a->kind, b->kind) : compare_strings(a->place.file, b->place.file);
-    if (order || a->place.file)
-        return order ? order : COMPARE(a->place.line, b->place.line);
-    order = compare_strings(a->place.module, b->place.module);
-    return order ? order : COMPARE(a->place.offset, b->place.offset);
+    return a->line != b->line     ? COMPARE(a->line, b->line)
+           : a->place != b->place ? COMPARE(a->place, b->place)
+                                  : COMPARE(a->kind, b->kind);
 }
 
 static int largest_first(const void *left, const void *right)
@@ -110,43 +99,34 @@ static void gather(struct leaks *leaks, enum object_kind kind)
     free(objects);
 }
 
-/* Returns false if the rule is disabled or suppressed there. */
-static bool report(const struct leak *leak, enum detail detail)
+static void find_place(struct leak *leak)
+{
+    struct location stack[MAX_STACK_DEPTH] = {{0}};
+    struct diagnostic diagnostic = {.stack = stack, .depth = site_resolve(leak->site, stack, MAX_STACK_DEPTH)};
+    diagnostic.location = stack[0];
+    struct callers callers;
+    callers_find(&callers, &diagnostic);
+    leak->place = diagnostic_identity(&diagnostic, &callers, callers.count);
+    leak->line = stack[0].line;
+}
+
+static void report(const struct leak *leak)
 {
     struct finding *finding =
         finding_open_at(&(struct origin){leak->api, leak->site, NULL}, RULE_LEAK_OBJECT, leak->kind);
     if (!finding)
-        return false;
+        return;
     finding_message(finding, "%zu %s%s", leak->count, leak->name, plural(leak->count));
     if (leak->bytes)
         finding_message(finding, " (%zu bytes)", leak->bytes);
     finding_message(finding, " created here %s never %s", leak->count == 1 ? "was" : "were",
                     leak->kind == OBJECT_SVM ? "freed" : "released");
     finding_help(finding, "call %s for each", leak->is_usm ? "clMemFreeINTEL" : kinds[leak->kind].release_api);
-    finding_detail(finding, detail);
+    if (leak->count == 1)
+        finding_leftover(finding, "%s %s", article(leak->name), leak->name);
+    if (leak->count == 1 && leak->bytes)
+        finding_leftover(finding, " of %zu bytes", leak->bytes);
     finding_close(finding);
-    return true;
-}
-
-static void report_all(const struct leaks *leaks)
-{
-    size_t singles = 0, hidden[OBJECT_KIND_COUNT] = {0};
-    for (const struct leak *leak = leaks->items; leak < leaks->items + leaks->count; leak++) {
-        bool is_hidden = leak->count == 1 && singles >= MAX_SINGLES_SHOWN;
-        if (report(leak, is_hidden ? DETAIL_NONE : leak->count <= MOST_LASTING ? DETAIL_HEADLINE : DETAIL_FULL)) {
-            singles += leak->count == 1;
-            hidden[leak->kind] += is_hidden;
-        }
-    }
-    struct text list = {0};
-    for (size_t kind = 0; kind < OBJECT_KIND_COUNT; kind++) {
-        if (hidden[kind])
-            text_printf(&list, "%s%zu %s%s", list.length ? ", " : "", hidden[kind], kinds[kind].name,
-                        plural(hidden[kind]));
-    }
-    if (list.length)
-        report_notice("also never released: %s; json_path lists where each was created", list.bytes);
-    text_free(&list);
 }
 
 void report_leaks(void)
@@ -162,10 +142,11 @@ void report_leaks(void)
         return;
     merge(&leaks, by_site);
     for (size_t i = 0; i < leaks.count; i++)
-        site_resolve(leaks.items[i].site, &leaks.items[i].place, 1);
+        find_place(&leaks.items[i]);
     merge(&leaks, by_place);
     qsort(leaks.items, leaks.count, sizeof *leaks.items, largest_first);
 
-    report_all(&leaks);
+    for (size_t i = 0; i < leaks.count; i++)
+        report(&leaks.items[i]);
     free(leaks.items);
 }

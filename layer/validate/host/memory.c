@@ -100,13 +100,13 @@ void check_host_argument(struct call *call, const struct parameter *parameter, c
         call, {(uintptr_t)value, size, PURPOSE_ARGUMENT, number, 0}, "arg_value", "reads", parameter, type, 0});
 }
 
-bool count_repeated_fault(struct call *call, struct cached_result *cached, const char *kernel)
+bool count_repeated_fault(struct call *call, struct cached_result *cached, const struct parameter *parameter)
 {
     const struct check_result *result = &cached->result;
     if (result->fault == FAULT_TYPE && holds_bits_of_parameter(&cached->use, result))
         return !result->may_be_heap;
-    if (UNLIKELY(!cached->repeats || !tally_is_for(cached->repeats, kernel)))
-        cached->repeats = tally_of_host_fault(call, result, kernel);
+    if (UNLIKELY(!cached->repeats || !repeat_counter_is_for(cached->repeats, parameter->kernel, parameter->index + 1)))
+        cached->repeats = counter_of_host_fault(call, result, parameter);
     if (cached->repeats)
         finding_repeat(call, cached->repeats);
     return cached->repeats;

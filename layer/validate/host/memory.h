@@ -11,7 +11,7 @@ void check_host_argument(struct call *call, const struct parameter *parameter, c
 
 /* A shortcut for the same, if the remembered result is a fault. False unless it has been reported for this kernel. */
 struct cached_result;
-bool count_repeated_fault(struct call *call, struct cached_result *cached, const char *kernel);
+bool count_repeated_fault(struct call *call, struct cached_result *cached, const struct parameter *parameter);
 
 /* An array that the call reads or fills: work sizes, origins, wait lists, lists of handles, fill patterns. */
 void check_host_array(struct call *call, const char *name, const void *array, size_t count, size_t element_size);

@@ -119,7 +119,9 @@ static const struct {
 
 static struct finding *open_finding(const struct checked_pointer *pointer, enum rule rule)
 {
-    return finding_open_for_kernel(pointer->call, rule, pointer->parameter ? pointer->parameter->kernel : NULL);
+    const struct parameter *parameter = pointer->parameter;
+    return parameter ? finding_open_for_argument(pointer->call, rule, parameter->kernel, parameter->index)
+                     : finding_open_for_parameter(pointer->call, rule, pointer->name);
 }
 
 /* As the program would write it: rows[2].sum, settings->factor or *count. */
@@ -162,9 +164,12 @@ void report_host_fault(const struct checked_pointer *pointer, const struct check
         explain_fault(finding, pointer, result);
 }
 
-struct tally *tally_of_host_fault(struct call *call, const struct check_result *result, const char *kernel)
+struct repeat_counter *counter_of_host_fault(struct call *call, const struct check_result *result,
+                                             const struct parameter *parameter)
 {
-    return faults[result->fault].explain ? finding_tally(call, faults[result->fault].rule, kernel) : NULL;
+    return faults[result->fault].explain
+               ? finding_counter(call, faults[result->fault].rule, parameter->kernel, parameter->index)
+               : NULL;
 }
 
 static void note_block(struct finding *finding, const struct heap_block *block)

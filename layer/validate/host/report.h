@@ -18,7 +18,8 @@ struct checked_pointer {
 };
 
 void report_host_fault(const struct checked_pointer *pointer, const struct check_result *result);
-struct tally *tally_of_host_fault(struct call *call, const struct check_result *result, const char *kernel);
+struct repeat_counter *counter_of_host_fault(struct call *call, const struct check_result *result,
+                                             const struct parameter *parameter);
 void report_heap_fault(const struct checked_pointer *pointer, const struct heap_block *block);
 
 /* Of the variable or the block, one is NULL. */

@@ -13,7 +13,7 @@ struct cached_result {
     struct pointer_use use;
     struct module *unloadable; /* that holds the variable */
     struct check_result result;
-    struct tally *repeats; /* counts the finding that the result has led to */
+    struct repeat_counter *repeats; /* counts the finding that the result has led to */
 };
 
 /* Each use has two entries to choose from, so that two uses in one loop do not evict each other. */

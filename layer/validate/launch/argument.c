@@ -40,7 +40,7 @@ static const struct {
 
 struct finding *finding_about_parameter(struct call *call, enum rule rule, const struct parameter *parameter)
 {
-    struct finding *finding = finding_open_for_kernel(call, rule, parameter->kernel);
+    struct finding *finding = finding_open_for_argument(call, rule, parameter->kernel, parameter->index);
     finding_message(finding, "%s", parameter->label);
     if (parameter->prototype)
         finding_note(finding, "%s", parameter->prototype);
@@ -69,7 +69,7 @@ static COLD void report_object(const struct given *given, enum rule rule, const 
 
 void report_argument_index(struct call *call, const struct signature *signature, cl_uint index)
 {
-    struct finding *finding = finding_open_for_kernel(call, RULE_ARG_INDEX, signature->name);
+    struct finding *finding = finding_open_for_argument(call, RULE_ARG_INDEX, signature->name, index);
     finding_message(finding, "%s names argument %u, but kernel '%s' has %u parameter%s", call->api, index,
                     signature->name, signature->count, plural(signature->count));
     if (signature->prototype)

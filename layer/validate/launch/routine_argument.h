@@ -35,7 +35,7 @@ static HOT_INLINE bool is_routine_value(const struct host_thread *thread, struct
     if (!cached || (size == sizeof(cl_mem) && may_be_handle(read_handle(value))))
         return false;
     if (UNLIKELY(cached->result.fault))
-        return count_repeated_fault(call, cached, entry->parameter.kernel);
+        return count_repeated_fault(call, cached, &entry->parameter);
     return !cached->result.may_be_heap || !heap_is_tracked();
 }
 

@@ -102,9 +102,9 @@ SCENARIO(lasting_objects_take_few_lines, .driver = "plain", .leaks = true)
 {
     exit_after(leave_lasting_objects);
     EXPECT(scenario_findings("leak/object") == 7);
-    EXPECT(scenario_prints("[leak/object]") == 4 && scenario_prints("1 buffer (1024 bytes)") == 1);
-    EXPECT(scenario_prints("also never released: 3 kernels") == 1);
-    EXPECT(scenario_prints("") == 6);
+    EXPECT(scenario_prints("[leak/object]") == 1 && scenario_prints("note: a buffer of 1024 bytes") == 1);
+    EXPECT(scenario_prints("7 objects were created once") == 1 && scenario_prints("and 1 more") == 1);
+    EXPECT(scenario_prints("") == 9);
 }
 
 static void leak_in_loop_too(void)

@@ -1,12 +1,14 @@
-#include "log/spread.h"
+/* Lists the ranks, hosts and commands that had a finding. */
+#include "log/occurrences.h"
 
 #include "base/allocate.h"
+#include "json.h"
 #include "message.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-enum { MAX_HOSTS_NAMED = 8 };
+enum { MAX_HOSTS_NAMED = 8, MAX_COMMANDS_NAMED = 4 };
 
 /* Of two integers, or two strings. */
 static int compare_values(const void *left, const void *right)
@@ -35,24 +37,30 @@ static json_t *sorted_set(json_t *values)
     return set;
 }
 
-json_t *spread_ranks(const struct entry *entry)
+json_t *occurrence_ranks(const struct entry *entry)
 {
-    json_t *ranks = json_array(), *rank;
-    const char *process;
-    json_object_foreach (entry->processes, process, rank) {
-        if (json_integer_value(rank) != NO_RANK)
-            json_array_append(ranks, rank);
+    json_t *ranks = json_array();
+    for (size_t i = 0; i < entry->process_count; i++) {
+        if (entry->processes[i]->rank != NO_RANK)
+            json_array_append_new(ranks, json_integer(entry->processes[i]->rank));
     }
     return sorted_set(ranks);
 }
 
-json_t *spread_hosts(const struct entry *entry)
+json_t *occurrence_hosts(const struct entry *entry)
 {
-    json_t *hosts = json_array(), *unused;
-    const char *host;
-    json_object_foreach (entry->hosts, host, unused)
-        json_array_append_new(hosts, json_string(host));
+    json_t *hosts = json_array();
+    for (size_t i = 0; i < entry->process_count; i++)
+        json_array_append_new(hosts, plain_json_string(entry->processes[i]->host));
     return sorted_set(hosts);
+}
+
+json_t *occurrence_commands(const struct entry *entry)
+{
+    json_t *commands = json_array();
+    for (size_t i = 0; i < entry->process_count; i++)
+        json_array_append_new(commands, plain_json_string(entry->processes[i]->command));
+    return sorted_set(commands);
 }
 
 static json_int_t rank_at(const json_t *ranks, size_t index)
@@ -78,7 +86,7 @@ static void describe_ranks(struct text *text, const json_t *ranks)
 
 static void describe_hosts(struct text *text, const struct entry *entry)
 {
-    json_t *hosts = spread_hosts(entry);
+    json_t *hosts = occurrence_hosts(entry);
     size_t count = json_array_size(hosts);
     for (size_t i = 0; i < count && i < MAX_HOSTS_NAMED; i++)
         text_printf(text, "%s%s", i ? ", " : " on ", json_string_value(json_array_get(hosts, i)));
@@ -87,14 +95,30 @@ static void describe_hosts(struct text *text, const struct entry *entry)
     json_decref(hosts);
 }
 
-void spread_describe(struct text *text, const struct entry *entry)
+/* The finding itself names the first. */
+static void describe_other_commands(struct text *text, const struct entry *entry)
 {
-    json_t *ranks = spread_ranks(entry);
+    json_t *commands = occurrence_commands(entry), *first = plain_json_string(entry->diagnostic.process.command),
+           *command;
+    size_t i, count = 0;
+    json_array_foreach (commands, i, command) {
+        if (!json_equal(command, first) && count++ < MAX_COMMANDS_NAMED)
+            text_printf(text, "%salso in the command %s", text->length ? "\n" : "", json_string_value(command));
+    }
+    if (count > MAX_COMMANDS_NAMED)
+        text_printf(text, "\nand in %zu more", count - MAX_COMMANDS_NAMED);
+    json_decref(first);
+    json_decref(commands);
+}
+
+void occurrences_describe(struct text *text, const struct entry *entry)
+{
+    json_t *ranks = occurrence_ranks(entry);
     if (json_array_size(ranks)) {
         describe_ranks(text, ranks);
         describe_hosts(text, entry);
-    } else if (json_object_size(entry->processes) > 1) {
-        text_printf(text, "in %zu processes", json_object_size(entry->processes));
+    } else if (entry->process_count > 1) {
+        text_printf(text, "in %zu processes", entry->process_count);
     }
     json_decref(ranks);
     if (entry->numbers_differ)
@@ -102,4 +126,5 @@ void spread_describe(struct text *text, const struct entry *entry)
     if (entry->repeats)
         text_printf(text, "%srepeated %" PRIu64 " time%s", text->length ? "; " : "", entry->repeats,
                     plural(entry->repeats));
+    describe_other_commands(text, entry);
 }
