@@ -29,7 +29,7 @@ if(CMAKE_C_FLAGS MATCHES "-fsanitize|--coverage")
   set(slowdown 7)
 endif()
 
-file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt instrument/*/CMakeLists.txt)
+file(GLOB folders CONFIGURE_DEPENDS */CMakeLists.txt instrument/*/CMakeLists.txt source/*/CMakeLists.txt)
 foreach(folder IN LISTS folders)
   get_filename_component(folder ${folder} DIRECTORY)
   add_subdirectory(${folder})

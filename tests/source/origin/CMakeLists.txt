@@ -1,0 +1,1 @@
+focal_add_unit_test(source/origin/text_match base/text.c base/allocate.c)
