@@ -7,6 +7,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+/* The layer has a limit of its own. This one ends a clang whose parents have been killed. */
+enum { MOST_CPU_SECONDS = 3600 };
+
 static void lower_limit(int resource, rlim_t most)
 {
     struct rlimit limit;
@@ -20,6 +23,7 @@ static int serve(void)
 {
     lower_limit(RLIMIT_CORE, 0);
     lower_limit(RLIMIT_FSIZE, (rlim_t)FRONTEND_MOST_REPLY_MEGABYTES << 20);
+    lower_limit(RLIMIT_CPU, MOST_CPU_SECONDS);
 #if !defined __SANITIZE_ADDRESS__ && !defined __SANITIZE_THREAD__ /* whose shadow memory would count */
     lower_limit(RLIMIT_DATA, (rlim_t)FRONTEND_MOST_MEGABYTES << 20);
 #endif

@@ -5,9 +5,15 @@
 #include "parse/questions.h"
 #include "rewrite/twin.h"
 
+static const char *get_text(struct text *reply, struct unit *unit)
+{
+    struct wire saved = unit->request->unit;
+    return wire_size(saved) ? read_unit(saved, unit) : preprocess(unit, reply);
+}
+
 static const char *reply_with_facts(struct text *reply, struct unit *unit)
 {
-    const char *failure = preprocess(unit, reply);
+    const char *failure = get_text(reply, unit);
     if (failure)
         return failure;
     write_unit(reply, unit);
@@ -25,8 +31,7 @@ static const char *reply_with_twin(struct text *reply, struct unit *unit)
 {
     struct text twin = {0};
     ask_about_language();
-    struct wire saved = unit->request->unit;
-    const char *failure = wire_size(saved) ? read_unit(saved, unit) : preprocess(unit, reply);
+    const char *failure = get_text(reply, unit);
     if (!failure)
         failure = parse(unit);
     if (!failure)
@@ -50,5 +55,8 @@ struct text reply_to(const struct request *request)
         wire_put_string(&reply, failure);
         wire_close(&reply, record);
     }
+    if (unit.is_unrepeatable || (failure && !unit.tree))
+        wire_close(&reply, wire_open(&reply, "unrepeatable"));
+    wire_close(&reply, wire_open(&reply, "end"));
     return reply;
 }

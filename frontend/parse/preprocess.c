@@ -32,6 +32,8 @@ static void add_virtual_file(string_list *command, const char *path, const char 
 static const char *driver_definitions(const struct request *request)
 {
     struct text text = {0};
+    for (const char *const *name = predefined_by_clang; *name; name++)
+        text_printf(&text, "#undef %s\n", *name);
     for (size_t i = 0; i < request->macros.count; i++) {
         const struct macro *macro = &request->macros.items[i];
         text_printf(&text, "#undef %s\n", macro->name);
@@ -78,7 +80,7 @@ static string_list clang_command(const struct request *request, const struct bui
         APPEND_STRINGS(command, "-I", options->folders.items[i]);
     for (size_t i = 0; i < options->preincluded.count; i++)
         APPEND_STRINGS(command, "-include", options->preincluded.items[i]);
-    /* The source is a file of the same virtual folder, so that the working folder is searched last. */
+    /* Clang would search the working folder first for a source on its standard input. Drivers search it last. */
     add_virtual_file(&command, SOURCE_FILE, request->source);
     APPEND_STRINGS(command, "-I", ".", "-", NULL);
     return command;
@@ -113,5 +115,7 @@ const char *preprocess(struct unit *unit, struct text *reply)
     const char *messages = read_descriptor(streams[STDERR_FILENO]).bytes;
     read_line_markers(unit, read_descriptor(streams[STDOUT_FILENO]).bytes, &options, reply);
     ask_about_conditions(unit, messages);
+    for (size_t i = 0; i < unit->files.count; i++)
+        unit->is_unrepeatable |= strstr(unit->files.items[i].text, "__has_include") != NULL;
     return status ? first_error(messages) : NULL;
 }

@@ -13,6 +13,20 @@ struct question {
 
 static LIST(struct question) questions;
 
+const char *const predefined_by_clang[] = {"__OPENCL_VERSION__",
+                                           "__OPENCL_C_VERSION__",
+                                           "__ENDIAN_LITTLE__",
+                                           "__IMAGE_SUPPORT__",
+                                           "__FAST_RELAXED_MATH__",
+                                           "__STDC_VERSION__",
+                                           "__STDC__",
+                                           "CL_VERSION_1_0",
+                                           "CL_VERSION_1_1",
+                                           "CL_VERSION_1_2",
+                                           "CL_VERSION_2_0",
+                                           "CL_VERSION_3_0",
+                                           NULL};
+
 void ask_about(const char *name, bool needs_value)
 {
     APPEND(questions, (struct question){name, needs_value});
@@ -32,13 +46,13 @@ static bool is_in_line(struct token token)
     return token.length && !token.starts_line;
 }
 
-/* Whether a name's value is needed shows only when the condition is evaluated, since the source may define it. */
+/* Also in branches that are not taken, so that one probe usually answers all. */
 static void scan_directive(struct token token)
 {
     bool is_condition = starts_with(token.start, "if") || starts_with(token.start, "elif");
     if (!is_condition && !token_is(token, "define"))
         return;
-    bool follows_defined = false;
+    bool follows_defined = is_condition && !token_is(token, "if") && !token_is(token, "elif");
     while (is_in_line(token = token_after(token))) {
         if (token_is(token, "defined")) {
             follows_defined = true;
@@ -48,7 +62,7 @@ static void scan_directive(struct token token)
             follows_defined = false;
         } else if (token_is_identifier(token)) {
             if (is_condition || follows_defined)
-                ask_about(copy_text(token.start, token.length), false);
+                ask_about(copy_text(token.start, token.length), !follows_defined);
             follows_defined = false;
         }
     }
@@ -56,13 +70,9 @@ static void scan_directive(struct token token)
 
 static void scan_file(const char *text)
 {
-    /* Clang would put in values of its own for these, without a warning. */
-    static const char *const predefined[] = {
-        "__OPENCL_VERSION__", "__OPENCL_C_VERSION__", "__ENDIAN_LITTLE__", "__IMAGE_SUPPORT__", "__STDC_VERSION__",
-        "CL_VERSION_1_0",     "CL_VERSION_1_1",       "CL_VERSION_1_2",    "CL_VERSION_2_0",    "CL_VERSION_3_0"};
-    for (size_t i = 0; i < LENGTH(predefined); i++) {
-        if (strstr(text, predefined[i]))
-            ask_about(predefined[i], true);
+    for (const char *const *name = predefined_by_clang; *name; name++) {
+        if (strstr(text, *name))
+            ask_about(*name, true);
     }
     struct token token = token_at(text);
     for (token.starts_line = true; token.length; token = token_after(token)) {

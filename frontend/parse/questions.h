@@ -3,6 +3,9 @@
 
 #include "parse/unit.h"
 
+/* Macros that clang defines even when told to define none. Ends with NULL. */
+extern const char *const predefined_by_clang[];
+
 /* The names in the conditions of the unit's files, and those that clang's -Wundef has found behind other macros. */
 void ask_about_conditions(const struct unit *unit, const char *clang_messages);
 

@@ -23,6 +23,7 @@ struct unit {
     size_t length;
     LIST(struct line_origin) lines;
     LIST(struct source_file) files; /* the first is the program's own text, named "" */
+    bool is_unrepeatable;           /* it may depend on files that it does not list */
 
     unsigned version; /* of OpenCL C: 120, 200, 300 */
     bool has_generic_space;

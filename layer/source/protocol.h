@@ -2,11 +2,13 @@
  *
  * request   job(enum job, options, address bits)
  *           macro(name, enum macro_state, value)*        what the driver has said so far
- *   facts:  source(text)  header(name, text)*
+ *   facts:  source(text)  header(name, text)*            or else unit(...)
  *   twin:   unit(...)  twin(kernel, struct twin_wishes)
  *
  * reply     question(name, whether its value matters)*   macros that the result assumes to be undefined
  *           failure(reason)                              instead of facts or a twin
+ *           unrepeatable()                               if the reply must not be cached
+ *           end()
  *   facts:  input(path, whether it exists, hash)*        the files that the result depends on
  *           unit(...)                                    the preprocessed source, for a later request for a twin
  *           facts(type(...)*  kernel(...)*  diagnostic(...)*)

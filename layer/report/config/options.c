@@ -9,7 +9,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { MAX_GUARD_SIZE = 16 << 20, MAX_RULE_PATTERN = 128 };
+enum { MAX_GUARD_SIZE = 16 << 20, MAX_SECONDS = 3600, MAX_RULE_PATTERN = 128 };
 
 struct options options;
 
@@ -94,6 +94,16 @@ static bool set_size(const struct setting *setting)
     if (size == 0 || size > MAX_GUARD_SIZE)
         return reject(setting, "a number of bytes from 1 to 16M");
     *(size_t *)setting->field = size;
+    return true;
+}
+
+static bool set_seconds(const struct setting *setting)
+{
+    char *end;
+    unsigned long seconds = strtoul(setting->value, &end, 10);
+    if (*end || seconds == 0 || seconds > MAX_SECONDS)
+        return reject(setting, "a number of seconds from 1 to 3600");
+    *(unsigned *)setting->field = (unsigned)seconds;
     return true;
 }
 

@@ -20,9 +20,10 @@ struct options {
     enum level level;
     struct features features; /* no option: they follow from the level */
     bool sync;
-    bool poison;       /* fill new allocations with NaNs */
-    size_t guard_size; /* bytes on each side of an allocation */
-    bool cache;        /* keep the results of type probes between runs */
+    bool poison;               /* fill new allocations with NaNs */
+    size_t guard_size;         /* bytes on each side of an allocation */
+    bool cache;                /* keep the results of the front end between runs */
+    unsigned frontend_timeout; /* in seconds */
 
     bool halt_on_error, debug_break, print_repeats, help;
     enum color color;
