@@ -17,3 +17,11 @@ add_executable(focal main.c)
 target_link_libraries(focal PRIVATE focal_command)
 set_target_properties(focal PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 add_dependencies(focal focal_layer focal_heap)
+
+if(FOCAL_IS_TOP_LEVEL)
+  add_custom_target(update_options
+    COMMAND ${CMAKE_COMMAND} -DFOCAL=$<TARGET_FILE:focal> -DSOURCE=${PROJECT_SOURCE_DIR}
+      -P ${PROJECT_SOURCE_DIR}/cmake/UpdateOptions.cmake
+    DEPENDS focal
+    COMMENT "Writing the options into docs/options.md and man/focal-layer.7")
+endif()

@@ -1,17 +1,32 @@
+/* Parses the flags of a subcommand, and prints its help. */
 #include "command.h"
 
+#include "base/ascii.h"
 #include "message.h"
+#include "report/config/options.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FLAGS = 32, FIRST_FLAG = 256, FLAG_COLUMN = 26 };
+enum { MAX_FLAGS = 32, FIRST_FLAG = 256, FLAG_COLUMN = 31 };
+
+static const char *value_name(const struct flag *flag)
+{
+    const struct option_info *option = flag->option ? option_find(flag->option) : NULL;
+    return !option ? flag->value : option_is_flag(option) ? NULL : option->syntax;
+}
 
 static void print_flag(const struct flag *flag)
 {
-    int width = printf("  --%s %s", flag->name, flag->value ? flag->value : "");
-    printf("%*s%s\n", width < FLAG_COLUMN ? FLAG_COLUMN - width : 1, "", flag->description);
+    int width = printf("  --%s %s", flag->name, value_name(flag) ? value_name(flag) : "");
+    printf("%*s", width < FLAG_COLUMN ? FLAG_COLUMN - width : 1, "");
+    if (flag->option) {
+        const char *description = option_find(flag->option)->description;
+        printf("%c%.*s\n", ascii_lower(*description), (int)strcspn(description + 1, "."), description + 1);
+    } else {
+        puts(flag->description);
+    }
 }
 
 void print_command_help(const struct command *command)
@@ -32,7 +47,8 @@ int next_flag(struct arguments *arguments, const char **value)
     const struct command *command = arguments->command;
     struct option known[MAX_FLAGS] = {{"help", no_argument, NULL, 'h'}};
     for (int i = 0; command->flags && command->flags[i].name; i++)
-        known[i + 1] = (struct option){command->flags[i].name, command->flags[i].value != NULL, NULL, FIRST_FLAG + i};
+        known[i + 1] =
+            (struct option){command->flags[i].name, value_name(&command->flags[i]) != NULL, NULL, FIRST_FLAG + i};
 
     int found = getopt_long(arguments->count, arguments->words, command->flags_come_first ? "+:h" : ":h", known, NULL);
     if (found == 'h') {

@@ -10,7 +10,7 @@ struct flag {
     const char *name;
     const char *value; /* its name in the help, or NULL if there is none */
     const char *description;
-    const char *option; /* the key of FOCAL_OPTIONS that it sets, if any */
+    const char *option; /* the key of FOCAL_OPTIONS that it sets, whose row then gives the two above */
 };
 
 struct arguments {
@@ -27,7 +27,7 @@ struct command {
 };
 
 extern const struct command run_command, report_command, doctor_command, devices_command, kernels_command,
-    rules_command, explain_command, plant_command;
+    rules_command, explain_command, doctor_fault_command;
 
 /* The index of the next flag, or -1 when only operands are left in `arguments`. Exits on --help or a bad flag. */
 int next_flag(struct arguments *arguments, const char **value);

@@ -1,4 +1,4 @@
-/* focal doctor */
+/* focal doctor: checks that Focal can work on this machine, and says how to mend what cannot. */
 #include "command.h"
 #include "json.h"
 #include "message.h"
@@ -136,7 +136,7 @@ static void check_options(void)
     options_free(&given);
 }
 
-static json_t *run_planted_fault(const void *unused)
+static json_t *run_faulty_program(const void *unused)
 {
     (void)unused;
     /* The user's options could hide the fault, and the user's logs should not get it. */
@@ -144,7 +144,7 @@ static json_t *run_planted_fault(const void *unused)
     unsetenv(RUN_LOGS_VARIABLE);
     static struct options defaults;
     options_init(&defaults);
-    struct session session = {.child.words = (char *[]){own_executable(), (char *)plant_command.name, NULL},
+    struct session session = {.child.words = (char *[]){own_executable(), (char *)doctor_fault_command.name, NULL},
                               .options = &defaults,
                               .added_options = ""};
     if (!session_run(&session) || !session.findings.started_processes)
@@ -158,10 +158,10 @@ static json_t *run_planted_fault(const void *unused)
 
 static void check_live(void)
 {
-    json_t *result = isolate(run_planted_fault, NULL);
+    json_t *result = isolate(run_faulty_program, NULL);
     const char *problem = member_string(result, "problem");
     if (problem)
-        state(PROBLEM, "`focal run -- focal plant-fault` shows the details", "live check: %s", problem);
+        state(PROBLEM, "`focal run -- focal doctor-fault` shows the details", "live check: %s", problem);
     else
         state(OK, NULL, "live check: `focal run` caught a planted fault [%s]", rules[RULE_RANGE_OVERLAP].id);
     json_decref(result);

@@ -1,3 +1,4 @@
+/* Reads members of JSON objects leniently, and writes JSON. */
 #include "json.h"
 
 #include "report/output/escape.h"

@@ -1,4 +1,4 @@
-/* focal kernels */
+/* focal kernels: builds a file of OpenCL C, and prints what the layer knows about its kernels. */
 #include "command.h"
 #include "json.h"
 #include "message.h"

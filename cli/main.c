@@ -1,3 +1,4 @@
+/* The `focal` command: picks the subcommand, and prints the overview. */
 #include "base/allocate.h"
 #include "command.h"
 #include "message.h"
@@ -11,7 +12,7 @@
 
 static const struct command *const commands[] = {
     &run_command,     &report_command, &doctor_command,  &devices_command,
-    &kernels_command, &rules_command,  &explain_command, &plant_command,
+    &kernels_command, &rules_command,  &explain_command, &doctor_fault_command,
 };
 
 static void print_overview(FILE *stream)
@@ -43,13 +44,22 @@ static bool asks_for_help(const char *word)
     return strcmp(word, "help") == 0 || strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0;
 }
 
-static void print_help(const char *topic)
+/* The other two forms are for the build, which puts them in the manuals. */
+static enum option_format find_option_format(const char *flag)
 {
+    if (flag && strcmp(flag, "--markdown") != 0 && strcmp(flag, "--man") != 0)
+        fail(EXIT_USAGE, "unexpected argument '%s'; see `focal --help`", flag);
+    return !flag ? OPTIONS_AS_HELP : strcmp(flag, "--man") == 0 ? OPTIONS_AS_MAN : OPTIONS_AS_MARKDOWN;
+}
+
+static void print_help(char **words)
+{
+    const char *topic = words[0];
     if (!topic || asks_for_help(topic)) {
         print_overview(stdout);
     } else if (strcmp(topic, "options") == 0) {
         struct text help = {0};
-        options_describe(&help);
+        options_describe(&help, find_option_format(words[1]));
         print_text(&help, stdout);
     } else {
         print_command_help(find_command(topic));
@@ -77,7 +87,7 @@ int main(int argc, char **argv)
     }
     int status = EXIT_SUCCESS;
     if (asks_for_help(argv[1])) {
-        print_help(argv[2]);
+        print_help(argv + 2);
     } else if (strcmp(argv[1], "--version") == 0 || strcmp(argv[1], "-V") == 0) {
         puts("focal " FOCAL_VERSION);
     } else {

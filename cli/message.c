@@ -1,3 +1,4 @@
+/* Prints the messages of the command itself. */
 #include "message.h"
 
 #include "report/output/escape.h"

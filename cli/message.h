@@ -9,7 +9,7 @@
 PRINTF_LIKE(1) void say(const char *format, ...);
 PRINTF_LIKE(2) _Noreturn void fail(int status, const char *format, ...);
 
-/* A complaint that goes nowhere, for input that the layer will complain about itself. */
+/* A problem_printer for input whose problems are reported elsewhere. */
 PRINTF_LIKE(1) void say_nothing(const char *format, ...);
 
 /* One line on stdout, with any bytes made harmless. */

@@ -18,7 +18,7 @@ enum { FORMAT, OUTPUT, COLOR, SUPPRESSIONS, GEN_SUPPRESSIONS, FAIL_ON, ERROR_EXI
 static const struct flag flags[FLAG_COUNT + 1] = {
     [FORMAT] = {"format", "FORMAT", "text (the default), sarif or junit", NULL},
     [OUTPUT] = {"output", "FILE", "write to FILE instead of stdout", NULL},
-    [COLOR] = {"color", "WHEN", "auto (the default), always or never", "color"},
+    [COLOR] = {"color", .option = "color"},
     [SUPPRESSIONS] = {"suppressions", "FILE", "leave out the findings that FILE lists", NULL},
     [GEN_SUPPRESSIONS] = {"gen-suppressions", "FILE", "add a suppression for each finding to FILE", NULL},
     [FAIL_ON] = {"fail-on", "SEVERITY", "fail if there is an error, warning or note; the default is never", NULL},

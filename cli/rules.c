@@ -1,4 +1,4 @@
-/* focal rules and focal explain */
+/* focal rules and focal explain: print the table of rules. */
 #include "report/rules/rules.h"
 #include "command.h"
 #include "message.h"

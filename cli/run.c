@@ -1,4 +1,4 @@
-/* focal run */
+/* focal run: reads the command line, runs the program, and turns its findings into a summary and a status. */
 #include "command.h"
 #include "log/baseline.h"
 #include "log/formats.h"
@@ -20,6 +20,7 @@ enum {
     HALT_ON_ERROR,
     DEBUG_BREAK,
     DISABLE,
+    ERRORS,
     COLOR,
     LOG_PATH,
     JSON_PATH,
@@ -35,15 +36,16 @@ enum {
 };
 
 static const struct flag flags[FLAG_COUNT + 1] = {
-    [LEVEL] = {"level", "LEVEL", "default; full adds guard zones and checksums; kernel checks inside kernels", "level"},
-    [SYNC] = {"sync", NULL, "wait after each command, to name the one that faults", "sync"},
-    [HALT_ON_ERROR] = {"halt-on-error", NULL, "abort the program at the first error", "halt_on_error"},
-    [DEBUG_BREAK] = {"debug-break", NULL, "stop in the debugger at each error and warning", "debug_break"},
-    [DISABLE] = {"disable", "RULE,...", "turn off these rules or families", "disable"},
-    [COLOR] = {"color", "WHEN", "auto (the default), always or never", "color"},
-    [LOG_PATH] = {"log-path", "FILE", "append the text to FILE; %p, %h, %r and %q{VAR} expand", "log_path"},
-    [JSON_PATH] = {"json-path", "FILE", "append JSON lines to FILE, for `focal report`", "json_path"},
-    [SUPPRESSIONS] = {"suppressions", "FILE", "hide the findings that FILE lists", "suppressions"},
+    [LEVEL] = {"level", .option = "level"},
+    [SYNC] = {"sync", .option = "sync"},
+    [HALT_ON_ERROR] = {"halt-on-error", .option = "halt_on_error"},
+    [DEBUG_BREAK] = {"debug-break", .option = "debug_break"},
+    [DISABLE] = {"disable", .option = "disable"},
+    [ERRORS] = {"errors", .option = "errors"},
+    [COLOR] = {"color", .option = "color"},
+    [LOG_PATH] = {"log-path", .option = "log_path"},
+    [JSON_PATH] = {"json-path", .option = "json_path"},
+    [SUPPRESSIONS] = {"suppressions", .option = "suppressions"},
     [OPTION] = {"option", "KEY=VALUE", "set any option; `focal help options` lists them", NULL},
     [GEN_SUPPRESSIONS] = {"gen-suppressions", "FILE", "add a suppression for each finding to FILE", NULL},
     [FAIL_ON] = {"fail-on", "SEVERITY", "error (the default), warning, note or never", NULL},
@@ -62,20 +64,15 @@ struct request {
     bool allows_no_opencl, is_quiet;
 };
 
-static bool is_path_option(const char *key)
-{
-    return strcasestr(key, "_path") || strcasecmp(key, "suppressions") == 0;
-}
-
 /* Children may start in other folders. To be freed. */
-static char *anchor_path(const char *key, const char *path)
+static char *anchor_path(const struct option_info *option, const char *path)
 {
     char *folder = getcwd(NULL, 0);
     struct text text = {0};
     if (folder && *path && *path != '/' && strncmp(path, "%q", 2) != 0 && strcmp(path, "stderr") != 0 &&
         strcmp(path, "stdout") != 0) {
         for (const char *byte = folder; *byte; byte++)
-            text_printf(&text, "%c%s", *byte, *byte == '%' && strcasestr(key, "_path") ? "%" : "");
+            text_printf(&text, "%c%s", *byte, *byte == '%' && option_names_log(option) ? "%" : "");
         text_printf(&text, "/");
     }
     text_printf(&text, "%s", path);
@@ -101,11 +98,12 @@ static bool inherit_options(struct options *inherited)
 
 static void add_option(struct request *request, const char *key, const char *value)
 {
-    char *final = is_path_option(key) ? anchor_path(key, value) : format_string("%s", value);
+    const struct option_info *option = option_find(key);
+    char *final = option && option_names_file(option) ? anchor_path(option, value) : format_string("%s", value);
     bool is_good = options_set(&request->options, key, final, say);
     options_append(&request->added_options, key, final);
     free(final);
-    if (!is_good || (strcasecmp(key, "suppressions") == 0 && !is_good_suppression_file(value)))
+    if (!is_good || (option == option_find("suppressions") && !is_good_suppression_file(value)))
         exit(EXIT_USAGE);
 }
 
@@ -185,7 +183,7 @@ static int conclude(const struct request *request, const struct session *session
     const struct findings *findings = &session->findings;
     bool was_loaded = findings->started_processes || findings->count || findings_loss(findings);
     if (!was_loaded && !request->allows_no_opencl) {
-        session_explain_absence(session);
+        session_explain_why_not_loaded(session);
         return EXIT_UNCHECKED;
     }
     if (was_loaded)
@@ -242,7 +240,8 @@ const struct command run_command = {
     .summary = "run a program under the layer",
     .description = "Runs PROGRAM and its children under the layer, and prints one summary of their findings.\n"
                    "The exit status is the program's. If that is 0, it is 1 after an error, and 125 if the layer\n"
-                   "was never loaded. The options add to those in FOCAL_OPTIONS.",
+                   "was never loaded or findings may be missing.\n"
+                   "The options add to those in FOCAL_OPTIONS; `focal help options` says more about each.",
     .flags = flags,
     .flags_come_first = true,
     .run = run,

@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <string.h>
 
-enum { MAX_LINE_LENGTH = 64 << 20, MAX_COMPLAINTS = 10 };
+enum { MAX_LINE_LENGTH = 64 << 20, MAX_MESSAGES = 10 };
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -71,7 +71,7 @@ static const char *add_line(struct findings *findings, const struct text *line, 
                       : problem;
 }
 
-bool log_read(struct findings *findings, FILE *stream, const char *name, complaint *complain)
+bool log_read(struct findings *findings, FILE *stream, const char *name, problem_printer *print_problem)
 {
     struct text line = {0};
     size_t number = 0, bad_lines = 0;
@@ -79,11 +79,11 @@ bool log_read(struct findings *findings, FILE *stream, const char *name, complai
     while (read_line(&line, stream)) {
         const char *problem = add_line(findings, &line, &is_log);
         number++;
-        if (problem && bad_lines++ < MAX_COMPLAINTS)
-            complain("%s:%zu: warning: skipped this line: %s", name, number, problem);
+        if (problem && bad_lines++ < MAX_MESSAGES)
+            print_problem("%s:%zu: warning: skipped this line: %s", name, number, problem);
     }
-    if (bad_lines > MAX_COMPLAINTS)
-        complain("%s: warning: skipped %zu more lines", name, bad_lines - MAX_COMPLAINTS);
+    if (bad_lines > MAX_MESSAGES)
+        print_problem("%s: warning: skipped %zu more lines", name, bad_lines - MAX_MESSAGES);
     if (bad_lines)
         findings_add_loss(findings, "%s has %zu damaged line%s", name, bad_lines, plural(bad_lines));
 
@@ -95,24 +95,24 @@ bool log_read(struct findings *findings, FILE *stream, const char *name, complai
     else if (bad_lines && !is_log)
         problem = "it is not a log that json_path wrote, with one JSON object a line, in UTF-8";
     if (problem) {
-        complain("cannot read '%s': %s", name, problem);
+        print_problem("cannot read '%s': %s", name, problem);
         findings_add_loss(findings, "%s could not be read", name);
     }
     text_free(&line);
     return !problem;
 }
 
-bool log_read_file(struct findings *findings, const char *path, complaint *complain)
+bool log_read_file(struct findings *findings, const char *path, problem_printer *print_problem)
 {
     if (strcmp(path, "-") == 0)
-        return log_read(findings, stdin, "stdin", complain);
+        return log_read(findings, stdin, "stdin", print_problem);
     FILE *stream = fopen(path, "re");
     if (!stream) {
-        complain("cannot read '%s': %s", path, strerror(errno));
+        print_problem("cannot read '%s': %s", path, strerror(errno));
         findings_add_loss(findings, "%s could not be read", path);
         return false;
     }
-    bool is_log = log_read(findings, stream, path, complain);
+    bool is_log = log_read(findings, stream, path, print_problem);
     fclose(stream);
     return is_log;
 }

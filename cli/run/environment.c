@@ -1,3 +1,4 @@
+/* Sets the variables that load the layer, the heap tracker and a loader into the program. */
 #include "run/environment.h"
 
 #include "message.h"

@@ -23,4 +23,4 @@ bool session_run(struct session *session);
 void session_free(struct session *session);
 
 /* For a run in which no process loaded the layer. */
-void session_explain_absence(const struct session *session);
+void session_explain_why_not_loaded(const struct session *session);

@@ -78,7 +78,7 @@ static void announce_memory_running_out(void)
 static void print_help(void)
 {
     struct text help = {0};
-    options_describe(&help);
+    options_describe(&help, OPTIONS_AS_HELP);
     output_text(text_string(&help), help.length);
     text_free(&help);
 }

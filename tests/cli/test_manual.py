@@ -28,10 +28,14 @@ class Manual(Case):
                 for name in ["man/focal.1", "docs/usage.md"]:
                     self.assertTrue(word in manual(name), f"{name} lacks {word}")
 
-    def test_every_option_is_in_the_manuals(self):
+    def test_the_options_in_the_manuals_are_current(self):
         keys = re.findall(r"(?m)^  (\w+)=", self.focal("help", "options").stdout)
-        self.assertEqual(re.findall(r"(?m)^\| `(\w+)` \|", manual("docs/options.md").split("\n## ")[1]), keys)
-        self.assertEqual(re.findall(r"(?m)^\.BI? (\w+)=", manual("man/focal-layer.7").split(".SH SUPP")[0]), keys)
+        for name, flag, key in [("docs/options.md", "--markdown", r"\| `"), ("man/focal-layer.7", "--man", r"\.BI ")]:
+            table = self.focal("help", "options", flag).stdout
+            self.assertEqual(re.findall(rf"(?m)^{key}(\w+)", table), keys)
+            between_markers = re.search(r"(?s)options: generated[^\n]*\n(.*\n)[^\n]*options: end",
+                                        (SOURCE / name).read_text())[1]
+            self.assertTrue(between_markers == table, f"{name} is stale: cmake --build build --target update_options")
 
     def test_every_rule_is_explained(self):
         ids = [line.split()[0] for line in self.focal("rules").stdout.splitlines()]

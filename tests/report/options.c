@@ -8,20 +8,20 @@
 
 #include <cmocka.h>
 
-static struct text complaints;
+static struct text messages;
 
 PRINTF_LIKE(1) static void collect(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    text_vprintf(&complaints, format, arguments);
+    text_vprintf(&messages, format, arguments);
     va_end(arguments);
-    text_printf(&complaints, "\n");
+    text_printf(&messages, "\n");
 }
 
 static void parse(const char *text)
 {
-    text_free(&complaints);
+    text_free(&messages);
     options_free(&options);
     options_init(&options);
     options_parse(&options, text, collect);
@@ -48,7 +48,7 @@ static void spellings(void **state)
     };
     for (size_t i = 0; i < LENGTH(lists); i++) {
         parse(lists[i]);
-        assert_string_equal(text_string(&complaints), "");
+        assert_string_equal(text_string(&messages), "");
         assert_true(options.level == LEVEL_FULL && options.sync);
         assert_string_equal(options.json_path, "a b,c");
     }
@@ -62,10 +62,10 @@ static void sizes_and_rules(void **state)
     assert_true(options.disable[RULE_RANGE_OVERLAP] && !options.cache);
     parse("disable=nothing, range/overlap");
     assert_true(options.disable[RULE_RANGE_OVERLAP]);
-    assert_non_null(strstr(text_string(&complaints), "no rule matches 'nothing'"));
+    assert_non_null(strstr(text_string(&messages), "no rule matches 'nothing'"));
 }
 
-static void a_fault_gets_one_complaint_and_spoils_nothing(void **state)
+static void a_fault_gets_one_message_and_spoils_nothing(void **state)
 {
     (void)state;
     static const char *const faults[] = {
@@ -83,7 +83,7 @@ static void a_fault_gets_one_complaint_and_spoils_nothing(void **state)
         text_printf(&list, "poison=1:%s", faults[i]);
         parse(list.bytes);
         text_free(&list);
-        assert_true(complaints.length && strchr(complaints.bytes, '\n') == complaints.bytes + complaints.length - 1);
+        assert_true(messages.length && strchr(messages.bytes, '\n') == messages.bytes + messages.length - 1);
         assert_true(options.poison && options.guard_size == 1024 && !options.json_path && !options.log_path);
     }
 }
@@ -94,7 +94,7 @@ int main(void)
         cmocka_unit_test(defaults),
         cmocka_unit_test(spellings),
         cmocka_unit_test(sizes_and_rules),
-        cmocka_unit_test(a_fault_gets_one_complaint_and_spoils_nothing),
+        cmocka_unit_test(a_fault_gets_one_message_and_spoils_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

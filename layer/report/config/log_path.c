@@ -1,3 +1,4 @@
+/* Expands the % directives in the name of a log. */
 #include "report/config/log_path.h"
 
 #include "report/output/process.h"

@@ -1,3 +1,4 @@
+/* The names of logs. */
 #pragma once
 
 #include <limits.h>

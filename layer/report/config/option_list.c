@@ -37,7 +37,7 @@ static char *cut_value(char *value)
 }
 
 /* Returns the rest of the list, or NULL if that cannot be told. */
-static char *parse_option(struct options *target, char *key, bool *is_valid, complaint *complain)
+static char *parse_option(struct options *target, char *key, bool *is_valid, problem_printer *print_problem)
 {
     char *end = key + strcspn(key, "=" SEPARATORS);
     bool has_value = *end == '=';
@@ -46,17 +46,17 @@ static char *parse_option(struct options *target, char *key, bool *is_valid, com
     if (value)
         rest = cut_value(value);
     if (!rest)
-        complain("the value of option '%s' has no closing quote", key);
-    *is_valid &= rest && options_set(target, key, value, complain);
+        print_problem("the value of option '%s' has no closing quote", key);
+    *is_valid &= rest && options_set(target, key, value, print_problem);
     return rest;
 }
 
-bool options_parse(struct options *target, const char *text, complaint *complain)
+bool options_parse(struct options *target, const char *text, problem_printer *print_problem)
 {
     char *copy = text ? duplicate(text, strlen(text) + 1) : NULL;
     bool is_valid = true;
     for (char *rest = copy; rest && *(rest += strspn(rest, SEPARATORS BLANKS ","));)
-        rest = parse_option(target, rest, &is_valid, complain);
+        rest = parse_option(target, rest, &is_valid, print_problem);
     free(copy);
     return is_valid;
 }

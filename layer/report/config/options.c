@@ -13,27 +13,19 @@ enum { MAX_GUARD_SIZE = 16 << 20, MAX_SECONDS = 3600, MAX_RULE_PATTERN = 128 };
 
 struct options options;
 
-struct option_info;
-
 /* One `key=value` on its way into `field`. */
 struct setting {
     const struct option_info *option;
     const char *value;
     struct options *target;
     void *field; /* in `target` */
-    complaint *complain;
-};
-
-struct option_info {
-    const char *key;
-    bool (*set)(const struct setting *);
-    size_t offset;
-    const char *syntax, *initial, *description;
+    problem_printer *print_problem;
 };
 
 static bool reject(const struct setting *setting, const char *expected)
 {
-    setting->complain("bad value '%s' for option '%s': expected %s", setting->value, setting->option->key, expected);
+    setting->print_problem("bad value '%s' for option '%s': expected %s", setting->value, setting->option->key,
+                           expected);
     return false;
 }
 
@@ -115,7 +107,7 @@ static bool set_log_path(const struct setting *setting)
     if (strcmp(value, "stdout") == 0)
         problem = "stdout belongs to the program";
     if (problem) {
-        setting->complain("bad value '%s' for option '%s': %s", value, setting->option->key, problem);
+        setting->print_problem("bad value '%s' for option '%s': %s", value, setting->option->key, problem);
         return false;
     }
     char **path = setting->field;
@@ -143,7 +135,8 @@ static bool add_rules(const struct setting *setting, const char *name, size_t le
     char pattern[MAX_RULE_PATTERN] = "";
     memcpy(pattern, name, size_min(length, sizeof pattern - 1));
     if (!any_rule_matches(pattern)) {
-        setting->complain("option '%s': no rule matches '%s'; `focal rules` lists them", setting->option->key, pattern);
+        setting->print_problem("option '%s': no rule matches '%s'; `focal rules` lists them", setting->option->key,
+                               pattern);
         return false;
     }
     for (size_t i = 0; i < RULE_COUNT; i++)
@@ -163,36 +156,56 @@ static bool set_rule_set(const struct setting *setting)
     return valid;
 }
 
-static const struct option_info table[] = {
+const struct option_info option_table[] = {
 #define OPTION(key, kind, ...) {#key, set_##kind, offsetof(struct options, key), __VA_ARGS__},
 #include "report/config/options.def"
 #undef OPTION
+    {0},
 };
 
-bool options_set(struct options *target, const char *key, const char *value, complaint *complain)
+const struct option_info *option_find(const char *key)
 {
-    for (const struct option_info *option = table; option < table + LENGTH(table); option++) {
-        if (!equal_ignoring_case(key, option->key))
-            continue;
-        if (target->distrusts_paths && (option->set == set_log_path || option->set == set_paths)) {
-            complain("option '%s' is ignored in a setuid process", option->key);
-            return false;
-        }
-        if (!value && option->set != set_flag) {
-            complain("option '%s' needs a value: %s=%s", option->key, option->key, option->syntax);
-            return false;
-        }
-        return option->set(
-            &(struct setting){option, value ? value : "1", target, (char *)target + option->offset, complain});
+    for (const struct option_info *option = option_table; option->key; option++) {
+        if (equal_ignoring_case(key, option->key))
+            return option;
     }
-    complain("unknown option '%s'; help=1 lists the options", key);
+    return NULL;
+}
+
+bool option_is_flag(const struct option_info *option)
+{
+    return option->set == set_flag;
+}
+
+bool option_names_log(const struct option_info *option)
+{
+    return option->set == set_log_path;
+}
+
+bool option_names_file(const struct option_info *option)
+{
+    return option->set == set_log_path || option->set == set_paths;
+}
+
+bool options_set(struct options *target, const char *key, const char *value, problem_printer *print_problem)
+{
+    const struct option_info *option = option_find(key);
+    if (!option)
+        print_problem("unknown option '%s'; help=1 lists the options", key);
+    else if (target->distrusts_paths && option_names_file(option))
+        print_problem("option '%s' is ignored in a setuid process", option->key);
+    else if (!value && !option_is_flag(option))
+        print_problem("option '%s' needs a value: %s=%s", option->key, option->key, option->syntax);
+    else
+        return option->set(
+            &(struct setting){option, value ? value : "1", target, (char *)target + option->offset, print_problem});
     return false;
 }
 
 void options_init(struct options *target)
 {
     *target = (struct options){0};
-    for (const struct option_info *option = table; option < table + LENGTH(table); option++)
+    for (const struct option_info *option = option_table; option->key; option++)
         option->set(&(struct setting){option, option->initial, target, (char *)target + option->offset, NULL});
 }
 
@@ -204,15 +217,4 @@ void options_free(struct options *target)
     free(target->log_path);
     free(target->json_path);
     *target = (struct options){0};
-}
-
-void options_describe(struct text *help)
-{
-    text_printf(help, "Options of Focal " FOCAL_VERSION ", as FOCAL_OPTIONS=key=value:key=value\n");
-    for (const struct option_info *option = table; option < table + LENGTH(table); option++) {
-        text_printf(help, "  %s=%s", option->key, option->syntax);
-        if (*option->initial)
-            text_printf(help, "  (default: %s)", option->initial);
-        text_printf(help, "\n      %s\n", option->description);
-    }
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/text.h"
-#include "report/config/complaint.h"
 #include "report/config/features.h"
+#include "report/config/problem_printer.h"
 #include "report/rules/rules.h"
 
 #include <stdbool.h>
@@ -34,17 +34,39 @@ struct options {
     bool distrusts_paths; /* no option: set in a setuid process */
 };
 
+struct setting;
+
+/* A row of options.def. */
+struct option_info {
+    const char *key;
+    bool (*set)(const struct setting *);
+    size_t offset;
+    const char *syntax, *initial, *description;
+};
+
+/* Ends with a row of zeros. */
+extern const struct option_info option_table[];
+
+/* In any letter case. NULL if there is none. */
+const struct option_info *option_find(const char *key);
+
+bool option_is_flag(const struct option_info *option);
+bool option_names_file(const struct option_info *option);
+bool option_names_log(const struct option_info *option); /* a file in whose name % expands */
+
 /* Constant once report_start() has returned. */
 extern struct options options;
 
 void options_init(struct options *target);
 void options_free(struct options *target);
 
-/* Each fault gets one complaint and leaves that option as it was. They return whether there was none. */
-bool options_parse(struct options *target, const char *text, complaint *complain);
-bool options_set(struct options *target, const char *key, const char *value, complaint *complain);
+/* Each fault gets one message and leaves that option as it was. They return whether there was none. */
+bool options_parse(struct options *target, const char *text, problem_printer *print_problem);
+bool options_set(struct options *target, const char *key, const char *value, problem_printer *print_problem);
 
 /* Adds `key=value` to a list, quoted so that it parses back whatever it holds. */
 void options_append(struct text *list, const char *key, const char *value);
 
-void options_describe(struct text *help);
+enum option_format { OPTIONS_AS_HELP, OPTIONS_AS_MARKDOWN, OPTIONS_AS_MAN };
+
+void options_describe(struct text *text, enum option_format format);

@@ -1,3 +1,4 @@
+/* Adds and removes quotes. */
 #include "report/config/quoting.h"
 
 #include <string.h>

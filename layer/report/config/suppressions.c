@@ -114,9 +114,9 @@ static void suppression_free(struct suppression *suppression)
     free((void *)suppression->callers);
 }
 
-static bool parse_lines(struct suppressions *list, char *text, const char *path, complaint *complain)
+static bool parse_lines(struct suppressions *list, char *text, const char *path, problem_printer *print_problem)
 {
-    enum { MAX_COMPLAINTS = 20 };
+    enum { MAX_MESSAGES = 20 };
     size_t faults = 0;
     for (size_t number = 1; text; number++) {
         const char *line = skip_blanks(strsep(&text, "\n"));
@@ -126,27 +126,28 @@ static bool parse_lines(struct suppressions *list, char *text, const char *path,
         if (!suppression.line)
             return false;
         struct fault fault = parse_conditions(&suppression);
-        if (fault.problem && faults++ < MAX_COMPLAINTS)
-            complain("%s:%zu: bad suppression: %s '%s'", path, number, fault.problem, fault.word);
+        if (fault.problem && faults++ < MAX_MESSAGES)
+            print_problem("%s:%zu: bad suppression: %s '%s'", path, number, fault.problem, fault.word);
         if (fault.problem || !append(list, &suppression))
             suppression_free(&suppression);
     }
-    if (faults > MAX_COMPLAINTS)
-        complain("%s: %zu more bad lines", path, faults - MAX_COMPLAINTS);
+    if (faults > MAX_MESSAGES)
+        print_problem("%s: %zu more bad lines", path, faults - MAX_MESSAGES);
     return !faults;
 }
 
-bool suppressions_load(struct suppressions *list, const char *path, complaint *complain)
+bool suppressions_load(struct suppressions *list, const char *path, problem_printer *print_problem)
 {
     struct text text = {0};
     int error = text_file_read(&text, path, (size_t)MAX_SUPPRESSION_FILE_MIB << 20);
     if (error == EFBIG)
-        complain("cannot use suppression file '%s': it is over the limit of %d MiB", path, MAX_SUPPRESSION_FILE_MIB);
+        print_problem("cannot use suppression file '%s': it is over the limit of %d MiB", path,
+                      MAX_SUPPRESSION_FILE_MIB);
     else if (error == EILSEQ)
-        complain("cannot use suppression file '%s': it is not text; save it as UTF-8", path);
+        print_problem("cannot use suppression file '%s': it is not text; save it as UTF-8", path);
     else if (error)
-        complain("cannot read suppression file '%s': %s", path, strerror(error));
-    bool valid = !error && parse_lines(list, text.bytes, path, complain);
+        print_problem("cannot read suppression file '%s': %s", path, strerror(error));
+    bool valid = !error && parse_lines(list, text.bytes, path, print_problem);
     text_free(&text);
     suppressions_index(list);
     return valid;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "base/text.h"
-#include "report/config/complaint.h"
+#include "report/config/problem_printer.h"
 #include "report/diagnostic.h"
 
 enum { MAX_SUPPRESSION_FILE_MIB = 256 };
@@ -39,7 +39,7 @@ struct suppressions {
 };
 
 /* Adds to the list. A bad line gets a message and is left out. Returns whether all was well. */
-bool suppressions_load(struct suppressions *list, const char *path, complaint *complain);
+bool suppressions_load(struct suppressions *list, const char *path, problem_printer *print_problem);
 void suppressions_free(struct suppressions *list);
 
 /* Does not look at the message, the notes or the process. */

@@ -54,7 +54,7 @@ static bool there_is_no_platform(void)
     return is_reason;
 }
 
-void session_explain_absence(const struct session *session)
+void session_explain_why_not_loaded(const struct session *session)
 {
     say("error: the layer was not loaded, so nothing was checked");
     if (layer_is_broken(session) || no_loader_fits(session) || program_is_privileged(session) || there_is_no_platform())

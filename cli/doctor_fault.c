@@ -28,7 +28,7 @@ static bool copy_onto_itself(cl_device_id device)
     return queue && buffer;
 }
 
-static int plant(struct arguments *arguments)
+static int make_fault(struct arguments *arguments)
 {
     next_flag(arguments, &(const char *){NULL});
     expect_operands(arguments, 0, 0);
@@ -43,9 +43,9 @@ static int plant(struct arguments *arguments)
     fail(EXIT_FAILURE, "no device can create a context, a queue and a buffer");
 }
 
-const struct command plant_command = {
-    .name = "plant-fault",
+const struct command doctor_fault_command = {
+    .name = "doctor-fault",
     .operands = "",
     .description = "Makes an OpenCL call that breaks the rule range/overlap. `focal doctor` runs this.",
-    .run = plant,
+    .run = make_fault,
 };
