@@ -1,6 +1,7 @@
 /* What the front end has found out from a program's source. Facts never change, and live as long as their program. */
 #pragma once
 
+#include "objects/kernel_body.h"
 #include "objects/parameter.h"
 
 /* A stretch of one line of kernel code, as the user wrote it. */
@@ -44,6 +45,7 @@ struct kernel_facts {
     struct source_location location;
     cl_uint parameter_count;
     const struct parameter_facts *parameters;
+    const struct kernel_body *body; /* NULL if the kernel is beyond the analysis */
 };
 
 /* One of clang's warnings or errors. */

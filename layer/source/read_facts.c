@@ -82,6 +82,18 @@ static struct parameter_facts read_parameter(struct wire in, const struct type_t
     return parameter;
 }
 
+/* It is copied, since the bytes of a message are not aligned. */
+static const struct kernel_body *read_body(struct wire in, cl_uint parameter_count, struct arena *arena)
+{
+    size_t size;
+    const char *bytes = wire_bytes(&in, &size);
+    struct kernel_body *body = arena_allocate(arena, 1, size);
+    if (body && kernel_body_is_valid(memcpy(body, bytes, size), size) && body->parameter_count == parameter_count)
+        return body;
+    wire_fail(&in);
+    return NULL;
+}
+
 static struct kernel_facts read_kernel(struct wire in, const struct type_table *table, struct arena *arena)
 {
     struct kernel_facts kernel = {.name = wire_string(&in)};
@@ -90,6 +102,9 @@ static struct kernel_facts read_kernel(struct wire in, const struct type_table *
     kernel.parameters = parameters;
     for (struct wire record; wire_next(&in, "parameter", &record);)
         parameters[kernel.parameter_count++] = read_parameter(record, table);
+    struct wire body;
+    if (wire_next(&in, "body", &body))
+        kernel.body = read_body(body, kernel.parameter_count, arena);
     return kernel;
 }
 
