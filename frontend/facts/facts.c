@@ -7,7 +7,8 @@
 
 enum { MOST_DIAGNOSTICS = 200 };
 
-static void write_kernel(struct text *out, struct type_table *types, const struct unit *unit, CXCursor kernel, int64_t *steps_left)
+static void write_kernel(struct text *out, struct type_table *types, const struct unit *unit, CXCursor kernel,
+                         int64_t *steps_left)
 {
     size_t record = wire_open(out, "kernel");
     unsigned name = offset_of(unit, clang_getCursorLocation(kernel));

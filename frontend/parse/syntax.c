@@ -145,6 +145,9 @@ const char *operator_of(const struct unit *unit, CXCursor cursor)
     struct span whole = span_of(unit, cursor), first = span_of(unit, child_at(cursor, 0));
     bool is_prefix = cursor.kind == CXCursor_UnaryOperator && whole.start < first.start;
     struct token token = token_at(unit->text + (is_prefix ? whole.start : first.end));
+    /* The extent of `(float4)(1)` lacks its last bracket. */
+    while (token_is(token, ")"))
+        token = token_after(token);
     for (size_t i = 0; token.start < unit->text + whole.end && i < LENGTH(operators); i++) {
         if (token_is(token, operators[i]))
             return operators[i];

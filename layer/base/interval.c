@@ -50,8 +50,8 @@ static int64_t wrap_value(struct integer_type type, uint64_t value)
 static struct interval wrap(struct integer_type type, struct interval a)
 {
     struct interval result = {wrap_value(type, (uint64_t)a.low), wrap_value(type, (uint64_t)a.high)};
-    bool is_one_piece = result.low <= result.high &&
-                        (uint64_t)result.high - (uint64_t)result.low == (uint64_t)a.high - (uint64_t)a.low;
+    bool is_one_piece =
+        result.low <= result.high && (uint64_t)result.high - (uint64_t)result.low == (uint64_t)a.high - (uint64_t)a.low;
     return is_one_piece ? result : interval_of_type(type);
 }
 

@@ -34,7 +34,8 @@ static bool is_valid_term(const struct kernel_body *body, uint32_t id)
 
 static bool is_valid_access(const struct kernel_body *body, const struct body_access *access)
 {
-    return access->object < body->object_count && access->size && access->file < body->string_size && access->line_text < body->string_size && access->text < body->string_size &&
+    return access->object < body->object_count && access->size && access->file < body->string_size &&
+           access->line_text < body->string_size && access->text < body->string_size &&
            access->offset < body->term_count && access->condition < body->term_count;
 }
 

@@ -11,8 +11,7 @@ enum { MOST_STEPS = 200 * 1000, FEWEST_STEPS = 5000 };
 
 static bool is_memory_object(CXType type)
 {
-    return type.kind == CXType_Pipe ||
-           (type.kind >= CXType_OCLImage1dRO && type.kind <= CXType_OCLImage3dRW);
+    return type.kind == CXType_Pipe || (type.kind >= CXType_OCLImage1dRO && type.kind <= CXType_OCLImage3dRW);
 }
 
 static struct value add_parameter(struct walk *walk, CXCursor parameter, uint32_t index)
@@ -26,7 +25,8 @@ static struct value add_parameter(struct walk *walk, CXCursor parameter, uint32_
         return (struct value){.kind = VALUE_POINTER, .target = index};
     if (integer_type_of(type, &integers) && integers.bits > 1)
         return integer(term_leaf(&walk->terms, TERM_ARGUMENT, integers, index, 0));
-    return has_parts(type) ? (struct value){.kind = VALUE_ARGUMENT, .target = index} : convert(walk, UNKNOWN_VALUE, type);
+    return has_parts(type) ? (struct value){.kind = VALUE_ARGUMENT, .target = index}
+                           : convert(walk, UNKNOWN_VALUE, type);
 }
 
 static void walk_kernel(struct walk *walk, CXCursor kernel)

@@ -41,8 +41,8 @@ static struct value work_item(const struct builtin_call *call)
 {
     struct walk *walk = call->walk;
     int64_t dimension = -1;
-    if (call->arguments[0].kind != VALUE_INTEGER || !term_is_constant(&walk->terms, call->arguments[0].term, &dimension) ||
-        dimension < 0 || dimension > 2) {
+    if (call->arguments[0].kind != VALUE_INTEGER ||
+        !term_is_constant(&walk->terms, call->arguments[0].term, &dimension) || dimension < 0 || dimension > 2) {
         walk->body.known_dimensions = ALL_DIMENSIONS;
         return UNKNOWN_VALUE;
     }
@@ -112,7 +112,8 @@ static struct value arithmetic(const struct builtin_call *call)
     struct integer_type type;
     if (!has_integers(call, &type))
         return UNKNOWN_VALUE;
-    term_id result = term_operation(terms, (enum operation)call->detail, type, call->arguments[0].term, call->arguments[1].term);
+    term_id result =
+        term_operation(terms, (enum operation)call->detail, type, call->arguments[0].term, call->arguments[1].term);
     if (call->count == 3)
         result = term_operation(terms, call->detail == OPERATION_MAXIMUM ? OPERATION_MINIMUM : OPERATION_ADD, type,
                                 result, call->arguments[2].term);

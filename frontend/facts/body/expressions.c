@@ -336,7 +336,8 @@ static struct value evaluate_list(struct walk *walk, CXCursor expression)
     bool has_lanes = is_vector(type) && clang_getNumElements(type) == (long long)children.count &&
                      children.count <= LENGTH(list.lanes);
     for (size_t i = 0; i < children.count; i++) {
-        struct value value = clang_isExpression(children.items[i].kind) ? evaluate(walk, children.items[i]) : UNKNOWN_VALUE;
+        struct value value =
+            clang_isExpression(children.items[i].kind) ? evaluate(walk, children.items[i]) : UNKNOWN_VALUE;
         escape(walk, value);
         has_lanes = has_lanes && value.kind == VALUE_INTEGER;
         if (has_lanes)

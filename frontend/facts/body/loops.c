@@ -159,7 +159,8 @@ static bool find_power(struct terms *terms, term_id next, term_id now, term_id c
         term_id divisor = term_operation(terms, OPERATION_SHIFT_LEFT, LONG_TYPE, TERM_TRUE, bits);
         *value = term_operation(terms, OPERATION_DIVIDE, term.type.is_signed ? LONG_TYPE : ULONG_TYPE, *value, divisor);
     } else {
-        *value = term_operation(terms, is_power ? OPERATION_SHIFT_LEFT : OPERATION_SHIFT_RIGHT, term.type, *value, bits);
+        *value =
+            term_operation(terms, is_power ? OPERATION_SHIFT_LEFT : OPERATION_SHIFT_RIGHT, term.type, *value, bits);
     }
     return true;
 }

@@ -24,8 +24,8 @@ void forget_variables(struct walk *walk, size_t kept)
 bool is_followed(CXCursor declaration)
 {
     CXType type = type_of(declaration);
-    return type.kind != CXType_ConstantArray && type.kind != CXType_IncompleteArray && space_of(type) == SPACE_PRIVATE &&
-           !clang_Cursor_hasVarDeclGlobalStorage(declaration);
+    return type.kind != CXType_ConstantArray && type.kind != CXType_IncompleteArray &&
+           space_of(type) == SPACE_PRIVATE && !clang_Cursor_hasVarDeclGlobalStorage(declaration);
 }
 
 static uint32_t object_of(struct walk *walk, CXCursor declaration)

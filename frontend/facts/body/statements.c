@@ -13,8 +13,8 @@ void land_jumps(struct walk *walk, size_t first, enum jump_kind kind, CXCursor l
 {
     for (size_t i = walk->jumps.count; i-- > first;) {
         struct jump jump = walk->jumps.items[i];
-        if (jump.kind != kind ||
-            (kind == JUMP_GOTO && !clang_equalLocations(clang_getCursorLocation(jump.label), clang_getCursorLocation(label))))
+        if (jump.kind != kind || (kind == JUMP_GOTO && !clang_equalLocations(clang_getCursorLocation(jump.label),
+                                                                             clang_getCursorLocation(label))))
             continue;
         for (size_t j = i + 1; j < walk->jumps.count; j++)
             walk->jumps.items[j - 1] = walk->jumps.items[j];

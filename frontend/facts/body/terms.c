@@ -131,7 +131,8 @@ term_id term_iterations(struct terms *terms, unsigned loop, term_id goes_on)
     if (goes_on == TERM_FALSE)
         return term_constant(terms, 0);
     return compound(
-        terms, (struct term){.kind = TERM_ITERATIONS, .type = LONG_TYPE, .index = (uint16_t)loop, .operands = {goes_on}});
+        terms,
+        (struct term){.kind = TERM_ITERATIONS, .type = LONG_TYPE, .index = (uint16_t)loop, .operands = {goes_on}});
 }
 
 /* What `sum` has beyond `base`, if it is that or that plus something. */

@@ -11,8 +11,9 @@ bool integer_type_of(CXType type, struct integer_type *integer)
         type = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
     if (type.kind < CXType_Bool || type.kind > CXType_LongLong || size_of(type) > sizeof(int64_t))
         return false;
-    *integer = type.kind == CXType_Bool ? TRUTH_TYPE
-                                        : (struct integer_type){(uint8_t)(8 * size_of(type)), type.kind >= CXType_Char_S};
+    *integer = type.kind == CXType_Bool
+                   ? TRUTH_TYPE
+                   : (struct integer_type){(uint8_t)(8 * size_of(type)), type.kind >= CXType_Char_S};
     return true;
 }
 

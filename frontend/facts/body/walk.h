@@ -1,5 +1,5 @@
-/* The walk through a kernel's code, which runs it with terms in place of numbers. It follows calls into their functions,
- * takes both sides of each branch, and notes every access with the condition under which it is reached. */
+/* The walk through a kernel's code, which runs it with terms in place of numbers. It follows calls into their
+ * functions, takes both sides of each branch, and notes every access with the condition under which it is reached. */
 #pragma once
 
 #include "facts/body/terms.h"
@@ -40,7 +40,7 @@ struct local_variable {
 
 /* One path through the code, or several that have been merged. */
 struct state {
-    term_id reached; /* within the innermost loop, counted from the start of its iteration */
+    term_id reached;           /* within the innermost loop, counted from the start of its iteration */
     LIST(struct value) values; /* of the variables */
 };
 

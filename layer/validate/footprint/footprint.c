@@ -60,7 +60,8 @@ static bool check_extent(struct solver *solver, const struct body_access *access
                          struct interval extent, struct witness *outside)
 {
     struct witness witness;
-    enum answer answer = is_known(extent) ? find_outside(solver, access, shape->offsets, extent, &witness) : ANSWER_UNSURE;
+    enum answer answer =
+        is_known(extent) ? find_outside(solver, access, shape->offsets, extent, &witness) : ANSWER_UNSURE;
     if (answer == ANSWER_CERTAINLY && !access->is_partial && is_worse(&witness, outside))
         *outside = witness;
     return answer == ANSWER_NEVER;
@@ -77,7 +78,8 @@ static struct region place_shape(const struct shape *shape, size_t size, struct 
 {
     if (!is_known(extent))
         return (struct region){.box = box_of_extent(extent)};
-    struct interval inside = interval_common(shape->offsets, (struct interval){extent.low, extent.high - (int64_t)size});
+    struct interval inside =
+        interval_common(shape->offsets, (struct interval){extent.low, extent.high - (int64_t)size});
     struct region region = {shape->box, {.is_exact = shape->is_exact}};
     if (!interval_covers(inside, shape->offsets)) {
         /* An offset that is not understood is not taken to reach before the pointer. */

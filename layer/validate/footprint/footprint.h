@@ -14,7 +14,8 @@ enum { MAX_FOOTPRINT_INPUTS = 256 };
 struct footprint_key {
     struct work_sizes sizes;
     size_t count;
-    struct interval intervals[MAX_FOOTPRINT_INPUTS]; /* the extent of each parameter, and then the value of each input */
+    struct interval
+        intervals[MAX_FOOTPRINT_INPUTS]; /* the extent of each parameter, and then the value of each input */
 };
 
 static inline size_t footprint_key_size(const struct footprint_key *key)

@@ -166,8 +166,8 @@ static void limit_operands(struct solver *solver, const struct term *comparison,
         for (int i = 0; i < 2; i++) {
             struct interval own = i ? b : a, other = i ? a : b;
             if (!interval_is_single(own))
-                limits[i] = (struct interval){own.low + interval_is(other, own.low),
-                                              own.high - interval_is(other, own.high)};
+                limits[i] =
+                    (struct interval){own.low + interval_is(other, own.low), own.high - interval_is(other, own.high)};
         }
     } else {
         struct interval lesser = truth ? a : b, greater = truth ? b : a;

@@ -32,7 +32,8 @@ static bool try_corner(struct search *search, const struct domain *domain, enum 
     if (!takes_any && !(interval_is_single(offset) && interval_covers(search->offsets, offset)))
         return false;
     const struct interval *id = &point.of[VARIABLE_ID];
-    *search->witness = (struct witness){search->access, offset.low, interval_is_single(offset), {id[0].low, id[1].low, id[2].low}};
+    *search->witness =
+        (struct witness){search->access, offset.low, interval_is_single(offset), {id[0].low, id[1].low, id[2].low}};
     return true;
 }
 
