@@ -24,6 +24,8 @@ struct call {
     bool is_invalid;      /* the driver should reject the arguments, so do not build on them */
     bool explained;       /* an error from the driver needs no finding of its own */
 
+    bool takes_error_code;        /* of a function that creates something: errcode_ret is not NULL */
+    bool stems_from_failed_build; /* it fails because a build did, whose error the user has been given */
     int saved_errno;
 };
 

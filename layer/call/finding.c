@@ -159,6 +159,13 @@ struct finding *finding_open_at(const struct origin *origin, enum rule rule, uin
     return open_unless_repeated((struct repeat_key){origin->site, origin->kernel, variant, rule, 0}, origin->api, NULL);
 }
 
+bool finding_is_shown(const struct origin *origin, enum rule rule, uint64_t variant)
+{
+    const struct repeat_counter *counter =
+        repeat_counter_find(&(struct repeat_key){origin->site, origin->kernel, variant, rule, 0});
+    return counter && !counter->suppressed;
+}
+
 struct finding *finding_open_at_argument(const struct origin *origin, enum rule rule, unsigned index, uint64_t variant)
 {
     struct repeat_key key = {origin->site, origin->kernel, variant, rule, index + 1};

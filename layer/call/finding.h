@@ -37,6 +37,9 @@ void finding_repeat(struct call *call, struct repeat_counter *counter);
 struct finding *finding_open_at(const struct origin *origin, enum rule rule, uint64_t variant);
 struct finding *finding_open_at_argument(const struct origin *origin, enum rule rule, unsigned index, uint64_t variant);
 
+/* After finding_open_at(): whether the user has been given that finding, now or earlier. */
+bool finding_is_shown(const struct origin *origin, enum rule rule, uint64_t variant);
+
 /* About a place in the kernel of `launch`, which gives the stack. It is one finding wherever the kernel is launched.
  * The location's strings must last until the finding is closed. */
 struct finding *finding_open_in_kernel(const struct origin *launch, enum rule rule, const struct code_place *place,

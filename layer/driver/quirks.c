@@ -4,7 +4,7 @@
 #include "base/macros.h"
 
 #include <fnmatch.h>
-#include <stddef.h>
+#include <string.h>
 
 enum { POCL = 1 << 0, NVIDIA = 1 << 1, INTEL_GPU = 1 << 2, RUSTICL = 1 << 3 };
 
@@ -34,4 +34,10 @@ struct quirks quirks_of_platform(const char *name)
 #include "driver/quirks.def"
 #undef QUIRK
     };
+}
+
+const char *name_as_written(const struct quirks *quirks, const char *name)
+{
+    static const char prefix[] = "_cl_";
+    return quirks->renames_built_in_names && strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : name;
 }

@@ -11,3 +11,6 @@ struct quirks {
 
 /* By CL_PLATFORM_NAME. A driver that is not known has none. */
 struct quirks quirks_of_platform(const char *name);
+
+/* The name that the source gives a kernel or a parameter which the driver calls `name`. */
+const char *name_as_written(const struct quirks *quirks, const char *name);

@@ -73,6 +73,15 @@ bool context_has_device(const struct context *context, const struct device *devi
     return false;
 }
 
+uint64_t context_device_bit(const struct context *context, cl_device_id device)
+{
+    for (size_t i = 0; i < size_min(context->device_count, 64); i++) {
+        if (LOAD(context->devices[i]->object.handle) == device)
+            return 1ULL << i;
+    }
+    return ALL_DEVICES;
+}
+
 void context_list_queue(struct context *context, struct queue *queue)
 {
     lock_acquire(&context->object.lock);

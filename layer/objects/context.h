@@ -28,6 +28,10 @@ void context_dispose(struct object *object);
 /* Also true for a part of one of its devices, and the other way round: drivers differ on those. */
 bool context_has_device(const struct context *context, const struct device *device);
 
+/* Sets of a context's devices are bits. A device that has none, such as the 65th or a part of one, stands for all. */
+#define ALL_DEVICES UINT64_MAX
+uint64_t context_device_bit(const struct context *context, cl_device_id device);
+
 void context_list_queue(struct context *context, struct queue *queue);
 void context_unlist_queue(struct context *context, struct queue *queue);
 

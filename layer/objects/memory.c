@@ -12,8 +12,10 @@ static const cl_mem_flags host_pointer = CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST
 
 static cl_mem_flags inherit(cl_mem_flags own, cl_mem_flags whole)
 {
-    return own | (whole & host_pointer) | (own & device_access ? 0 : whole & device_access) |
-           (own & host_access ? 0 : whole & host_access);
+    own |= whole & (host_pointer | MEMORY_IMMUTABLE);
+    if ((own | whole) & MEMORY_UNRESTRICTED_INTEL)
+        return own;
+    return own | (own & device_access ? 0 : whole & device_access) | (own & host_access ? 0 : whole & host_access);
 }
 
 struct memory *memory_add(cl_mem handle, cl_mem_object_type type, cl_mem_flags flags, size_t size,
@@ -27,6 +29,11 @@ struct memory *memory_add(cl_mem handle, cl_mem_object_type type, cl_mem_flags f
         return NULL;
     memory->type = type;
     memory->flags = whole && whole->object.kind == OBJECT_MEMORY ? inherit(flags, whole->flags) : flags;
+    /* To kernels, immutable memory is read-only. Without its extension, the bit means something else. */
+    if (UNLIKELY(memory->flags & MEMORY_IMMUTABLE) && context && context->loosest.immutable_memory)
+        memory->flags |= CL_MEM_READ_ONLY;
+    else
+        memory->flags &= ~(cl_mem_flags)MEMORY_IMMUTABLE;
     memory->size = size;
     memory->root = whole ? whole->root : memory;
     memory->offset = whole ? whole->offset + offset : 0;

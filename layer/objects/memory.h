@@ -8,6 +8,10 @@
 /* Beside the CL_MEM_OBJECT_* types. */
 enum { MEMORY_SVM = 1, MEMORY_USM };
 
+/* Flags of extensions, which older headers lack: CL_MEM_IMMUTABLE_EXT, and CL_MEM_ACCESS_FLAGS_UNRESTRICTED_INTEL, with
+ * which the planes of an image do not have the restrictions of the whole. */
+enum { MEMORY_IMMUTABLE = 1 << 6, MEMORY_UNRESTRICTED_INTEL = 1 << 25 };
+
 /* All images as if they had three dimensions. The layers of an array are its last. */
 struct image_shape {
     cl_image_format format;

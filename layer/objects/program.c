@@ -157,7 +157,7 @@ void program_restart(struct program *program, const char *options, const struct 
     options = options ? options : "";
     program->may_have_uneven_groups = allows_uneven_groups(program, options);
     program->built_at = site;
-    program->build_failed = false;
+    program->build_failed = program->build_error_was_shown = false;
     struct unit_list *old = program->source == PROGRAM_FROM_TEXT ? hold_units(program) : NULL;
     replace_units(program, old ? describe_compilation(old->units->source, options, headers, header_count) : NULL);
     unit_list_drop(old);
@@ -191,11 +191,16 @@ struct unit_list *units_of_programs(struct program *const *inputs, size_t input_
 
 bool program_is_built_for(const struct program *program, const struct device *device)
 {
+    const struct context *context = program->object.context;
+    cl_device_id handle = LOAD(device->object.handle);
+    if (context->device_count == 1)
+        return true;
+    uint64_t built = program->built_devices;
+    if (context->platform->quirks.one_build_status && built && !(built & context_device_bit(context, handle)))
+        return false;
     cl_build_status status = CL_BUILD_NONE;
-    return program->object.context->device_count == 1 ||
-           (QUERY(status, driver.clGetProgramBuildInfo, LOAD(program->object.handle), LOAD(device->object.handle),
-                  CL_PROGRAM_BUILD_STATUS) &&
-            status == CL_BUILD_SUCCESS);
+    return QUERY(status, driver.clGetProgramBuildInfo, LOAD(program->object.handle), handle, CL_PROGRAM_BUILD_STATUS) &&
+           status == CL_BUILD_SUCCESS;
 }
 
 void program_dispose(struct object *object)

@@ -13,7 +13,8 @@ struct program {
     atomic_bool withholds_argument_info; /* from the application, which would have none without the added option */
     atomic_bool may_have_uneven_groups;
     _Atomic(const struct site *) built_at;
-    atomic_bool build_failed;
+    atomic_bool build_failed, build_error_was_shown;
+    _Atomic uint64_t built_devices; /* of all its builds so far, as bits of context_device_bit() */
     atomic_uint kernel_count;
 
     /* What went through the compiler, for type probes: empty unless all of it was text. These and the signatures change

@@ -51,13 +51,7 @@ static bool remove_star(char *type_name)
     return is_pointer;
 }
 
-/* PoCL renames built-in functions with macros, and so a parameter called `length` or `step` as well. */
-static const char *name_as_written(const char *name)
-{
-    return strncmp(name, "_cl_", strlen("_cl_")) == 0 ? name + strlen("_cl_") : name;
-}
-
-static void learn_parameter(struct parameter *parameter, cl_kernel kernel)
+static void learn_parameter(struct parameter *parameter, cl_kernel kernel, const struct quirks *quirks)
 {
     cl_uint index = parameter->index;
     cl_kernel_arg_address_qualifier address = 0;
@@ -68,9 +62,12 @@ static void learn_parameter(struct parameter *parameter, cl_kernel kernel)
     char *name, *type_name;
     QUERY_STRING(name, driver.clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_NAME);
     QUERY_STRING(type_name, driver.clGetKernelArgInfo, kernel, index, CL_KERNEL_ARG_TYPE_NAME);
-    if (type_name && *type_name) {
+    if (type_name && quirks->invents_parameter_types && strncmp(type_name, "__opaque", strlen("__opaque")) == 0) {
+        parameter->access = CL_KERNEL_ARG_ACCESS_NONE;
+        parameter->qualifiers = 0;
+    } else if (type_name && *type_name) {
         bool is_pointer = remove_star(type_name);
-        parameter->name = intern(name ? name_as_written(name) : "");
+        parameter->name = intern(name ? name_as_written(quirks, name) : "");
         parameter->type_name = intern(type_name);
         parameter->kind = classify(address, parameter, is_pointer);
     }
@@ -123,7 +120,7 @@ static void learn_parameters(struct signature *signature, cl_kernel kernel)
         struct signature_entry *entry = &signature->entries[i];
         entry->parameter = (struct parameter){.kernel = signature->name, .index = i, .name = "", .type_name = ""};
         if (can_ask)
-            learn_parameter(&entry->parameter, kernel);
+            learn_parameter(&entry->parameter, kernel, &context->platform->quirks);
         const char *name = entry->parameter.type_name;
         entry->type = reserved_type(name);
         enum parameter_kind kind = entry->parameter.kind;
@@ -181,7 +178,8 @@ struct signature *signature_learn(struct program *program, cl_kernel kernel)
 {
     char *text;
     QUERY_STRING(text, driver.clGetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME);
-    const char *name = text ? intern(text) : NULL;
+    const struct context *context = program->object.context;
+    const char *name = text ? intern(context ? name_as_written(&context->platform->quirks, text) : text) : NULL;
     free(text);
     if (!name || memory_ran_out())
         return NULL;

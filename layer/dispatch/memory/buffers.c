@@ -80,6 +80,8 @@ static void check_request(struct call *call, struct buffer_request *request)
     check_memory_flags(call, request->flags);
     check_allocation_size(call, request->flags, request->size);
     check_host_pointer(call, request->flags, request->host_ptr);
+    if (!request->properties.count)
+        check_immutable_contents(call, request->flags);
     if (call->is_invalid || !host_pointer_has_contents(request->flags))
         return;
     const struct memory *shared = svm_find(request->host_ptr);

@@ -5,8 +5,11 @@
 #include "dispatch/callback.h"
 #include "dispatch/programs/argument_info.h"
 #include "validate/api/build.h"
+#include "validate/api/build_failure.h"
 #include "validate/api/handle.h"
 #include "validate/api/pointer.h"
+
+#include <string.h>
 
 static struct program *find_program(cl_program handle)
 {
@@ -33,6 +36,7 @@ static void record_linked_program(struct build *build, cl_program handle)
         program->withholds_argument_info = build->withholds_argument_info;
         program->may_have_uneven_groups = true;
         program->built_at = build->origin.site;
+        program->built_devices = build->devices;
         program_adopt_units(program, build->units);
         build->linked = program;
         object_hold(&program->object);
@@ -54,7 +58,7 @@ static void report_if_failed(const struct build *build, cl_program handle)
     if (!program || !has_build_failed(build->context, build->devices, handle))
         return;
     char *log = read_build_log(build->context, handle);
-    report_failed_build(&build->origin, program, log);
+    report_failed_build(&(struct failed_build){&build->origin, build->context, program, build->options, log, 0});
     free(log);
 }
 
@@ -88,15 +92,20 @@ static void prepare(struct build_request *request, struct call *call, bool wants
 {
     struct context *context = call->context;
     const struct build_arguments *given = &request->given;
-    bool adds_option = wants_option && !call->refusal && context && context->platform->version >= 120 &&
+    /* Where it is not needed, it would only make the driver miss the cache that runs without the layer have filled. */
+    bool is_needed = context && (given->options || !context->platform->quirks.argument_info_only_on_request);
+    bool adds_option = wants_option && is_needed && !call->refusal && context->platform->version >= 120 &&
                        add_argument_info_option(&request->extended_options, given->options);
-    bool withholds = adds_option && context->platform->quirks.argument_info_only_on_request && given->options &&
+    bool withholds = adds_option && context->platform->quirks.argument_info_only_on_request &&
                      !options_ask_for_argument_info(given->options);
-    struct build *lasting = given->pfn_notify && context ? allocate_lasting(sizeof *lasting) : NULL;
+    const char *options = given->options && !call->refusal ? given->options : "";
+    size_t size = strlen(options) + 1;
+    struct build *lasting = given->pfn_notify && context ? allocate_lasting(sizeof *lasting + size) : NULL;
     request->build = lasting ? lasting : &request->without_callback;
     *request->build = (struct build){.origin = {call->api, call_site(call), NULL},
                                      .pfn_notify = given->pfn_notify,
                                      .user_data = given->user_data,
+                                     .options = lasting ? memcpy(lasting + 1, options, size) : options,
                                      .context = context,
                                      .devices = request->devices,
                                      .has_added_option = adds_option,
@@ -124,7 +133,6 @@ void build_request_for_program(struct build_request *request, struct call *call,
 {
     const char *options = request->given.options;
     bool may_build = program && check_rebuild(call, program);
-    /* PoCL keeps the information of a binary if there are no options at all. */
     prepare(request, call,
             may_build && allows_option &&
                 (program->source == PROGRAM_FROM_TEXT || (options && program->source == PROGRAM_FROM_BINARY)));
@@ -133,6 +141,7 @@ void build_request_for_program(struct build_request *request, struct call *call,
     struct build *build = request->build;
     request->has_restarted = true;
     program_restart(program, options, headers, header_count, call_site(call));
+    program->built_devices |= build->devices;
     program->withholds_argument_info = build->withholds_argument_info;
     /* It is never cleared: the driver may refuse this build, and other devices keep their options. */
     if (build->has_added_option)
@@ -166,8 +175,7 @@ static bool has_compiler_failed(const struct build_request *request, const struc
 
 bool build_request_repeats(struct build_request *request, struct call *call, cl_program handle)
 {
-    bool has_failed = has_compiler_failed(request, call, handle) || call->status == CL_INVALID_BUILD_OPTIONS ||
-                      call->status == CL_INVALID_COMPILER_OPTIONS;
+    bool has_failed = has_compiler_failed(request, call, handle) || blames_build_options(call->status);
     if (!decide_on_retry(request->build, has_failed))
         return false;
     struct program *pinned = atomic_exchange(&request->build->pinned, NULL);
@@ -199,14 +207,21 @@ static void explain_failure(const struct build_request *request, struct call *ca
                             const char *other_log)
 {
     struct program *program = find_program(handle);
-    char *log = handle && call->context ? read_build_log(call->context, handle) : NULL;
-    if (has_compiler_failed(request, call, handle)) {
-        report_failed_build(&request->build->origin, program, log ? log : other_log);
+    if (program && call->stems_from_failed_build) { /* that of an input to the link */
+        program->build_failed = program->build_error_was_shown = true;
+    } else if (!call->stems_from_failed_build &&
+               (has_compiler_failed(request, call, handle) || blames_build_options(call->status))) {
+        char *log = handle && call->context ? read_build_log(call->context, handle) : NULL;
+        call->stems_from_failed_build =
+            report_failed_build(&(struct failed_build){&request->build->origin, call->context, program,
+                                                       request->given.options, log ? log : other_log, call->status});
         call->explained = true;
+        free(log);
     }
     call->explained |= program && program->build_failed; /* by the callback */
-    explain_build(call, program, request->given.options, log);
-    free(log);
+    explain_build(call, program);
+    if (program && request->has_restarted && call->status == CL_INVALID_BINARY)
+        program->build_failed = true;
 }
 
 void build_request_end(struct build_request *request, struct call *call, cl_program handle, const char *log)

@@ -24,6 +24,7 @@ struct build {
     struct origin origin;
     build_callback pfn_notify;
     void *user_data;
+    const char *options; /* the application's */
     struct context *context;
     uint64_t devices;
     _Atomic(struct program *) pinned; /* has the build as a dependent until the driver has called back */

@@ -4,7 +4,8 @@
 #include "dispatch/extensions.h"
 #include "driver/unseen_effects.h"
 #include "host/heap/heap.h"
-#include "validate/api/build.h"
+#include "validate/api/build_failure.h"
+#include "validate/api/kernel_name.h"
 #include "validate/api/pointer.h"
 #include "validate/api/setup.h"
 #include "validate/api/svm.h"
@@ -48,6 +49,8 @@ static cl_int CL_API_CALL create_kernels_in_program(cl_program program, cl_uint 
     if (call_failed_with(&call, CL_INVALID_VALUE) && !driver.clCreateKernelsInProgram(program, 0, NULL, &count))
         REPORT(&call, RULE_PARAM_LIST, "the program has %u kernels, but the array has room for %u", count, num_kernels);
     explain_missing_executable(&call, record);
+    if (call.status != CL_SUCCESS && kernels)
+        note_failed_creation(&call, OBJECT_KERNEL);
     return call_end(&call);
 }
 

@@ -4,7 +4,7 @@
 #include "dispatch/areas.h"
 #include "dispatch/forward.h"
 #include "dispatch/programs/build_request.h"
-#include "validate/api/build.h"
+#include "validate/api/build_failure.h"
 #include "validate/api/pointer.h"
 
 /* Returns their units. */
@@ -15,6 +15,7 @@ static struct unit_list *check_inputs(struct call *call, cl_uint count, const cl
     struct program **inputs = allocate(count, sizeof(struct program *));
     for (cl_uint i = 0; i < count; i++) {
         struct program *input = check_handle(call, "an entry of input_programs", handles[i], OBJECT_PROGRAM);
+        attribute_to_failed_build(call, input);
         if (inputs)
             inputs[i] = input;
     }

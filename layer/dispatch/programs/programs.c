@@ -3,6 +3,7 @@
 #include "dispatch/areas.h"
 #include "dispatch/extensions.h"
 #include "validate/api/build.h"
+#include "validate/api/not_offered.h"
 #include "validate/api/pointer.h"
 #include "validate/api/setup.h"
 
@@ -43,7 +44,7 @@ static cl_program CL_API_CALL create_with_binary(cl_context context, cl_uint num
     FORWARD_CREATE(&call, clCreateProgramWithBinary, context, num_devices, device_list, lengths, binaries,
                    binary_status);
     record_program(&call, PROGRAM_FROM_BINARY);
-    explain_build(&call, NULL, NULL, NULL);
+    explain_build(&call, NULL);
     return call_end_create(&call, OBJECT_PROGRAM, errcode_ret);
 }
 
@@ -58,7 +59,7 @@ static cl_program CL_API_CALL create_with_built_in_kernels(cl_context context, c
     FORWARD_CREATE(&call, clCreateProgramWithBuiltInKernels, context, num_devices, device_list, kernel_names);
     record_program(&call, PROGRAM_BUILT_IN);
     if (call_failed_with(&call, CL_INVALID_VALUE))
-        REPORT(&call, RULE_BUILD_KERNEL_NAME, "not all of \"%s\" are among CL_DEVICE_BUILT_IN_KERNELS", kernel_names);
+        REPORT_NOT_OFFERED(&call, "not all of \"%s\" are among CL_DEVICE_BUILT_IN_KERNELS", kernel_names);
     return call_end_create(&call, OBJECT_PROGRAM, errcode_ret);
 }
 
@@ -67,8 +68,9 @@ static cl_program end_il(struct call *call, size_t length, cl_int *errcode_ret)
     record_program(call, PROGRAM_FROM_IL);
     explain_unsupported(call, "an intermediate language");
     if (call_failed_with(call, CL_INVALID_VALUE))
-        REPORT(call, RULE_BUILD_BINARY,
-               "the %zu bytes given to %s are not an intermediate language that the driver knows", length, call->api);
+        REPORT_REFUSAL(call, unless_probing(call, RULE_BUILD_BINARY),
+                       "the %zu bytes given to %s are not an intermediate language that the driver knows", length,
+                       call->api);
     return call_end_create(call, OBJECT_PROGRAM, errcode_ret);
 }
 

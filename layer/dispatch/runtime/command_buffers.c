@@ -6,6 +6,7 @@
 #include "dispatch/query.h"
 #include "dispatch/runtime/references.h"
 #include "driver/unseen_effects.h"
+#include "validate/api/not_offered.h"
 #include "validate/api/pointer.h"
 #include "validate/api/setup.h"
 
@@ -31,10 +32,9 @@ static void explain_creation(struct call *call, cl_uint queue_count, const struc
     explain_properties(call, list, COMMAND_BUFFER_FLAGS, COMMAND_BUFFER_FLAGS);
     cl_ulong flags = property_value(list, COMMAND_BUFFER_FLAGS, 0);
     if (queue_count > 1 && call_failed_with(call, CL_INVALID_VALUE))
-        REPORT(call, RULE_PARAM_UNSUPPORTED, "the driver does not take a command buffer for %u queues", queue_count);
+        REPORT_NOT_OFFERED(call, "the driver does not take a command buffer for %u queues", queue_count);
     else if (flags && (call_failed_with(call, CL_INVALID_VALUE) || call_failed_with(call, CL_INVALID_PROPERTY)))
-        REPORT(call, RULE_PARAM_PROPERTIES, "the driver does not take the command buffer flags %#" PRIx64,
-               (uint64_t)flags);
+        REPORT_NOT_OFFERED(call, "the driver does not take the command buffer flags %#" PRIx64, (uint64_t)flags);
 }
 
 static void *CL_API_CALL wrap_clCreateCommandBufferKHR(cl_uint num_queues, const cl_command_queue *queues,

@@ -4,7 +4,7 @@
 #include "dispatch/areas.h"
 #include "dispatch/query.h"
 #include "objects/kernel.h"
-#include "validate/api/build.h"
+#include "validate/api/build_failure.h"
 #include "validate/api/range.h"
 #include "validate/launch/argument.h"
 #include "validate/sync/failure.h"

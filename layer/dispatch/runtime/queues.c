@@ -9,7 +9,7 @@ static struct device *check_creation(struct call *call, cl_context context, cl_d
 {
     CHECK(call, context);
     struct device *record = check_device(call, "device", device);
-    check_queue_properties(call, record, properties);
+    check_queue_properties(call, properties);
     return record;
 }
 
@@ -24,7 +24,7 @@ static cl_command_queue end_creation(struct call *call, struct device *device, c
         queue_add(call->result, call->context, device, call->api, call_site(call));
     else if (call->result)
         unseen_effects_add(UNSEEN_OBJECTS);
-    explain_queue_properties(call, properties);
+    explain_queue_properties(call, device, properties);
     return call_end_create(call, OBJECT_QUEUE, errcode_ret);
 }
 
@@ -75,7 +75,7 @@ static cl_int CL_API_CALL set_queue_property(cl_command_queue command_queue, cl_
             queue->object.context->may_stall = true;
         }
     }
-    explain_queue_properties(&call, properties);
+    explain_queue_properties(&call, NULL, properties);
     explain_unsupported(&call, "queues whose properties can change");
     return call_end(&call);
 }

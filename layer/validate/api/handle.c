@@ -1,3 +1,4 @@
+/* Looks up the handles of a call, and says what is wrong with a bad one. */
 #include "validate/api/handle.h"
 
 #include "base/text.h"
@@ -17,6 +18,7 @@ static struct lock failures_lock;
 static struct failure {
     struct origin origin;
     cl_int status;
+    bool stems_from_failed_build;
 } last_failures[OBJECT_KIND_COUNT];
 
 /* A handle in a call. */
@@ -29,7 +31,7 @@ struct usage {
 
 void note_failed_creation(struct call *call, enum object_kind kind)
 {
-    struct failure failure = {{call->api, call_site(call), NULL}, call->status};
+    struct failure failure = {{call->api, call_site(call), NULL}, call->status, call->stems_from_failed_build};
     lock_acquire(&failures_lock);
     last_failures[kind] = failure;
     lock_release(&failures_lock);
@@ -53,11 +55,17 @@ static struct finding *open_about(const struct usage *usage, enum rule rule)
     return finding;
 }
 
-static void relate_failed_creation(struct finding *finding, enum object_kind kind)
+static struct failure last_failure(enum object_kind kind)
 {
     lock_acquire(&failures_lock);
     struct failure failure = last_failures[kind];
     lock_release(&failures_lock);
+    return failure;
+}
+
+static void relate_failed_creation(struct finding *finding, enum object_kind kind)
+{
+    struct failure failure = last_failure(kind);
     if (!failure.origin.api)
         return;
     finding_related(finding, failure.origin.site, "%s failed here with %s, and returned no %s", failure.origin.api,
@@ -109,7 +117,7 @@ static void report_object(const struct usage *usage, enum rule rule, const struc
 }
 
 /* Whether the handle is an object that was created, or retained, without the layer seeing it. */
-static bool is_stranger(const struct usage *usage, const struct object *record)
+static bool is_unseen_object(const struct usage *usage, const struct object *record)
 {
     bool may_be_outdated =
         record && (object_exists(record) ? !object_is_referenced(record) && may_have_unseen(UNSEEN_REFERENCES)
@@ -122,7 +130,8 @@ static bool is_stranger(const struct usage *usage, const struct object *record)
     return registry_resembles_object(usage->handle);
 }
 
-static struct object *adopt(const struct usage *usage)
+/* What the application does with it is out of sight too. */
+static struct object *admit_unseen_object(const struct usage *usage)
 {
     if (usage->kind == OBJECT_QUEUE || usage->kind == OBJECT_EVENT)
         unseen_effects_add(UNSEEN_ORDER);
@@ -139,10 +148,12 @@ static bool check_context(const struct usage *usage, struct object *object)
     if (!expected || !object->context || object->context == expected)
         return true;
     report_object(usage, RULE_HANDLE_WRONG_CONTEXT, object, " of another context");
-    return object->context->platform == expected->platform;
+    return object->context->platform == expected->platform &&
+           !(usage->kind == OBJECT_KERNEL && expected->platform->quirks.crashes_on_foreign_kernel);
 }
 
-/* All that keeps a released event is a callback, and drivers drop those of events that never complete. */
+/* A released event lives on only for a pending callback, and drivers drop the callbacks of events that never complete.
+ */
 static bool may_be_gone(const struct usage *usage, const struct object *object)
 {
     if (object->kind != OBJECT_EVENT || object_is_referenced(object) || usage->handle == callback_subject)
@@ -154,10 +165,14 @@ static bool may_be_gone(const struct usage *usage, const struct object *object)
 static struct object *check(const struct usage *usage, cl_int invalid, bool is_release)
 {
     struct object *object = registry_find(usage->handle);
-    if (usage->handle && is_stranger(usage, object))
-        return adopt(usage);
+    if (usage->handle && is_unseen_object(usage, object))
+        return admit_unseen_object(usage);
 
-    if (!usage->handle) {
+    if (!object && last_failure(usage->kind).stems_from_failed_build) {
+        /* The kernels that never run leave their buffers unwritten, which is no further mistake either. */
+        usage->call->stems_from_failed_build = true;
+        unseen_effects_add(UNSEEN_CONTENTS);
+    } else if (!usage->handle) {
         report_null(usage);
     } else if (!object) {
         report_garbage(usage);

@@ -1,3 +1,4 @@
+/* Checks a new image's format, size and pitches, and explains why a driver refused it. */
 #include "validate/api/image.h"
 
 #include "base/sizes.h"
@@ -8,6 +9,7 @@
 #include "objects/context.h"
 #include "validate/api/handle.h"
 #include "validate/api/memory_flags.h"
+#include "validate/api/not_offered.h"
 #include "validate/api/pointer.h"
 #include "validate/host/memory.h"
 
@@ -78,9 +80,11 @@ static size_t pixel_size_of(const cl_image_format *format)
     return packed_size(type) ? packed_size(type) : channel_count(format->image_channel_order) * channel_size(type);
 }
 
-static struct finding *open_about_format(struct call *call, const cl_image_format *format, const char *fault)
+static struct finding *open_about_format(struct call *call, enum rule rule, const cl_image_format *format,
+                                         const char *fault)
 {
-    struct finding *finding = finding_open(call, RULE_PARAM_IMAGE_FORMAT);
+    struct finding *finding = finding_open(call, rule);
+    call_mark_invalid(call);
     finding_message(finding, "the image format {%s, %s} %s", constant_name(format->image_channel_order).text,
                     constant_name(format->image_channel_data_type).text, fault);
     return finding;
@@ -88,7 +92,7 @@ static struct finding *open_about_format(struct call *call, const cl_image_forma
 
 static void report_format(struct call *call, const cl_image_format *format, const char *fault)
 {
-    finding_close(open_about_format(call, format, fault));
+    finding_close(open_about_format(call, RULE_PARAM_IMAGE_FORMAT, format, fault));
 }
 
 /* Returns the size of a pixel, or 0 if it is not known. */
@@ -145,9 +149,12 @@ static struct dimensions dimensions_of(const cl_image_desc *shape, const struct 
 static bool check_dimensions(struct call *call, const struct dimensions *dimensions)
 {
     for (size_t i = 0; i < LENGTH(dimensions->extent); i++) {
-        if (!dimensions->extent[i] || dimensions->extent[i] > dimensions->limit[i]) {
-            REPORT(call, RULE_PARAM_IMAGE_SHAPE, "image_%s is %zu, but must be from 1 to %zu", dimensions->names[i],
-                   dimensions->extent[i], dimensions->limit[i]);
+        size_t extent = dimensions->extent[i];
+        if (!extent || extent > dimensions->limit[i]) {
+            bool suits_no_device = !extent || extent > INT32_MAX;
+            REPORT_REFUSAL(
+                call, suits_no_device ? RULE_PARAM_IMAGE_SHAPE : unless_probing(call, RULE_PARAM_IMAGE_SHAPE),
+                "image_%s is %zu, but must be from 1 to %zu", dimensions->names[i], extent, dimensions->limit[i]);
             return false;
         }
     }
@@ -181,9 +188,10 @@ static void check_pitch_alignment(struct call *call, const cl_image_desc *shape,
     for (size_t i = 0; i < call->context->device_count && !call->is_invalid; i++) {
         cl_uint alignment = call->context->devices[i]->limits.pitch_alignment;
         if (alignment && pitch % alignment)
-            REPORT(call, RULE_PARAM_PITCH,
-                   "the image's rows are %zu pixels apart in its buffer, but CL_DEVICE_IMAGE_PITCH_ALIGNMENT is %u",
-                   pitch, alignment);
+            REPORT_REFUSAL(
+                call, unless_probing(call, RULE_PARAM_PITCH),
+                "the image's rows are %zu pixels apart in its buffer, but CL_DEVICE_IMAGE_PITCH_ALIGNMENT is %u", pitch,
+                alignment);
     }
 }
 
@@ -192,8 +200,8 @@ static void check_levels_and_samples(struct call *call, const cl_image_desc *sha
     if (shape->num_samples)
         REPORT(call, RULE_PARAM_IMAGE_SHAPE, "num_samples is %u, but must be 0", shape->num_samples);
     else if (shape->num_mip_levels && !call->context->loosest.mipmaps)
-        REPORT(call, RULE_PARAM_IMAGE_SHAPE, "num_mip_levels is %u, but must be 0 without cl_khr_mipmap_image",
-               shape->num_mip_levels);
+        REPORT_REFUSAL(call, unless_probing(call, RULE_PARAM_IMAGE_SHAPE),
+                       "num_mip_levels is %u, but must be 0 without cl_khr_mipmap_image", shape->num_mip_levels);
 }
 
 static void check_storage(struct call *call, const struct image_request *request, const struct memory *whole,
@@ -242,11 +250,13 @@ struct memory *check_image_request(struct call *call, const struct image_request
                article(memory_name(whole)), memory_name(whole));
     else if (whole)
         check_view_flags(call, request->flags, whole);
+    else if (!is_view && !request->has_properties)
+        check_immutable_contents(call, request->flags);
     /* The shape of a plane of another image is implied. */
     if (!call->context || call->is_invalid || (whole && memory_is_image(whole)))
         return whole;
     if (!call->context->loosest.images) {
-        REPORT(call, RULE_PARAM_UNSUPPORTED, "no device of the context supports images");
+        REPORT_NOT_OFFERED(call, "no device of the context supports images");
         return whole;
     }
     check_levels_and_samples(call, shape);
@@ -275,8 +285,8 @@ static void explain_by_supported_formats(struct call *call, const struct image_r
         if (memcmp(&formats[i], &wanted, sizeof wanted) == 0)
             return;
     }
-    struct finding *finding =
-        open_about_format(call, &wanted, "is not supported for these flags and this type of image");
+    struct finding *finding = open_about_format(call, RULE_PARAM_NOT_OFFERED, &wanted,
+                                                "is not supported for these flags and this type of image");
     if (!finding)
         return;
     struct text orders = {0};
@@ -299,14 +309,16 @@ static void explain_shape(struct call *call, const struct image_request *request
     for (size_t i = 0; i < LENGTH(dimensions.extent); i++)
         size = size_multiply(size, dimensions.extent[i]);
     if (shape->buffer && (call->status == CL_INVALID_OPERATION || call->status == CL_INVALID_IMAGE_DESCRIPTOR))
-        REPORT(call, RULE_PARAM_UNSUPPORTED, "the driver cannot make this %s of image_desc->buffer",
-               constant_name(shape->image_type).text);
+        REPORT_NOT_OFFERED(call, "the driver cannot make this %s of image_desc->buffer",
+                           constant_name(shape->image_type).text);
     else if (size > limits->allocation)
-        REPORT(call, RULE_PARAM_SIZE, "the image needs %zu bytes, but CL_DEVICE_MAX_MEM_ALLOC_SIZE is %" PRIu64, size,
-               (uint64_t)limits->allocation);
+        REPORT_REFUSAL(call, unless_probing(call, RULE_PARAM_SIZE),
+                       "the image needs %zu bytes, but CL_DEVICE_MAX_MEM_ALLOC_SIZE is %" PRIu64, size,
+                       (uint64_t)limits->allocation);
     else if (call->status == CL_INVALID_IMAGE_SIZE)
-        REPORT(call, RULE_PARAM_IMAGE_SHAPE, "the driver does not take a %s of %s pixels",
-               constant_name(shape->image_type).text, extent_name(dimensions.extent, LENGTH(dimensions.extent)).text);
+        REPORT_REFUSAL(call, unless_probing(call, RULE_PARAM_IMAGE_SHAPE), "the driver does not take a %s of %s pixels",
+                       constant_name(shape->image_type).text,
+                       extent_name(dimensions.extent, LENGTH(dimensions.extent)).text);
     else if (shape->image_slice_pitch && !request->host_ptr && call->status == CL_INVALID_VALUE)
         REPORT(call, RULE_PARAM_PITCH, "image_slice_pitch is %zu, but with no host_ptr it must be 0",
                shape->image_slice_pitch);
@@ -324,11 +336,13 @@ void explain_image_request(struct call *call, const struct image_request *reques
     if (call->explained)
         return;
     if (call->status == CL_IMAGE_FORMAT_NOT_SUPPORTED)
-        report_format(call, request->format, "is not supported for this image");
+        finding_close(
+            open_about_format(call, RULE_PARAM_NOT_OFFERED, request->format, "is not supported for this image"));
     else if (is_invalid && request->shape->buffer)
         report_format(call, request->format, "does not suit the layout or the alignment of image_desc->buffer");
-    else if (is_invalid)
-        report_format(call, request->format, "is not one that OpenCL defines");
+    else if (is_invalid) /* it may be one of an extension, or of a later version */
+        finding_close(open_about_format(call, unless_probing(call, RULE_PARAM_IMAGE_FORMAT), request->format,
+                                        "is not one that the driver knows"));
     else if (call->context)
         explain_shape(call, request);
 }

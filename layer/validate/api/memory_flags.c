@@ -1,9 +1,11 @@
+/* Checks the flags and sizes of buffers, pipes and SVM, and what those flags forbid later. */
 #include "validate/api/memory_flags.h"
 
 #include "call/finding.h"
 #include "call/names.h"
 #include "objects/context.h"
 #include "validate/api/handle.h"
+#include "validate/api/not_offered.h"
 #include "validate/api/pointer.h"
 
 #include <inttypes.h>
@@ -13,11 +15,20 @@ enum {
     HOST_ACCESS = CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_WRITE_ONLY | CL_MEM_HOST_NO_ACCESS,
     /* Lifts the device's stated limit. */
     UNRESTRICTED_SIZE_INTEL = 1 << 23,
+    WRITABLE = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | CL_MEM_HOST_WRITE_ONLY,
     LARGEST_TYPE = sizeof(cl_long16),
 };
 
 /* With Qualcomm's and Xilinx's flags, host_ptr points at a structure that describes the memory. */
 #define DESCRIPTOR_AS_HOST_POINTER (1U << 29 | 1U << 31)
+
+/* No device has this much memory: such a size is a negative number, or was never set. */
+#define IMPOSSIBLE_SIZE (1ULL << 47)
+
+static bool is_immutable(const struct call *call, cl_mem_flags flags)
+{
+    return (flags & MEMORY_IMMUTABLE) && call->context && call->context->loosest.immutable_memory;
+}
 
 static bool has_several_bits(cl_bitfield bits)
 {
@@ -35,13 +46,26 @@ void check_memory_flags(struct call *call, cl_mem_flags flags)
             return;
         }
     }
+    if (UNLIKELY(is_immutable(call, flags)) && (flags & WRITABLE))
+        REPORT(call, RULE_PARAM_FLAGS, "the flags %s exclude each other",
+               memory_flags_name(flags & (WRITABLE | MEMORY_IMMUTABLE)).text);
+}
+
+void check_immutable_contents(struct call *call, cl_mem_flags flags)
+{
+    if (UNLIKELY(is_immutable(call, flags)) && !(flags & (CL_MEM_USE_HOST_PTR | CL_MEM_COPY_HOST_PTR)))
+        REPORT(call, RULE_PARAM_FLAGS, "CL_MEM_IMMUTABLE_EXT needs CL_MEM_COPY_HOST_PTR or CL_MEM_USE_HOST_PTR");
 }
 
 void explain_memory_flags(struct call *call, cl_mem_flags flags)
 {
     cl_mem_flags unknown = flags & ~(cl_mem_flags)(DEVICE_ACCESS | HOST_ACCESS | HOST_POINTER);
     if (unknown && call_failed_with(call, CL_INVALID_VALUE))
-        REPORT(call, RULE_PARAM_FLAGS, "%s does not take the flags %s", call->api, memory_flags_name(unknown).text);
+        REPORT_REFUSAL(call,
+                       unknown == MEMORY_IMMUTABLE && !is_immutable(call, flags)
+                           ? RULE_PARAM_NOT_OFFERED
+                           : unless_probing(call, RULE_PARAM_FLAGS),
+                       "%s does not take the flags %s", call->api, memory_flags_name(unknown).text);
 }
 
 bool host_pointer_has_contents(cl_mem_flags flags)
@@ -67,8 +91,9 @@ void check_allocation_size(struct call *call, cl_mem_flags flags, size_t size)
     if (!size)
         REPORT(call, RULE_PARAM_SIZE, "the size given to %s is 0", call->api);
     else if (call->context && size > call->context->loosest.allocation && !(flags & UNRESTRICTED_SIZE_INTEL))
-        REPORT(call, RULE_PARAM_SIZE, "%s asks for %zu bytes, but CL_DEVICE_MAX_MEM_ALLOC_SIZE is %" PRIu64, call->api,
-               size, (uint64_t)call->context->loosest.allocation);
+        REPORT_REFUSAL(call, size >= IMPOSSIBLE_SIZE ? RULE_PARAM_SIZE : unless_probing(call, RULE_PARAM_SIZE),
+                       "%s asks for %zu bytes, but CL_DEVICE_MAX_MEM_ALLOC_SIZE is %" PRIu64, call->api, size,
+                       (uint64_t)call->context->loosest.allocation);
 }
 
 void check_pipe(struct call *call, cl_mem_flags flags, cl_uint packet_size, cl_uint max_packets, const void *properties)
@@ -81,8 +106,8 @@ void check_pipe(struct call *call, cl_mem_flags flags, cl_uint packet_size, cl_u
         REPORT(call, RULE_PARAM_SIZE, "the pipe is to have %u packets of %u bytes, but neither may be 0", max_packets,
                packet_size);
     else if (limit && packet_size > limit)
-        REPORT(call, RULE_PARAM_SIZE, "pipe_packet_size is %u, but CL_DEVICE_PIPE_MAX_PACKET_SIZE is %u", packet_size,
-               limit);
+        REPORT_REFUSAL(call, unless_probing(call, RULE_PARAM_SIZE),
+                       "pipe_packet_size is %u, but CL_DEVICE_PIPE_MAX_PACKET_SIZE is %u", packet_size, limit);
     else if (properties)
         REPORT(call, RULE_PARAM_PROPERTIES, "the properties of a pipe must be NULL");
 }
@@ -105,6 +130,10 @@ void check_view_flags(struct call *call, cl_mem_flags flags, const struct memory
     if (flags & HOST_POINTER)
         REPORT(call, RULE_PARAM_FLAGS, "%s cannot be given for a view of a %s, which inherits its host pointer",
                memory_flags_name(flags & HOST_POINTER).text, memory_name(whole));
+    else if ((flags | whole->flags) & MEMORY_UNRESTRICTED_INTEL)
+        return;
+    else if ((whole->flags & MEMORY_IMMUTABLE) && (flags & WRITABLE))
+        report_against(call, RULE_PARAM_FLAGS, "asks for a writable view", whole, MEMORY_IMMUTABLE);
     else if (device && (flags & DEVICE_ACCESS & ~device))
         report_against(call, RULE_PARAM_FLAGS, "asks for more access by kernels", whole, device);
     else if (host && (flags & HOST_ACCESS & ~(host | CL_MEM_HOST_NO_ACCESS)))
@@ -117,6 +146,11 @@ void check_host_access(struct call *call, const struct memory *memory, bool host
         report_against(call, RULE_PARAM_HOST_ACCESS, "reads from the host", memory, memory->flags & HOST_ACCESS);
     else if (UNLIKELY(host_writes && (memory->flags & (CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS))))
         report_against(call, RULE_PARAM_HOST_ACCESS, "writes from the host", memory, memory->flags & HOST_ACCESS);
+}
+
+void report_immutable_written(struct call *call, const struct memory *memory)
+{
+    report_against(call, RULE_PARAM_IMMUTABLE, "would change memory", memory, MEMORY_IMMUTABLE);
 }
 
 void check_map_flags(struct call *call, cl_map_flags flags)
@@ -144,12 +178,12 @@ void check_svm_allocation(struct call *call, cl_svm_mem_flags flags, size_t size
     check_allocation_size(call, flags, size);
     if ((flags & CL_MEM_SVM_ATOMICS) && !(flags & CL_MEM_SVM_FINE_GRAIN_BUFFER))
         REPORT(call, RULE_PARAM_FLAGS, "CL_MEM_SVM_ATOMICS needs CL_MEM_SVM_FINE_GRAIN_BUFFER");
-    else if (flags & (HOST_ACCESS | HOST_POINTER))
+    else if (flags & (HOST_ACCESS | HOST_POINTER | MEMORY_IMMUTABLE))
         REPORT(call, RULE_PARAM_FLAGS, "%s does not take %s", call->api,
-               memory_flags_name(flags & (HOST_ACCESS | HOST_POINTER)).text);
+               memory_flags_name(flags & (HOST_ACCESS | HOST_POINTER | MEMORY_IMMUTABLE)).text);
     else if (!has || (flags & lacking))
-        REPORT(call, RULE_PARAM_UNSUPPORTED, "no device of the context supports %s",
-               has ? memory_flags_name(flags & lacking).text : "SVM");
+        REPORT_NOT_OFFERED(call, "no device of the context supports %s",
+                           has ? memory_flags_name(flags & lacking).text : "SVM");
     if (has_several_bits(alignment))
         REPORT(call, RULE_PARAM_VALUE, "alignment is %u, which is not a power of two", alignment);
 }
@@ -161,8 +195,8 @@ void explain_svm_allocation(struct call *call, cl_svm_mem_flags flags, cl_uint a
     if (flags >= CL_MEM_KERNEL_READ_AND_WRITE)
         REPORT(call, RULE_PARAM_FLAGS, "%s does not take the flags %s", call->api, memory_flags_name(flags).text);
     else if (alignment > LARGEST_TYPE)
-        REPORT(call, RULE_PARAM_VALUE, "alignment is %u, but a driver need not support more than %d", alignment,
-               LARGEST_TYPE);
+        REPORT_NOT_OFFERED(call, "alignment is %u, but a driver need not support more than %d", alignment,
+                           LARGEST_TYPE);
 }
 
 void check_fill_pattern(struct call *call, const void *pattern, size_t pattern_size, size_t offset, size_t size)

@@ -12,6 +12,9 @@ enum {
 void check_memory_flags(struct call *call, cl_mem_flags flags);
 bool host_pointer_has_contents(cl_mem_flags flags);
 void check_host_pointer(struct call *call, cl_mem_flags flags, const void *host_ptr);
+
+/* For memory that is neither a view nor imported. */
+void check_immutable_contents(struct call *call, cl_mem_flags flags);
 void check_allocation_size(struct call *call, cl_mem_flags flags, size_t size);
 
 /* For a sub-buffer, or an image of a buffer. */
@@ -19,6 +22,15 @@ void check_view_flags(struct call *call, cl_mem_flags flags, const struct memory
 
 /* Against CL_MEM_HOST_*. */
 void check_host_access(struct call *call, const struct memory *memory, bool host_reads, bool host_writes);
+
+void report_immutable_written(struct call *call, const struct memory *memory);
+
+/* For a command other than a launch. */
+static inline void check_mutable(struct call *call, const struct memory *memory, enum use use)
+{
+    if (UNLIKELY(memory->flags & MEMORY_IMMUTABLE) && use != USE_READ)
+        report_immutable_written(call, memory);
+}
 
 void check_pipe(struct call *call, cl_mem_flags flags, cl_uint packet_size, cl_uint max_packets,
                 const void *properties);

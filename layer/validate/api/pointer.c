@@ -1,3 +1,4 @@
+/* Checks that the arrays, lists and strings of a call are there, and can be read. */
 #include "validate/api/pointer.h"
 
 #include "base/sizes.h"

@@ -1,3 +1,4 @@
+/* Checks the names and sizes given to the clGet*Info functions. */
 #include "validate/api/query.h"
 
 #include "call/finding.h"

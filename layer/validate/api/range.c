@@ -1,3 +1,4 @@
+/* Checks offsets, regions and pitches against their objects, and adds the accesses to the command. */
 #include "validate/api/range.h"
 
 #include "base/sizes.h"
@@ -134,6 +135,7 @@ struct memory *command_uses_buffer(struct command *command, const char *name, cl
         memory->root->object.kind == OBJECT_MEMORY && memory->offset % command->queue->device->limits.alignment &&
         memory->offset % command->queue->object.context->loosest.alignment == 0)
         report_misaligned(&command->call, memory->offset, command->queue->device->limits.alignment);
+    check_mutable(&command->call, memory, use);
     use_range(command, memory, box, use);
     return memory;
 }
@@ -198,6 +200,7 @@ struct memory *command_uses_image(struct command *command, const char *name, cl_
     struct memory *memory = check_memory(call, name, image, CL_MEM_OBJECT_IMAGE2D);
     if (call->is_invalid || !check_corner_and_extent(call, origin, region) || !memory)
         return memory;
+    check_mutable(call, memory, use);
     const struct image_shape *shape = memory->image;
     if (!shape || shape->has_mipmaps) {
         STORE(memory->root->is_written, true);

@@ -1,3 +1,4 @@
+/* Finds the limit of the queue's device behind a command that the driver has rejected. */
 #include "validate/api/rejection.h"
 
 #include "call/finding.h"

@@ -1,3 +1,4 @@
+/* Checks property lists, and the parameters of contexts, queues, samplers and sub-devices. */
 #include "validate/api/setup.h"
 
 #include "call/finding.h"
@@ -7,9 +8,11 @@
 #include "objects/context.h"
 #include "objects/queue.h"
 #include "validate/api/handle.h"
+#include "validate/api/not_offered.h"
 #include "validate/api/pointer.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     MAX_PROPERTIES = 64,
@@ -17,6 +20,7 @@ enum {
     FIRST_EXTENSION_PROPERTY = 0x2000,
     FIRST_VENDOR_CONSTANT = 0x4000,
     LAST_VENDOR_CONSTANT = 0x4fff,
+    FIRST_VENDOR_QUEUE_BIT = 1 << 24,
     CORE_QUEUE_PROPERTIES = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_ON_DEVICE |
                             CL_QUEUE_ON_DEVICE_DEFAULT,
 };
@@ -72,8 +76,8 @@ void explain_properties(struct call *call, const struct property_list *list, cl_
         cl_ulong name = entry(list, 2 * i);
         if ((name < first_name || name > last_name) &&
             (call_failed_with(call, CL_INVALID_PROPERTY) || call_failed_with(call, CL_INVALID_VALUE)))
-            REPORT(call, RULE_PARAM_PROPERTIES, "the driver does not take the property %s in %s",
-                   constant_name(name).text, call->api);
+            REPORT_REFUSAL(call, name >= FIRST_EXTENSION_PROPERTY ? RULE_PARAM_NOT_OFFERED : RULE_PARAM_PROPERTIES,
+                           "the driver does not take the property %s in %s", constant_name(name).text, call->api);
     }
 }
 
@@ -112,8 +116,8 @@ void explain_context_properties(struct call *call, const struct property_list *l
     explain_properties(call, list, CL_CONTEXT_PLATFORM, CL_CONTEXT_INTEROP_USER_SYNC);
     if (call_failed_with(call, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR) ||
         (property_value(list, CL_GL_CONTEXT_KHR, 0) && call_failed_with(call, CL_INVALID_OPERATION)))
-        REPORT(call, RULE_PARAM_SHARING, "the devices cannot share with the OpenGL context and display given to %s",
-               call->api);
+        REPORT_REFUSAL(call, unless_probing(call, RULE_PARAM_SHARING),
+                       "the devices cannot share with the OpenGL context and display given to %s", call->api);
     else if (!property_value(list, CL_CONTEXT_PLATFORM, 0) && call_failed_with(call, CL_INVALID_PLATFORM))
         REPORT(call, RULE_HANDLE_NULL, "the properties of %s name no platform, and there is no default one", call->api);
 }
@@ -132,7 +136,7 @@ void check_context_devices(struct call *call, const cl_device_id *devices, cl_ui
     }
 }
 
-void check_queue_properties(struct call *call, const struct device *device, cl_command_queue_properties properties)
+void check_queue_properties(struct call *call, cl_command_queue_properties properties)
 {
     bool is_on_device = properties & CL_QUEUE_ON_DEVICE,
          is_unordered = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
@@ -140,11 +144,6 @@ void check_queue_properties(struct call *call, const struct device *device, cl_c
         REPORT(call, RULE_PARAM_PROPERTIES, "CL_QUEUE_ON_DEVICE needs CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
     else if (!is_on_device && (properties & CL_QUEUE_ON_DEVICE_DEFAULT))
         REPORT(call, RULE_PARAM_PROPERTIES, "CL_QUEUE_ON_DEVICE_DEFAULT needs CL_QUEUE_ON_DEVICE");
-    else if (is_on_device && device && !device->limits.device_queue)
-        REPORT(call, RULE_PARAM_UNSUPPORTED, "'%s' does not support CL_QUEUE_ON_DEVICE", device->name);
-    else if (!is_on_device && is_unordered && device &&
-             !(device->limits.queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
-        REPORT(call, RULE_PARAM_UNSUPPORTED, "'%s' has no out-of-order queues", device->name);
 }
 
 void check_queue_size(struct call *call, const struct device *device, cl_command_queue_properties properties,
@@ -154,8 +153,9 @@ void check_queue_size(struct call *call, const struct device *device, cl_command
     if (size && !(properties & CL_QUEUE_ON_DEVICE))
         REPORT(call, RULE_PARAM_PROPERTIES, "CL_QUEUE_SIZE needs CL_QUEUE_ON_DEVICE");
     else if (limit && size > limit)
-        REPORT(call, RULE_PARAM_SIZE, "CL_QUEUE_SIZE is %" PRIu64 ", but CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE is %u",
-               (uint64_t)size, limit);
+        REPORT_REFUSAL(call, unless_probing(call, RULE_PARAM_SIZE),
+                       "CL_QUEUE_SIZE is %" PRIu64 ", but CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE is %u", (uint64_t)size,
+                       limit);
 }
 
 void check_device_queue(struct call *call, const struct device *device, cl_command_queue handle)
@@ -170,16 +170,30 @@ void check_device_queue(struct call *call, const struct device *device, cl_comma
     finding_close(finding);
 }
 
-void explain_queue_properties(struct call *call, cl_command_queue_properties properties)
+/* AMD's driver takes any property, and drops those that the device lacks. */
+static void note_dropped_property(struct call *call, const struct device *device,
+                                  cl_command_queue_properties properties)
+{
+    bool is_on_device = properties & CL_QUEUE_ON_DEVICE;
+    if (is_on_device ? !device->limits.device_queue
+                     : properties & ~device->limits.queue_properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
+        REPORT(call, RULE_PARAM_NOT_OFFERED, "'%s' does not support %s, although the driver has made the queue",
+               device->name, is_on_device ? "CL_QUEUE_ON_DEVICE" : "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
+}
+
+void explain_queue_properties(struct call *call, const struct device *device, cl_command_queue_properties properties)
 {
     cl_command_queue_properties unknown = properties & ~(cl_command_queue_properties)CORE_QUEUE_PROPERTIES;
     bool is_refused = call_failed_with(call, CL_INVALID_QUEUE_PROPERTIES) || call_failed_with(call, CL_INVALID_VALUE);
     if (is_refused && unknown)
-        REPORT(call, RULE_PARAM_PROPERTIES, "the queue's properties have the unknown bits %#" PRIx64,
-               (uint64_t)unknown);
+        REPORT_REFUSAL(call, unknown % FIRST_VENDOR_QUEUE_BIT ? RULE_PARAM_PROPERTIES : RULE_PARAM_NOT_OFFERED,
+                       "the queue's properties have the unknown bits %#" PRIx64, (uint64_t)unknown);
     else if (is_refused && (properties & (CL_QUEUE_ON_DEVICE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)))
-        REPORT(call, RULE_PARAM_UNSUPPORTED, "the device does not support %s here",
-               properties & CL_QUEUE_ON_DEVICE ? "CL_QUEUE_ON_DEVICE" : "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
+        REPORT_NOT_OFFERED(call, "the device does not support %s here",
+                           properties & CL_QUEUE_ON_DEVICE ? "CL_QUEUE_ON_DEVICE"
+                                                           : "CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE");
+    else if (call->status == CL_SUCCESS && device && !call->is_invalid)
+        note_dropped_property(call, device, properties);
 }
 
 static bool is_mode(cl_ulong mode, cl_ulong first, cl_ulong last)
@@ -189,9 +203,7 @@ static bool is_mode(cl_ulong mode, cl_ulong first, cl_ulong last)
 
 void check_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing, cl_ulong filter)
 {
-    if (call->context && !call->context->loosest.images)
-        REPORT(call, RULE_PARAM_UNSUPPORTED, "no device of the context supports images");
-    else if (normalized > CL_TRUE)
+    if (normalized > CL_TRUE)
         REPORT(call, RULE_PARAM_VALUE, "normalized_coords is %#" PRIx64 ", and not CL_TRUE or CL_FALSE",
                (uint64_t)normalized);
     else if (!is_mode(addressing, CL_ADDRESS_NONE, CL_ADDRESS_MIRRORED_REPEAT))
@@ -200,6 +212,8 @@ void check_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing, 
     else if (!is_mode(filter, CL_FILTER_NEAREST, CL_FILTER_LINEAR))
         REPORT(call, RULE_PARAM_VALUE, "the filter mode is %s, which is no CL_FILTER_* constant",
                constant_name(filter).text);
+    else if (call->context && !call->context->loosest.images)
+        REPORT_NOT_OFFERED(call, "no device of the context supports images");
 }
 
 void explain_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing)
@@ -219,6 +233,13 @@ static size_t units_wanted(const cl_device_partition_property *properties)
     return units;
 }
 
+/* Whether some device could be partitioned like this. */
+static bool is_well_formed(const cl_device_partition_property *properties)
+{
+    return !properties || units_wanted(properties) || *properties == CL_DEVICE_PARTITION_BY_AFFINITY_DOMAIN ||
+           (*properties >= FIRST_VENDOR_CONSTANT && *properties <= LAST_VENDOR_CONSTANT);
+}
+
 void explain_partition(struct call *call, const struct device *whole, const cl_device_partition_property *properties,
                        cl_uint capacity)
 {
@@ -229,18 +250,23 @@ void explain_partition(struct call *call, const struct device *whole, const cl_d
     cl_uint units = 0, parts = 0;
     if (properties && QUERY(units, driver.clGetDeviceInfo, handle, CL_DEVICE_MAX_COMPUTE_UNITS) &&
         units_wanted(properties) > units)
-        REPORT(call, RULE_PARAM_PARTITION, "the parts need %zu compute units, but '%s' has %u",
-               units_wanted(properties), whole->name, units);
+        REPORT_NOT_OFFERED(call, "the parts need %zu compute units, but '%s' has %u", units_wanted(properties),
+                           whole->name, units);
     else if (properties && driver.clCreateSubDevices(handle, properties, 0, NULL, &parts) == CL_SUCCESS &&
              parts > capacity)
         REPORT(call, RULE_PARAM_LIST, "the partition has %u parts, but out_devices has room for %u", parts, capacity);
     else
-        REPORT(call, RULE_PARAM_PARTITION, "'%s' cannot be partitioned as the properties ask: %s", whole->name,
-               error_name(call->status).text);
+        REPORT_REFUSAL(call, is_well_formed(properties) ? RULE_PARAM_NOT_OFFERED : RULE_PARAM_PARTITION,
+                       "'%s' cannot be partitioned as the properties ask: %s", whole->name,
+                       error_name(call->status).text);
 }
 
 void explain_unsupported(struct call *call, const char *feature)
 {
-    if (call_failed_with(call, CL_INVALID_OPERATION))
-        REPORT(call, RULE_PARAM_UNSUPPORTED, "%s needs %s, which the driver does not support here", call->api, feature);
+    if (!call_failed_with(call, CL_INVALID_OPERATION))
+        return;
+    /* A command or an argument that is refused leaves no result whose use could be reported. */
+    bool loses_work = strstr(call->api, "Enqueue") || strstr(call->api, "SetKernelArg");
+    REPORT_REFUSAL(call, loses_work ? RULE_PARAM_UNSUPPORTED : RULE_PARAM_NOT_OFFERED,
+                   "%s needs %s, which the driver does not support here", call->api, feature);
 }

@@ -31,11 +31,13 @@ void check_context_properties(struct call *call, struct property_list *list);
 void explain_context_properties(struct call *call, const struct property_list *list);
 void check_context_devices(struct call *call, const cl_device_id *devices, cl_uint count);
 
-void check_queue_properties(struct call *call, const struct device *device, cl_command_queue_properties properties);
+void check_queue_properties(struct call *call, cl_command_queue_properties properties);
 void check_queue_size(struct call *call, const struct device *device, cl_command_queue_properties properties,
                       cl_ulong size);
 void check_device_queue(struct call *call, const struct device *device, cl_command_queue handle);
-void explain_queue_properties(struct call *call, cl_command_queue_properties properties);
+
+/* After the driver's answer. `device` is that of a new queue, or NULL. */
+void explain_queue_properties(struct call *call, const struct device *device, cl_command_queue_properties properties);
 
 void check_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing, cl_ulong filter);
 void explain_sampler(struct call *call, cl_ulong normalized, cl_ulong addressing);

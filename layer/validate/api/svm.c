@@ -1,3 +1,4 @@
+/* Checks that pointers to shared memory lie in a live allocation. */
 #include "validate/api/svm.h"
 
 #include "call/finding.h"

@@ -22,7 +22,7 @@
 
 static bool may_be_empty(const struct device *device)
 {
-    return device->platform->version >= 210;
+    return device->limits.version >= 210;
 }
 
 static bool check_global_sizes(struct command *command, const struct launch *launch, const struct device *device)
@@ -57,7 +57,7 @@ static bool check_range(struct command *command, const struct launch *launch, co
                           most);
         return false;
     }
-    if (launch->offset && device->platform->version < 110)
+    if (launch->offset && device->limits.version < 110)
         REPORT_LAUNCH(command, RULE_PARAM_VERSION, "a global offset, which needs OpenCL 1.1");
     if (!launch->global && !may_be_empty(device))
         REPORT_LAUNCH(command, RULE_LAUNCH_GLOBAL_SIZE, "a global size of NULL");
@@ -184,8 +184,11 @@ static COLD void check_built(struct command *command, const struct program *prog
     bool is_plain = context && context == command->queue->object.context && !device->object.parent;
     for (size_t i = 0; is_plain && i < context->device_count; i++)
         is_plain = !context->devices[i]->object.parent;
-    if (is_plain && program->source != PROGRAM_BUILT_IN && !program_is_built_for(program, device))
-        report_not_built(command, device);
+    if (!is_plain || program->source == PROGRAM_BUILT_IN || program_is_built_for(program, device))
+        return;
+    report_not_built(command, device);
+    if (device->platform->quirks.one_build_status)
+        call_refuse(&command->call, CL_INVALID_PROGRAM_EXECUTABLE);
 }
 
 void check_launch(struct command *command, const struct launch *launch)

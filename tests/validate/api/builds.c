@@ -204,12 +204,41 @@ SCENARIO(never_built, .rule = "build/not-built", .says = {"has not been built"},
     EXPECT_ERROR(status, CL_INVALID_PROGRAM_EXECUTABLE);
 }
 
-SCENARIO(failed_build_ignored, .rule = "build/not-built", .says = {"failed to build", "was started here"},
-         .also = {"build/failed"}, .leaks = true)
+static void launch_unchecked(cl_program program)
 {
-    cl_program program = new_program(faulty ? MISSPELT : SCALE);
+    cl_mem buffer = clCreateBuffer(context, 0, BYTES, NULL, NULL);
+    cl_kernel kernel = clCreateKernel(program, "scale", NULL);
+    cl_event launched = NULL;
+    SET_ARGUMENT(kernel, 0, buffer);
+    clEnqueueTask(queue, kernel, 0, NULL, &launched);
+    clWaitForEvents(1, &launched);
+    clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof(cl_int), &(cl_int){0}, 0, NULL, NULL);
+    clReleaseKernel(kernel);
+}
+
+#define STORE "kernel void scale(global int *data) { data[0] = 2; }"
+
+SCENARIO(failed_build_is_the_only_finding, .rule = "build/failed", .driver = "plain", .leaks = true)
+{
+    cl_program program = new_program(faulty ? BROKEN : STORE);
+    BLAME(clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    launch_unchecked(program);
+}
+
+SCENARIO(failed_compilation_is_the_only_finding, .rule = "build/failed", .leaks = true)
+{
+    cl_program part = new_program(faulty ? MISSPELT : STORE);
+    BLAME(clCompileProgram(part, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
+    launch_unchecked(clLinkProgram(context, 0, NULL, NULL, 1, &part, NULL, NULL, NULL));
+    EXPECT(scenario_findings("build/failed") == faulty);
+}
+
+SCENARIO(hidden_failure_shows_at_its_use, .rule = "build/not-built", .says = {"failed to build", "was started here"},
+         .options = "disable=build/failed", .driver = "plain", .leaks = true)
+{
+    cl_program program = new_program(faulty ? BROKEN : SCALE);
     clBuildProgram(program, 0, NULL, NULL, NULL, NULL);
-    BLAME(clCreateKernel(program, "scale", NULL));
+    clReleaseKernel(BLAME(clCreateKernel(program, "scale", NULL)));
 }
 
 SCENARIO(rebuilt_with_kernel, .rule = "build/has-kernels", .says = {"1 kernel"}, .leaks = true)

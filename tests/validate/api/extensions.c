@@ -85,7 +85,7 @@ SCENARIO(command_buffer_not_finalized, .rule = "param/command-buffer", .says = {
     EXPECT(faulty || clWaitForEvents(1, &event) == CL_SUCCESS);
 }
 
-SCENARIO(command_buffer_with_unknown_flag, .rule = "param/properties", .says = {"flags 0x40000000"}, .leaks = true)
+SCENARIO(command_buffer_with_unknown_flag, .rule = "param/not-offered", .says = {"flags 0x40000000"}, .leaks = true)
 {
     LOAD_EXTENSION(clCreateCommandBufferKHR);
     cl_properties list[] = {CL_COMMAND_BUFFER_FLAGS_KHR, 1 << 30, 0};

@@ -143,7 +143,7 @@ SCENARIO(format_swapped, .rule = "param/image-format", .says = {"{CL_FLOAT, CL_R
     BLAME(clCreateImage(context, 0, faulty ? &swapped : &floats, &square, NULL, NULL));
 }
 
-SCENARIO(format_of_three_channels, .rule = "param/image-format", .says = {"{CL_RGB, CL_FLOAT}"}, .leaks = true)
+SCENARIO(format_of_three_channels, .rule = "param/not-offered", .says = {"{CL_RGB, CL_FLOAT}"}, .leaks = true)
 {
     skip_on("NVIDIA", "the driver accepts this format");
     cl_image_format format = {faulty ? CL_RGB : CL_RGBA, CL_FLOAT};
@@ -200,7 +200,7 @@ SCENARIO(odd_alignment, .rule = "param/value", .says = {"alignment is 24"}, .dri
     clSVMFree(context, BLAME(clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, faulty ? 24 : 32)));
 }
 
-SCENARIO(svm_atomics_missing, .rule = "param/unsupported", .says = {"CL_MEM_SVM_ATOMICS"}, .driver = "plain")
+SCENARIO(svm_atomics_missing, .rule = "param/not-offered", .says = {"CL_MEM_SVM_ATOMICS"}, .driver = "plain")
 {
     cl_svm_mem_flags flags = CL_MEM_SVM_FINE_GRAIN_BUFFER | (faulty ? CL_MEM_SVM_ATOMICS : 0);
     clSVMFree(context, BLAME(clSVMAlloc(context, flags, BYTES, 0)));
@@ -237,7 +237,7 @@ SCENARIO(pipe_in_host_memory, .rule = "param/flags", .says = {"a pipe cannot hav
     BLAME(clCreatePipe(context, faulty ? CL_MEM_ALLOC_HOST_PTR : 0, 4, 4, NULL, NULL));
 }
 
-SCENARIO(page_alignment, .rule = "param/value", .says = {"alignment is 4096", "128"}, .driver = "plain")
+SCENARIO(page_alignment, .rule = "param/not-offered", .says = {"alignment is 4096", "128"}, .driver = "plain")
 {
     clSVMFree(context, BLAME(clSVMAlloc(context, CL_MEM_READ_WRITE, BYTES, faulty ? 4096 : 128)));
 }

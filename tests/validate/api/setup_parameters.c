@@ -19,7 +19,7 @@ SCENARIO(no_room_for_parts, .rule = "param/list", .says = {"2 parts", "room for 
     EXPECT_ERROR(BLAME(clCreateSubDevices(device, equally, faulty ? 1 : 2, parts, NULL)), CL_INVALID_VALUE);
 }
 
-SCENARIO(parts_too_large, .rule = "param/partition", .says = {"need 3 compute units", "has 2"}, .driver = "plain")
+SCENARIO(parts_too_large, .rule = "param/not-offered", .says = {"need 3 compute units", "has 2"}, .driver = "plain")
 {
     cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, 2, 1, 0, 0};
     cl_device_partition_property equally[] = {CL_DEVICE_PARTITION_EQUALLY, 1, 0};
@@ -65,7 +65,7 @@ SCENARIO(size_of_host_queue, .rule = "param/properties", .says = {"CL_QUEUE_SIZE
     BLAME(clCreateCommandQueueWithProperties(context, device, list, NULL));
 }
 
-SCENARIO(device_queue_missing, .rule = "param/unsupported", .says = {"CL_QUEUE_ON_DEVICE"}, .driver = "plain",
+SCENARIO(device_queue_missing, .rule = "param/not-offered", .says = {"CL_QUEUE_ON_DEVICE"}, .driver = "plain",
          .leaks = true)
 {
     cl_queue_properties bits = CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | (faulty ? CL_QUEUE_ON_DEVICE : 0);
