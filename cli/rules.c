@@ -1,5 +1,6 @@
 /* focal rules and focal explain: print the table of rules. */
 #include "report/rules/rules.h"
+#include "base/ascii.h"
 #include "command.h"
 #include "message.h"
 #include "report/output/escape.h"
@@ -94,7 +95,7 @@ static void expect_known(const char *pattern)
         return;
     const char *name = strchr(pattern, '/') ? strchr(pattern, '/') + 1 : pattern;
     for (size_t i = 0; *name && i < RULE_COUNT; i++) {
-        if (strcasestr(rules[i].id, name))
+        if (find_ignoring_case(rules[i].id, name))
             fail(EXIT_USAGE, "no rule matches '%s'; did you mean %s?", pattern, rules[i].id);
     }
     fail(EXIT_USAGE, "no rule matches '%s'; `focal rules` lists them", pattern);

@@ -12,8 +12,11 @@
 #include "system/installation.h"
 #include "system/loader.h"
 #include "system/scratch.h"
+#include "verdict.h"
 
+#include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -85,6 +88,23 @@ static bool create_loss_file(const char *path)
     return false;
 }
 
+/* To be freed. */
+static char *secret_path(const char *folder)
+{
+    uint64_t name[2];
+    if (getentropy(name, sizeof name) != 0)
+        fail(EXIT_UNCHECKED, "cannot make up a name for the log: %s", strerror(errno));
+    return format_string("%s/%016" PRIx64 "%016" PRIx64 ".jsonl", folder, name[0], name[1]);
+}
+
+/* A process of the run may have become another user, so anyone who knows the names may write. Nobody else can list
+ * the folder, and only the run's environment has them. */
+static bool create_log(const char *folder, const char *log, const char *loss_file)
+{
+    return append_blank_line(log) && create_loss_file(loss_file) && chmod(log, 0622) == 0 &&
+           chmod(loss_file, 0666) == 0 && chmod(folder, 0711) == 0;
+}
+
 static void read_loss_file(struct session *session, const char *path)
 {
     struct loss loss;
@@ -146,9 +166,9 @@ bool session_run(struct session *session)
         return false;
     }
     session->program = child_find_program(session->child.words[0]);
-    char *scratch = scratch_create(), *log = format_string("%s/log.jsonl", scratch);
+    char *scratch = scratch_create(), *log = secret_path(scratch);
     char *loss_file = format_string("%s" LOSS_FILE_SUFFIX, log);
-    bool is_complete = append_blank_line(log) && create_loss_file(loss_file);
+    bool is_complete = create_log(scratch, log, loss_file);
     choose_loader(session, scratch);
     if (session->options->features.heap_blocks)
         preload_heap_tracker(scratch);

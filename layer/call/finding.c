@@ -100,9 +100,21 @@ static struct repeat_counter *counter_of_mistake(struct finding *finding, const 
     inner.site = &any_recursion_depth;
     inner.variant = hash_number(diagnostic_identity(diagnostic, &callers, callers.before_recursion), detail);
 
-    struct repeat_counter *counter = repeat_counter_add(callers.is_cut ? &inner : &whole, false, NULL, is_new);
-    if (counter && callers.is_recursive && !callers.is_cut)
-        repeat_counter_add(&inner, false, counter, &(bool){false});
+    struct repeat_counter *counter;
+    if (callers.is_cut) {
+        counter = repeat_counter_add(&inner, false, NULL, is_new);
+    } else {
+        /* A recursion that reports on its way back starts with stacks that are cut. The first whole one joins them. */
+        struct repeat_counter *cut = callers.is_recursive ? repeat_counter_find(&inner) : NULL;
+        struct repeat_key adoption = {.site = cut, .rule = finding->rule};
+        bool joins = false;
+        if (cut && cut->counted_in == cut)
+            repeat_counter_add(&adoption, false, NULL, &joins);
+        counter = repeat_counter_add(&whole, false, joins ? cut : NULL, is_new);
+        *is_new &= !joins;
+        if (counter && callers.is_recursive && !cut)
+            repeat_counter_add(&inner, false, counter, &(bool){false});
+    }
     return counter ? counter->counted_in : NULL;
 }
 

@@ -38,12 +38,14 @@ void callers_find(struct callers *callers, const struct diagnostic *diagnostic)
         return;
     uint64_t functions[MAX_STACK_DEPTH] = {hash_function(diagnostic->stack)};
     size_t repeated = 0;
+    bool ends_in_recursion = false;
     for (size_t i = 1; i < diagnostic->depth && i < MAX_STACK_DEPTH; i++) {
         uint64_t function = hash_function(&diagnostic->stack[i]);
         size_t earlier = 0;
         while (earlier <= callers->count && functions[earlier] != function)
             earlier++;
-        if (earlier <= callers->count) {
+        ends_in_recursion = earlier <= callers->count;
+        if (ends_in_recursion) {
             repeated++;
             continue;
         }
@@ -52,7 +54,7 @@ void callers_find(struct callers *callers, const struct diagnostic *diagnostic)
         callers->before_recursion += !repeated;
     }
     callers->is_recursive = repeated > 0;
-    callers->is_cut = repeated >= DEEP_RECURSION;
+    callers->is_cut = repeated >= DEEP_RECURSION && (ends_in_recursion || diagnostic->depth >= MAX_STACK_DEPTH);
     if (callers->is_cut)
         callers->count = callers->before_recursion;
 }

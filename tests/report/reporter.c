@@ -294,6 +294,8 @@ int main(int argc, char **argv)
     allocations_left = failing ? number(failing) : -1;
     if (getenv("LOCPATH") && !setlocale(LC_ALL, ""))
         abort();
+    if (getenv("START_AS_NOBODY"))
+        drop_privileges(NULL);
     report_start();
     for (int i = 1; i + 1 < argc; i += 2) {
         size_t step = 0;

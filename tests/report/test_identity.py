@@ -19,6 +19,7 @@ DIFFERENT = [
     (stacks("set:1,old:5,main:9"), stacks("set:1,new:7,main:9")),
     (stacks("set:1,a:2,b:3,c:4,old:5,main:9"), stacks("set:1,a:2,b:3,c:4,new:7,main:9")),
     (stacks("set:1,wrap:2,old:5,wrap:2,main:9"), stacks("set:1,wrap:2,new:7,wrap:2,main:9")),
+    (stacks("walk:7," * 12 + "old:5,main:9"), stacks("walk:7," * 12 + "new:6,main:9")),
     (stacks("main:1"), stacks("main:2")),
     (["code", "<a> + b"], ["code", "c = <a>"]),
 ]
@@ -49,7 +50,8 @@ class Repeats(IdentityCase):
             self.assertTrue(self.focal("report", "log").stdout.endswith("focal: 2 errors\n"), first)
 
     def test_a_recursion_is_one_finding_at_any_depth(self):
-        self.assertEqual(self.summaries(*recursion(range(50))), ["focal: 1 error; 49 repeats not shown"] * 2)
+        for depths in (range(50), range(49, -1, -1)):
+            self.assertEqual(self.summaries(*recursion(depths)), ["focal: 1 error; 49 repeats not shown"] * 2)
 
     def test_so_is_one_that_branches(self):
         steps = stacks("walk:5,walk:6,walk:7,main:9", "walk:5,walk:7,walk:6,main:9", "walk:5,main:9")

@@ -53,7 +53,8 @@ class Loss(SummaryCase):
             self.skipTest("only root has privileges to drop")
         self.focal("run", REPORTER, "nobody", "", "site", "0", status=1)
         self.focal("run", REPORTER, "close", "3", "nobody", "")
-        self.expect_loss("close", "3", "nobody", "", "site", "0")
+        self.focal("run", "sh", "-c", '"$0"; START_AS_NOBODY=1 "$0" site 0', REPORTER, status=1, env={"TMPDIR": "/tmp"})
+        self.expect_loss("close", "3", "nobody", "", "site", "0", env={"TMPDIR": self.folder})
 
     def test_no_descriptor_is_left(self):
         self.expect_loss("close", "3", "descriptors", "3", "site", "0")

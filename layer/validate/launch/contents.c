@@ -26,7 +26,10 @@ static COLD void check_unwritten(struct command *command, const struct access *a
         signature_ignores_contents(command->launched->signature, access->parameter->index))
         return;
     struct origin origin = command_origin(command);
-    struct finding *finding = finding_open_for_kernel(&command->call, RULE_MEMORY_UNWRITTEN, command->kernel);
+    struct finding *finding = access->parameter
+                                  ? finding_open_for_argument(&command->call, RULE_MEMORY_UNWRITTEN, command->kernel,
+                                                              access->parameter->index)
+                                  : finding_open_for_kernel(&command->call, RULE_MEMORY_UNWRITTEN, command->kernel);
     if (!finding)
         return;
     finding_message(finding, "%s reads %s, which nothing has written", command_name(&origin).text,

@@ -79,7 +79,9 @@ static COLD void report_in_the_way(struct command *command, const struct attempt
                      : attempt->looks_further ? RULE_SYNC_SHARED_ALLOCATION
                                               : rule_for(access->use, mapping);
     struct origin origin = command_origin(command);
-    struct finding *finding = finding_open_for_kernel(&command->call, rule, command->kernel);
+    struct finding *finding =
+        access->parameter ? finding_open_for_argument(&command->call, rule, command->kernel, access->parameter->index)
+                          : finding_open_for_kernel(&command->call, rule, command->kernel);
     if (!finding)
         return;
     describe(finding, &origin, is_map ? "maps for writing" : verb_for(access->use, mapping), access_name(access).text,

@@ -22,7 +22,12 @@ static size_t base_of(const struct memory *root)
 static struct race race_of(const struct touch *earlier, const struct touch *later, const struct access *access)
 {
     const struct memory *root = access->memory->root;
-    return (struct race){*earlier, *later, access_name(access), root->object.created, base_of(root)};
+    return (struct race){*earlier,
+                         *later,
+                         access_name(access),
+                         root->object.created,
+                         base_of(root),
+                         access->parameter ? access->parameter->index + 1 : 0};
 }
 
 static COLD void defer_conflict(const struct touch *earlier, const struct touch *later, const struct access *access)

@@ -2,6 +2,7 @@
 
 #include "base/sizes.h"
 #include "call/finding.h"
+#include "report/identity.h"
 
 /* A kernel that is given more than the other command touches may keep to the rest. */
 static bool may_keep_apart(const struct touch *touch, const struct touch *other)
@@ -64,7 +65,12 @@ static void suggest_order(struct finding *finding, const struct touch *earlier, 
 void report_race(const struct race *race, const struct site *opened)
 {
     const struct touch *earlier = &race->earlier, *later = &race->later;
-    struct finding *finding = finding_open_at(&later->origin, race_rule(earlier, later), 0);
+    /* A race with another kernel, or over another argument, is another mistake. */
+    uint64_t variant = hash_string(race->what.text, hash_string(earlier->origin.kernel, 0));
+    enum rule rule = race_rule(earlier, later);
+    struct finding *finding = race->argument_number
+                                  ? finding_open_at_argument(&later->origin, rule, race->argument_number - 1, variant)
+                                  : finding_open_at(&later->origin, rule, variant);
     if (!finding)
         return;
     size_t first = size_max(earlier->box.offset, later->box.offset) - race->base;

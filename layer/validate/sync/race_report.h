@@ -10,6 +10,7 @@ struct race {
     struct name what;
     const struct site *created; /* the memory */
     size_t base;                /* the offset of its first byte in the boxes */
+    unsigned argument_number;   /* of the later kernel: the index plus 1, or 0 for none */
 };
 
 enum rule race_rule(const struct touch *a, const struct touch *b);
