@@ -1,4 +1,4 @@
-add_library(focal_heap MODULE interpose.c quarantine.c table.c)
+add_library(focal_heap MODULE interpose.c process.c quarantine.c table.c)
 set_target_properties(focal_heap PROPERTIES C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(focal_heap PRIVATE ${PROJECT_SOURCE_DIR}/layer)
 target_link_libraries(focal_heap PRIVATE focal_settings Threads::Threads ${CMAKE_DL_LIBS})

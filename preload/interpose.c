@@ -1,4 +1,5 @@
 /* libfocal_heap.so: records the blocks of whichever allocator the program uses, and changes nothing in their layout. */
+#include "process.h"
 #include "quarantine.h"
 #include "table.h"
 
@@ -12,13 +13,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EXPORTED __attribute__((visibility("default")))
 #define RETURN_ADDRESS ((uintptr_t)__builtin_return_address(0))
 #define NEXT_FUNCTIONS(X) \
     X(free)               \
     X(realloc) X(calloc) X(posix_memalign) X(aligned_alloc) X(memalign) X(valloc) X(malloc_usable_size) X(malloc)
 
-enum { LARGEST_MOVED_BLOCK = 1 << 20 };
+enum { LARGEST_MOVED_WHEN_DOUBLED = 1 << 20, LARGEST_MOVED_WHEN_WATCHED = 64 << 10, MAX_IGNORED_MODULES = 8 };
 
 /* A sanitizer with an allocator of its own knows more than this library could. */
 extern const char address_sanitizer[] __asm__("__asan_init") __attribute__((weak));
@@ -27,7 +27,8 @@ extern const char leak_sanitizer[] __asm__("__lsan_do_leak_check") __attribute__
 extern const char memory_sanitizer[] __asm__("__msan_init") __attribute__((weak));
 extern const char thread_sanitizer[] __asm__("__tsan_init") __attribute__((weak));
 
-/* AddressSanitizer refuses to start behind another library, lest that keep allocations from it. This one does not. */
+/* AddressSanitizer refuses to start after another library, which might hide allocations from it. This one hides none.
+ */
 EXPORTED const char *address_sanitizer_options(void) __asm__("__asan_default_options");
 const char *address_sanitizer_options(void)
 {
@@ -43,6 +44,24 @@ static bool tracking;
 static _Thread_local bool paused __attribute__((tls_model("initial-exec"))); /* other models may allocate */
 static atomic_uintptr_t last_serial;
 static _Atomic(const struct site *(*)(const struct caller *)) capture_site; /* set once the layer is there */
+static atomic_bool has_seen_stale_record, has_run_out;
+
+static struct ignored_module {
+    atomic_uintptr_t start, end;
+} ignored_modules[MAX_IGNORED_MODULES];
+
+/* An allocator that lacks malloc_usable_size() would have its blocks measured by the C library's. */
+static bool can_measure_blocks(void)
+{
+    Dl_info allocator, measurer;
+    return dladdr((void *)next.malloc, &allocator) && dladdr((void *)next.malloc_usable_size, &measurer) &&
+           allocator.dli_fbase == measurer.dli_fbase;
+}
+
+static bool is_sanitized(void)
+{
+    return address_sanitizer || tagging_sanitizer || leak_sanitizer || memory_sanitizer || thread_sanitizer;
+}
 
 /* The first allocation comes before there is a second thread. False for one that dlsym makes, and can do without. */
 static bool start(void)
@@ -53,16 +72,35 @@ static bool start(void)
     starting = true;
 #define LOOK_UP(name) next.name = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);
     NEXT_FUNCTIONS(LOOK_UP)
-    bool sanitized = address_sanitizer || tagging_sanitizer || leak_sanitizer || memory_sanitizer || thread_sanitizer;
-    tracking = !sanitized && table_create();
+    tracking = !is_sanitized() && can_measure_blocks() && table_create();
     return next.malloc != NULL;
+}
+
+static void add_record(const struct record *record)
+{
+    enum table_result result = table_add(record);
+    if (UNLIKELY(result == TABLE_REPLACED))
+        has_seen_stale_record = true;
+    else if (UNLIKELY(result == TABLE_FULL))
+        has_run_out = true;
+}
+
+/* Only plain allocations are left out. Aligned ones may be buffers, to which the program gets pointers. */
+static bool is_ignored(uintptr_t return_address)
+{
+    for (const struct ignored_module *module = ignored_modules;
+         module < ignored_modules + MAX_IGNORED_MODULES && module->end; module++) {
+        if (return_address < module->end && return_address >= module->start)
+            return true;
+    }
+    return false;
 }
 
 static void *track(void *block, size_t size, uintptr_t return_address)
 {
     if (block && !paused) {
         uintptr_t serial = atomic_fetch_add_explicit(&last_serial, 1, memory_order_relaxed) + 1;
-        table_add(&(struct record){
+        add_record(&(struct record){
             .block = {.start = (uintptr_t)block, .size = size, .serial = serial, .allocated_by = return_address}});
     }
     return block;
@@ -78,45 +116,45 @@ static void release(void *block)
 /* What is held back must not be why the program runs out of memory. */
 static bool should_retry(const void *block, size_t size)
 {
-    return UNLIKELY(!block) && size && quarantine_drain(release);
+    return UNLIKELY(!block) && size && quarantine_drain();
 }
 
 /* Under a sanitizer the call is a jump, which leaves its stack traces as they were. */
-#define ALLOCATE(size, call)                       \
-    do {                                           \
-        if (!start())                              \
-            return NULL;                           \
-        if (!tracking)                             \
-            return call;                           \
-        void *block = call;                        \
-        if (should_retry(block, size))             \
-            block = call;                          \
-        return track(block, size, RETURN_ADDRESS); \
+#define ALLOCATE(size, call, is_plain)                                                                \
+    do {                                                                                              \
+        if (!start())                                                                                 \
+            return NULL;                                                                              \
+        if (!tracking)                                                                                \
+            return call;                                                                              \
+        void *block = call;                                                                           \
+        if (should_retry(block, size))                                                                \
+            block = call;                                                                             \
+        return (is_plain) && is_ignored(RETURN_ADDRESS) ? block : track(block, size, RETURN_ADDRESS); \
     } while (0)
 
 EXPORTED void *malloc(size_t size)
 {
-    ALLOCATE(size, next.malloc(size));
+    ALLOCATE(size, next.malloc(size), true);
 }
 
 EXPORTED void *calloc(size_t nmemb, size_t size)
 {
-    ALLOCATE(size_multiply(nmemb, size), next.calloc(nmemb, size));
+    ALLOCATE(size_multiply(nmemb, size), next.calloc(nmemb, size), true);
 }
 
 EXPORTED void *aligned_alloc(size_t alignment, size_t size)
 {
-    ALLOCATE(size, next.aligned_alloc(alignment, size));
+    ALLOCATE(size, next.aligned_alloc(alignment, size), false);
 }
 
 EXPORTED void *memalign(size_t alignment, size_t size)
 {
-    ALLOCATE(size, next.memalign(alignment, size));
+    ALLOCATE(size, next.memalign(alignment, size), false);
 }
 
 EXPORTED void *valloc(size_t size)
 {
-    ALLOCATE(size, next.valloc(size));
+    ALLOCATE(size, next.valloc(size), false);
 }
 
 EXPORTED int posix_memalign(void **memptr, size_t alignment, size_t size)
@@ -133,6 +171,7 @@ EXPORTED int posix_memalign(void **memptr, size_t alignment, size_t size)
     return error;
 }
 
+/* The record may be stale, and describe an earlier block at this address. So only the allocator's size is acted on. */
 __attribute__((noinline)) static void free_tracked(void *block, struct caller caller)
 {
     struct record record;
@@ -140,16 +179,22 @@ __attribute__((noinline)) static void free_tracked(void *block, struct caller ca
     if (!table_visit((uintptr_t)block, capture ? TABLE_MARK_FREED : TABLE_REMOVE, caller.return_address, &record) ||
         !capture) {
         next.free(block);
-    } else if (record.block.freed) {
-        release(block); /* The allocator gets both calls, and says what it thinks of that. */
-        next.free(block);
-    } else {
-        if (record.watched)
-            table_set_free_site(record.block.start, capture(&caller));
-        void *oldest = quarantine_exchange(block, record.block.size);
-        if (oldest)
-            release(oldest);
+        return;
     }
+    if (record.block.freed) {
+        release(block); /* A double free: the allocator gets both calls, and reacts as it would without the tracker. */
+        next.free(block);
+        return;
+    }
+    size_t size = next.malloc_usable_size(block);
+    if (UNLIKELY(size < record.block.size)) {
+        has_seen_stale_record = true;
+        release(block);
+        return;
+    }
+    if (record.watched)
+        table_set_free_site(record.block.start, capture(&caller));
+    quarantine_add(block, size);
 }
 
 EXPORTED void free(void *ptr)
@@ -162,11 +207,15 @@ EXPORTED void free(void *ptr)
         next.free(ptr);
 }
 
-/* Where copying costs little, a growing block is moved here, so that pointers to the old one are known as stale. */
+/* A growing block is moved here, so that pointers to the old one are known as stale. That is done only while all the
+ * copying stays in proportion to the block's size, or to the commands that use it. */
 static bool should_move(const struct record *old, size_t size)
 {
-    return capture_site && !old->block.freed && size > old->block.size &&
-           (old->watched || (old->block.size <= LARGEST_MOVED_BLOCK && size / 2 >= old->block.size));
+    if (!capture_site || old->block.freed || size <= old->block.size || quarantine_has_shrunk())
+        return false;
+    if (size / 2 >= old->block.size)
+        return old->watched || old->block.size <= LARGEST_MOVED_WHEN_DOUBLED;
+    return old->watched && old->block.size <= LARGEST_MOVED_WHEN_WATCHED;
 }
 
 static void *resize(void *block, size_t size, uintptr_t return_address)
@@ -181,7 +230,7 @@ static void *resize(void *block, size_t size, uintptr_t return_address)
         return track(resized, size, return_address);
     if (!failed)
         old.block.size = size;
-    table_add(&old);
+    add_record(&old);
     return resized;
 }
 
@@ -196,19 +245,24 @@ EXPORTED void *realloc(void *ptr, size_t size)
     void *moved = moves ? track(next.malloc(size), size, RETURN_ADDRESS) : NULL;
     if (!moved)
         return resize(ptr, size, RETURN_ADDRESS);
-    memcpy(moved, ptr, old.block.size);
+    memcpy(moved, ptr, size_min(next.malloc_usable_size(ptr), size));
     free_tracked(ptr, CALLER());
     return moved;
 }
 
-/* A program that asks may use the answer, so it is the size on record. */
+/* A program that asks may use all of the answer, so the record grows to it. */
 EXPORTED size_t malloc_usable_size(void *ptr)
 {
     struct record record;
     if (!ptr || !start())
         return 0;
-    return tracking && table_visit((uintptr_t)ptr, TABLE_LOOK, 0, &record) ? record.block.size
-                                                                           : next.malloc_usable_size(ptr);
+    size_t size = next.malloc_usable_size(ptr);
+    if (tracking && table_visit((uintptr_t)ptr, TABLE_LOOK, 0, &record) && size > record.block.size &&
+        !record.block.freed && table_visit((uintptr_t)ptr, TABLE_REMOVE, 0, &record)) {
+        record.block.size = size;
+        add_record(&record);
+    }
+    return size;
 }
 
 /* The program may define allocation functions of its own, which come before these. */
@@ -228,6 +282,7 @@ static bool attach(const struct site *(*capture)(const struct caller *))
 {
     if (!start() || !tracking || !sees_allocations())
         return false;
+    quarantine_start(release);
     capture_site = capture;
     return true;
 }
@@ -237,4 +292,22 @@ static void set_paused(bool is_paused)
     paused = is_paused;
 }
 
-EXPORTED const struct heap_tracker HEAP_TRACKER = {attach, table_find, set_paused};
+static void ignore(uintptr_t start, uintptr_t end)
+{
+    for (size_t i = 0; i < MAX_IGNORED_MODULES; i++) {
+        uintptr_t known = 0;
+        if (atomic_compare_exchange_strong(&ignored_modules[i].start, &known, start))
+            ignored_modules[i].end = end;
+        if (!known || known == start)
+            return;
+    }
+}
+
+static struct heap_tracker_status status(void)
+{
+    return (struct heap_tracker_status){.may_have_stale_records = has_seen_stale_record || has_deeply_bound_library(),
+                                        .holds_few_blocks = quarantine_has_shrunk(),
+                                        .has_run_out = has_run_out};
+}
+
+EXPORTED const struct heap_tracker HEAP_TRACKER = {attach, table_find, set_paused, ignore, status};

@@ -1,11 +1,21 @@
-/* Freed blocks are held back for a while. Only so is it certain that nothing else has their addresses. */
+/* Freed blocks are held back for a while, because only then is it certain that nothing else has their addresses. */
 #pragma once
 
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Takes a block in. Returns one that must now really be freed, possibly the same, or NULL. */
-void *quarantine_exchange(void *block, size_t size);
+/* `release` really frees a block. */
+void quarantine_start(void (*release)(void *));
 
-/* Hands all blocks to `release`. False if there were none. */
-bool quarantine_drain(void (*release)(void *));
+/* Takes a block in, and releases an older one, or this one if it cannot be held. `size` is its real size. */
+void quarantine_add(void *block, size_t size);
+
+/* Releases all blocks. False if there were none. */
+bool quarantine_drain(void);
+
+/* For a process whose memory is limited: releases all blocks, and from now on holds only a few small ones. */
+void quarantine_shrink(void);
+bool quarantine_has_shrunk(void);
+
+/* Shrinks if the process has a limit on its address space or data. */
+void quarantine_follow_limits(void);

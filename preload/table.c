@@ -1,4 +1,6 @@
-/* Each level divides memory into cells 16 times as large as the level below. A block is listed, under the cell in which
+/* The table of heap blocks.
+ *
+ * Each level divides memory into cells 16 times as large as the level below. A block is listed, under the cell in which
  * it starts, at the lowest level whose cells are as large as it is. So an address has two lists to search per level. */
 #include "table.h"
 
@@ -139,20 +141,21 @@ static void unlink_node(const struct list *list, _Atomic(struct node *) *link)
     list->stripe->spare = node;
 }
 
-void table_add(const struct record *record)
+enum table_result table_add(const struct record *record)
 {
     unsigned level = 0;
     while (level < LEVELS && record->block.size > UINT64_C(1) << shift_of(level))
         level++;
     if (level == LEVELS)
-        return;
+        return TABLE_ADDED; /* no address space is that large */
     if (!(levels_in_use & 1U << level))
         levels_in_use |= 1U << level;
 
     struct list list;
     open_list(cell_of(record->block.start, level), level, true, &list);
     _Atomic(struct node *) *link = link_to(&list, record->block.start);
-    if (*link) /* it was freed behind our back */
+    enum table_result result = *link ? TABLE_REPLACED : TABLE_ADDED;
+    if (*link)
         unlink_node(&list, link);
     struct node *node = take_node(list.stripe);
     if (node) {
@@ -161,6 +164,7 @@ void table_add(const struct record *record)
         atomic_store_explicit(list.head, node, memory_order_release);
     }
     close_list(&list);
+    return node ? result : TABLE_FULL;
 }
 
 /* If there is such a block, its list is left open. */

@@ -5,13 +5,18 @@
 
 struct record {
     struct heap_block block;
-    bool watched;
+    bool watched; /* a command has used the block, so it is worth knowing where it is freed */
 };
 
 bool table_create(void);
 
-/* Without memory for its record, a block stays unknown. */
-void table_add(const struct record *record);
+enum table_result {
+    TABLE_ADDED,
+    TABLE_REPLACED, /* a stale record had the same start */
+    TABLE_FULL,     /* there is no memory for the record, so the block stays unknown */
+};
+
+enum table_result table_add(const struct record *record);
 
 enum table_action { TABLE_LOOK, TABLE_REMOVE, TABLE_MARK_FREED };
 

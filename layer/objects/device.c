@@ -4,6 +4,7 @@
 #include "base/allocate.h"
 #include "base/intern.h"
 #include "driver/driver.h"
+#include "host/heap/heap.h"
 #include "objects/registry.h"
 
 #include <string.h>
@@ -35,6 +36,9 @@ struct platform *platform_learn(cl_platform_id handle)
     struct platform *known = publish(OBJECT_PLATFORM, handle, NULL);
     if (known || !handle)
         return known;
+    /* The program never passes what the layer and the driver allocate for themselves, and there is much of it. */
+    heap_ignore_library_of((uintptr_t)platform_learn);
+    heap_ignore_library_of((uintptr_t)(*(const cl_icd_dispatch **)handle)->clCreateBuffer);
     char *version, *name;
     QUERY_STRING(version, driver.clGetPlatformInfo, handle, CL_PLATFORM_VERSION);
     QUERY_STRING(name, driver.clGetPlatformInfo, handle, CL_PLATFORM_NAME);

@@ -4,6 +4,7 @@
 #include "base/macros.h"
 #include "host/dwarf/symbolize.h"
 #include "host/stack/peek.h"
+#include "report/unchecked.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -19,6 +20,15 @@ static struct {
     stack_getter *allocation_stack, *free_stack;
 } sanitizer;
 
+static bool is_tracker_blind;
+
+void heap_ignore_library_of(uintptr_t function)
+{
+    const struct module *module = heap_tracker ? module_at(function) : NULL;
+    if (module)
+        heap_tracker->ignore(module->start, module->end);
+}
+
 __attribute__((constructor)) static void find_heap_interfaces(void)
 {
     const struct heap_tracker *preloaded = dlsym(RTLD_DEFAULT, HEAP_TRACKER_NAME);
@@ -29,6 +39,23 @@ __attribute__((constructor)) static void find_heap_interfaces(void)
     if (sanitizer.allocation_stack && sanitizer.free_stack)
         sanitizer.locate = (__typeof__(sanitizer.locate))dlsym(RTLD_DEFAULT, "__asan_locate_address");
     dlerror();
+    is_tracker_blind = preloaded && !heap_is_tracked();
+}
+
+/* The closing summary is written after all destructors. */
+__attribute__((destructor)) static void report_unchecked_blocks(void)
+{
+    struct heap_tracker_status status = heap_tracker ? heap_tracker->status() : (struct heap_tracker_status){0};
+    if (is_tracker_blind)
+        report_unchecked("heap blocks", "the program has a sanitizer or an allocator that hides them", NULL);
+    if (status.may_have_stale_records)
+        report_unchecked("the sizes of heap blocks",
+                         "a library frees memory past the heap tracker, as one loaded with RTLD_DEEPBIND can", NULL);
+    if (status.holds_few_blocks)
+        report_unchecked("most uses of freed heap blocks",
+                         "the process's memory is limited, so that freed blocks could not be held back", NULL);
+    if (status.has_run_out)
+        report_unchecked("some heap blocks", "the heap tracker ran out of memory", NULL);
 }
 
 static bool find_in_sanitizer(uintptr_t address, struct heap_block *block)
@@ -49,10 +76,15 @@ bool heap_is_tracked(void)
     return heap_tracker || sanitizer.locate;
 }
 
+bool heap_records_are_exact(void)
+{
+    return heap_tracker && !heap_tracker->status().may_have_stale_records;
+}
+
 bool heap_find(uintptr_t address, bool watch, struct heap_block *block)
 {
     if (heap_tracker)
-        return heap_tracker->find(address, watch, block);
+        return heap_tracker->find(address, watch, block) && (block->freed || heap_records_are_exact());
     return sanitizer.locate && find_in_sanitizer(address, block);
 }
 

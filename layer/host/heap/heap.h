@@ -12,6 +12,12 @@ bool heap_is_tracked(void);
 /* False for other memory, and when neither is present. Watching a block makes the tracker keep the site of its free. */
 bool heap_find(uintptr_t address, bool watch, struct heap_block *block);
 
+/* Whether a block that heap_find() gave earlier, and no longer gives, has certainly been freed. */
+bool heap_records_are_exact(void);
+
+/* Leaves out the blocks that the library with this function allocates for itself. It must stay loaded. */
+void heap_ignore_library_of(uintptr_t function);
+
 /* Around calls in which the driver allocates for itself: holding its blocks back would cost more than the calls do. */
 static inline void heap_pause(bool is_paused)
 {
