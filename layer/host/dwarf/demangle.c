@@ -3,9 +3,9 @@
 
 #include "base/intern.h"
 #include "base/macros.h"
+#include "base/own_stack.h"
 
 #include <dlfcn.h>
-#include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,19 +29,23 @@ static demangler *find_demangler(void)
     return found;
 }
 
+/* The demangler is recursive, and keeps its tables on the stack. */
+static void demangle_in_place(void *argument)
+{
+    const char **name = argument;
+    demangler *function = find_demangler();
+    char *plain = function ? function(*name, NULL, NULL, &(int){0}) : NULL;
+    if (plain)
+        *name = intern(plain);
+    free(plain);
+}
+
 const char *demangle(const char *symbol)
 {
     const char *in_module = strncmp(symbol, "__", 2) == 0 ? strstr(symbol, "_MOD_") : NULL;
     if (in_module)
         return intern(in_module + strlen("_MOD_"));
-    if (strncmp(symbol, "_Z", 2) != 0)
-        return symbol;
-
-    int saved_errno = errno;
-    demangler *function = find_demangler();
-    char *plain = function ? function(symbol, NULL, NULL, &(int){0}) : NULL;
-    const char *name = plain ? intern(plain) : symbol;
-    free(plain);
-    errno = saved_errno;
-    return name;
+    if (strncmp(symbol, "_Z", 2) == 0)
+        run_on_own_stack(demangle_in_place, (void *)&symbol);
+    return symbol;
 }

@@ -8,7 +8,8 @@
 /* Plain data, to be copied and dropped freely. All zero for memory whose end cannot be seen. */
 struct lifetime {
     uintptr_t block, serial;                 /* a heap block */
-    uintptr_t thread, frame, return_address; /* or a frame on a stack */
+    uintptr_t thread, frame, return_address; /* or a frame on a stack: its end, and the word just below that */
+    uintptr_t outermost_frame;               /* which tells a thread's stack from that of a fiber within it */
 };
 
 enum lifetime_state { LIFETIME_ALIVE_OR_UNKNOWN, LIFETIME_FREED, LIFETIME_OUT_OF_SCOPE };

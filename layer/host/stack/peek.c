@@ -40,6 +40,20 @@ bool peek(void *copy, const void *address, size_t size)
     return readable;
 }
 
+void peek_words(uintptr_t *values, const uintptr_t *addresses, size_t count)
+{
+    int saved_errno = errno;
+    struct iovec to = {values, count * sizeof *values}, from[MAX_PEEKED_WORDS];
+    for (size_t i = 0; i < count; i++)
+        from[i] = (struct iovec){(void *)as_pointer(addresses[i]), sizeof *values};
+    bool has_all = process_vm_readv(getpid(), &to, 1, from, count, 0) == (ssize_t)to.iov_len;
+    for (size_t i = 0; !has_all && i < count; i++) {
+        if (!peek(&values[i], from[i].iov_base, sizeof *values))
+            values[i] = 0;
+    }
+    errno = saved_errno;
+}
+
 /* One call for the whole range. It fails before Linux 5.14, and on a device's mapped memory. */
 static bool populate(uintptr_t first_page, size_t size)
 {

@@ -8,6 +8,10 @@
 /* Copies from an address that may be garbage. False if it is not readable. Costs a system call. */
 bool peek(void *copy, const void *address, size_t size);
 
+/* The same for a few words at once. Gives 0 for each that is not readable. */
+enum { MAX_PEEKED_WORDS = 16 };
+void peek_words(uintptr_t *values, const uintptr_t *addresses, size_t count);
+
 /* Whether every byte of a range that may be garbage can be read. */
 bool range_is_readable(uintptr_t start, size_t size);
 

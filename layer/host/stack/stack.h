@@ -9,7 +9,10 @@ struct stack {
     struct caller caller;
     const struct site *site;      /* of the frames here, whatever script is behind them */
     const struct module *binding; /* the module that made the call, if it did so for a script */
-    size_t depth, load_count, unloadable_count;
+    size_t depth, unloadable_count;
+    size_t direct_load_count;   /* the first loads, whose addresses are certain to be mapped */
+    size_t load_count;          /* the others are on a fiber's stack, whose end is not known, or past that end */
+    bool needs_slow_checks;     /* it has such loads, or unloadable modules */
     const struct frame *frames; /* innermost first */
     struct module **unloadable; /* those of the frames' modules that dlclose() can remove */
     struct load loads[];
@@ -21,17 +24,17 @@ static inline bool starts_at(const struct stack *stack, const struct caller *cal
            stack->caller.stack == caller->stack;
 }
 
-/* In the walk's own order, so that each address is one that a new walk would read too. */
+/* Of the direct loads, in the order of the walk. */
 static inline const struct load *first_changed_load(const struct stack *stack)
 {
-    for (const struct load *load = stack->loads, *end = load + stack->load_count; load < end; load++) {
+    for (const struct load *load = stack->loads, *end = load + stack->direct_load_count; load < end; load++) {
         if (word_at(load->address) != load->value)
             return load;
     }
     return NULL;
 }
 
-bool modules_are_loaded(const struct stack *stack);
+bool passes_slow_checks(const struct stack *stack);
 const struct stack *stack_search(struct host_thread *thread, const struct caller *caller);
 
 /* Valid until the thread captures another. NULL when memory has run out. */
@@ -40,7 +43,7 @@ static HOT_INLINE const struct stack *stack_capture(struct host_thread *thread, 
     /* A loop makes its calls in the same order each time round. */
     size_t slot = thread->successors[thread->latest_slot];
     const struct stack *stack = thread->stacks[slot];
-    if (UNLIKELY(!stack || !starts_at(stack, caller) || (stack->unloadable_count && !modules_are_loaded(stack)) ||
+    if (UNLIKELY(!stack || !starts_at(stack, caller) || (stack->needs_slow_checks && !passes_slow_checks(stack)) ||
                  first_changed_load(stack)))
         return stack_search(thread, caller);
     thread->latest_slot = slot;

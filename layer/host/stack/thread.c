@@ -2,6 +2,7 @@
 #include "host/stack/thread.h"
 
 #include "base/allocate.h"
+#include "base/own_stack.h"
 #include "base/sizes.h"
 
 #include <errno.h>
@@ -40,8 +41,10 @@ __attribute__((constructor)) static void watch_for_thread_exit(void)
     has_exit_key = pthread_key_create(&exit_key, destroy) == 0;
 }
 
-static void find_stack(struct host_thread *thread)
+/* For the main thread the C library parses /proc/self/maps. */
+static void find_stack(void *record)
 {
+    struct host_thread *thread = record;
     pthread_attr_t attributes;
     if (pthread_getattr_np(pthread_self(), &attributes) != 0)
         return;
@@ -62,7 +65,7 @@ struct host_thread *host_thread_create(void)
         return NULL;
     int saved_errno = errno;
     thread->id = atomic_fetch_add(&thread_count, 1) + 1;
-    find_stack(thread);
+    run_on_own_stack(find_stack, thread);
     if (has_exit_key)
         pthread_setspecific(exit_key, thread);
     errno = saved_errno;
