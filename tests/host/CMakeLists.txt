@@ -1,43 +1,7 @@
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_program(CLANG clang)
-find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})
 
 # A sanitizer would move the variables that these programs are about. A tail call would hide the line to blame.
 set(plain_frames -g -fno-sanitize=all -fno-optimize-sibling-calls)
-
-foreach(name types sizes)
-  foreach(level O0 O2)
-    focal_add_scenarios(host_${name}_${level} ${name}.c ${plain_frames} -${level})
-    target_sources(host_${name}_${level} PRIVATE elsewhere.c)
-  endforeach()
-endforeach()
-focal_add_scenarios(host_repeats repeats.c ${plain_frames})
-
-# clang describes frames in its own ways, so it is tried even if it does not build the project.
-if(CLANG AND NOT CMAKE_C_COMPILER_ID MATCHES Clang)
-  foreach(name types sizes)
-    set(target host_${name}_clang)
-    add_custom_command(OUTPUT ${target}.o
-      COMMAND ${CLANG} -c -O2 -fPIC ${plain_frames} -DCL_TARGET_OPENCL_VERSION=300 -I${PROJECT_SOURCE_DIR}/tests
-              -idirafter ${OpenCL_INCLUDE_DIR} ${CMAKE_CURRENT_SOURCE_DIR}/${name}.c -o ${target}.o
-      DEPENDS ${name}.c kernels.h focal_harness)
-    focal_add_scenarios(${target} elsewhere.c ${plain_frames})
-    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${target}.o)
-  endforeach()
-endif()
-
-include(CheckLanguage)
-check_language(CXX)
-if(CMAKE_CXX_COMPILER AND OPENCL_HPP_INCLUDE_DIR)
-  enable_language(CXX)
-  foreach(level O0 O2)
-    focal_add_scenarios(host_bindings_${level} bindings.cpp ${plain_frames} -${level})
-    target_sources(host_bindings_${level} PRIVATE elsewhere.c)
-    target_include_directories(host_bindings_${level} SYSTEM PRIVATE ${OPENCL_HPP_INCLUDE_DIR})
-    # The harness was built with these, and may need their runtimes.
-    set_target_properties(host_bindings_${level} PROPERTIES LINK_FLAGS "${CMAKE_C_FLAGS}")
-  endforeach()
-endif()
 
 # Further arguments are sources that replace their namesakes in layer/host.
 function(add_host_unit_test name source)
@@ -52,16 +16,17 @@ function(add_host_unit_test name source)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
-add_host_unit_test(host_sites site_test.c)
-add_host_unit_test(host_sites_general_unwinder site_test.c ${PROJECT_SOURCE_DIR}/layer/host/stack/walk.c)
+add_host_unit_test(host_sites stack/site.c)
+add_host_unit_test(host_sites_general_unwinder stack/site.c ${PROJECT_SOURCE_DIR}/layer/host/stack/walk.c)
 target_compile_definitions(host_sites_general_unwinder PRIVATE FOCAL_GENERAL_UNWINDER)
 set_tests_properties(host_sites PROPERTIES LABELS threads)
+focal_add_unit_test(host/stack/python_layout host/stack/peek.c)
 
 # Under a sanitizer the tracker steps aside, and programs built without one cannot load the layer.
 if(NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
-  add_host_unit_test(host_heap heap_test.c)
+  add_host_unit_test(host_heap heap/heap.c)
   set_tests_properties(host_heap PROPERTIES ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:focal_heap>)
-  foreach(suite DebugInformation Plugins Allocators Fortran Python)
+  foreach(suite DebugInformation Linking Plugins Allocators Fortran Python Interpreters)
     add_test(NAME host_programs_${suite}
              COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/test_programs.py $<TARGET_FILE:focal> ${suite})
   endforeach()

@@ -136,6 +136,23 @@ class DebugInformation(Programs):
                     self.assertTrue(places(self.findings(self.folder / "damaged"), "arg/index"))
 
 
+class Linking(Programs):
+    def test_folded_functions_and_gathered_variables(self):
+        source = PROGRAMS / "linked.c"
+        expected = [place(mark, source) for mark in ("local", "section", "static")]
+        folding = [f"-fuse-ld={name} -Wl,--icf=all" for name in ("gold", "lld") if shutil.which(f"ld.{name}")]
+        for linker in ["", *folding]:
+            for flags in ("-O0", "-O2", "-O2 -DLINKAGE=static"):
+                with self.subTest(linker=linker, flags=flags):
+                    program = self.build("-g", "-ffunction-sections", *f"{linker} {flags}".split(), source=source)
+                    self.assertEqual(places(self.findings(program), "arg/", "host/"), expected)
+
+    @unittest.skipUnless(shutil.which("rustc"), "rustc is not installed")
+    def test_generic_function_in_rust(self):
+        self.tool("rustc", "-g", "-O", PROGRAMS / "generic.rs", "-o", "program")
+        self.assertEqual(places(self.findings(self.folder / "program"), "arg/", "host/"), [])
+
+
 class Plugins(Programs):
     def plugin(self, name, *flags):
         return self.build("-g", "-shared", "-fPIC", *flags, name=name)
@@ -179,6 +196,14 @@ class Allocators(Programs):
         for library in libraries:
             with self.subTest(library=library):
                 self.expect_blocks(self.build("-g", "-DHEAP", "-Wl,--no-as-needed", f"-l:{library}"))
+
+    def test_library_that_frees_past_the_tracker(self):
+        source = PROGRAMS / "deep_binding.c"
+        self.build("-DLIBRARY", "-shared", "-fPIC", source=source, name="library.so")
+        program = self.build("-g", "-D_GNU_SOURCE", "-Wl,-rpath,$ORIGIN,--enable-new-dtags", "-ldl", source=source)
+        self.assertEqual(self.findings(program, level="full"), [])
+        self.assertEqual(self.result.returncode, 0)
+        self.assertIn("not checked: the sizes of heap blocks", self.result.stderr)
 
     def test_address_sanitizer(self):
         for compiler in COMPILERS:
@@ -231,6 +256,22 @@ class Python(Programs):
         self.assertEqual(places(findings, "range/", "arg/"), expected)
         self.assertIn("größer", [finding["location"]["function"] for finding in findings])
         self.assertNotIn("debug information", self.result.stderr)
+
+
+class Interpreters(Programs):
+    """Tries this Python, and those that FOCAL_TEST_PYTHONS lists as PATH does."""
+
+    def test_line_is_found_or_python_is_named(self):
+        source = PROGRAMS / "with_ctypes.py"
+        for python in filter(None, [sys.executable, *os.environ.get("FOCAL_TEST_PYTHONS", "").split(os.pathsep)]):
+            with self.subTest(python=python):
+                (finding,) = self.findings(python, source)
+                if "free-threading" in subprocess.check_output([python, "-VV"], text=True):
+                    self.assertRegex(self.result.stderr, r"not checked: .*free-threaded Python 3\.")
+                    continue
+                lines = [frame["line"] for frame in finding["stack"]]
+                self.assertEqual(lines, lines_marked(source, "fault") + lines_marked(source, "caller"))
+                self.assertNotIn("not checked", self.result.stderr)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/validate/host/[^/]*$")
+add_subdirectory(host)
 foreach(source IN LISTS sources)
   get_filename_component(name ${source} NAME_WE)
   focal_add_scenarios(validate_${name} ${source})

@@ -3,8 +3,10 @@
 
 #include "base/allocate.h"
 #include "base/intern.h"
+#include "report/report.h"
 
 #include <elfutils/libdwelf.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <string.h>
@@ -12,9 +14,17 @@
 
 static struct binary *binaries;
 
+int open_program_file(const char *path)
+{
+    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (file < 0 && (errno == EMFILE || errno == ENFILE))
+        report_loss("there was no file descriptor left for reading the program's debug information or source");
+    return file;
+}
+
 Elf *map_elf(const char *path, struct stat *status)
 {
-    int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int file = open_program_file(path);
     if (file < 0)
         return NULL;
     elf_version(EV_CURRENT);

@@ -20,12 +20,12 @@ struct binary {
     Elf *elf;
     Dwarf_CFI *unwind_tables;
 
-    bool searched, opened, has_had_notice; /* its debug information, which the rest describes */
-    Elf *debug_elf;                        /* `elf` or a separate file */
+    bool searched, opened, was_too_slow; /* its debug information, which the rest describes */
+    Elf *debug_elf;                      /* `elf` or a separate file */
     Dwarf *dwarf;
     struct unit_index *units;
     struct type_index *types;
-    struct symbol_index *functions, *variables;
+    struct symbol_index *symbols;
 };
 
 /* NULL if the file cannot be read or is another build. */
@@ -33,6 +33,9 @@ struct binary *binary_open(const char *path, const struct build_id *expected);
 
 /* False once the file was overwritten in place, after which the mapping must not be touched. */
 bool binary_is_intact(const struct binary *binary);
+
+/* Opens for reading, and reports a shortage of descriptors, since findings are lost by it. */
+int open_program_file(const char *path);
 
 /* Maps a file without keeping a descriptor. `status` may be NULL. */
 Elf *map_elf(const char *path, struct stat *status);

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "host/dwarf/libdw_task.h"
 #include "report/config/options.h"
-#include "report/report.h"
+#include "report/unchecked.h"
 
 #include <elfutils/libdwelf.h>
 #include <string.h>
@@ -122,11 +122,10 @@ bool debug_information_is_affordable(struct binary *binary)
         !find_section(debug_file_of(binary), "info", &header) || !(header.sh_flags & SHF_COMPRESSED) ||
         header.sh_size <= MAX_PACKED_SIZE)
         return true;
-    if (!binary->has_had_notice)
-        report_notice("the compressed debug information of %s is slow to unpack, so its variables are checked only at "
-                      "level full",
-                      binary->path);
-    binary->has_had_notice = true;
+    if (!binary->was_too_slow)
+        report_unchecked("host variables", "compressed debug information this large is unpacked only at level full",
+                         binary->path);
+    binary->was_too_slow = true;
     return false;
 }
 

@@ -10,7 +10,7 @@
 
 enum { MEMORY_NEEDED = 16 << 20 };
 
-LOCK_THAT_DELAYS_FORK(lock)
+SLEEPING_LOCK_THAT_DELAYS_FORK(lock)
 
 static jmp_buf task_exit;
 static bool has_run_out;
@@ -39,12 +39,12 @@ struct job {
 static void run_job(void *argument)
 {
     const struct job *job = argument;
-    lock_acquire(&lock);
+    sleeping_lock_acquire(&lock, LOCK_RANK_DWARF);
     if (!has_run_out && has_enough_memory()) {
         if (setjmp(task_exit) == 0)
             job->task(job->argument);
     }
-    lock_release(&lock);
+    sleeping_lock_release(&lock);
 }
 
 void run_libdw_task(void (*task)(void *), void *argument)

@@ -27,13 +27,13 @@ struct search {
 static _Atomic(struct module *) modules;
 
 /* The dynamic linker has a lock of its own for this, which would stay taken in the child of a fork(). */
-LOCK_THAT_DELAYS_FORK(walk_lock)
+SLEEPING_LOCK_THAT_DELAYS_FORK(walk_lock)
 
 static int walk_modules(int (*visit)(struct dl_phdr_info *, size_t, void *), void *argument)
 {
-    lock_acquire(&walk_lock);
+    sleeping_lock_acquire(&walk_lock, LOCK_RANK_MODULES);
     int result = dl_iterate_phdr(visit, argument);
-    lock_release(&walk_lock);
+    sleeping_lock_release(&walk_lock);
     return result;
 }
 

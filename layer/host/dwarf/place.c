@@ -1,6 +1,7 @@
 /* Evaluates the few DWARF expressions that give a variable a plain address. */
 #include "host/dwarf/place.h"
 
+#include "host/dwarf/symbol.h"
 #include "host/dwarf/symbolize.h"
 
 #include <string.h>
@@ -107,4 +108,28 @@ bool read_function(const struct point *point, struct function *function)
     function->frame_base = read_frame_base(function);
     function->optimised = is_optimised(function);
     return true;
+}
+
+/* rustc does not say whether it has optimised. If it has not, it keeps every parameter in the frame. */
+static bool may_be_optimised_rust(struct function *function)
+{
+    if (dwarf_srclang(&function->scopes.unit->die) != DW_LANG_Rust)
+        return false;
+    bool has_parameter = false;
+    Dwarf_Die child;
+    FOR_EACH_CHILD (&child, &function->scopes.dies[0]) {
+        if (dwarf_tag(&child) != DW_TAG_formal_parameter)
+            continue;
+        if (!fixed_place(function, &child).base)
+            return true;
+        has_parameter = true;
+    }
+    return !has_parameter;
+}
+
+/* A linker that folds functions keeps their symbols or their entries. Optimising rustc leaves no trace of it. */
+bool may_share_code(struct function *function)
+{
+    return function->scopes.is_folded || may_be_optimised_rust(function) ||
+           has_folded_functions(function->binary, point_file_address(function->point));
 }

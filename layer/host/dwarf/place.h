@@ -13,6 +13,11 @@ struct place {
     intptr_t offset;
 };
 
+static inline bool is_same_place(struct place a, struct place b)
+{
+    return a.base == b.base && a.offset == b.offset;
+}
+
 /* The function that holds a point, and what its locations are relative to. */
 struct function {
     const struct point *point;
@@ -25,6 +30,9 @@ struct function {
 
 /* False if there is no debug information for the point. */
 bool read_function(const struct point *point, struct function *function);
+
+/* Whether other functions may have been given the same code, so that the variables may be those of another. */
+bool may_share_code(struct function *function);
 
 /* BASE_NONE unless the expression is a plain address in the frame. */
 struct place place_in_frame(const struct function *function, const Dwarf_Op *ops, size_t count);

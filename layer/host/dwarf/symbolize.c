@@ -107,9 +107,12 @@ static void read_frames(void *argument)
     }
     point->frames = duplicate(frames, count * sizeof *frames);
     point->frame_count = point->frames ? count : 0;
+    atomic_store_explicit(&point->is_symbolized, point->frames != NULL, memory_order_release);
 }
 
 void symbolize(struct point *point)
 {
+    if (atomic_load_explicit(&point->is_symbolized, memory_order_acquire))
+        return;
     run_libdw_task(read_frames, point);
 }

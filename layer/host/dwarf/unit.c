@@ -15,11 +15,6 @@ struct unit_range {
     struct unit *unit;
 };
 
-struct function_range {
-    uintptr_t start, end;
-    Dwarf_Die die;
-};
-
 struct unit_index {
     struct unit *first;
     struct unit *last_indexed;
@@ -119,21 +114,7 @@ static struct unit *unit_at(struct binary *binary, uintptr_t address)
     return unit;
 }
 
-static void index_function(struct unit *unit, Dwarf_Die *function)
-{
-    Dwarf_Addr base, start, end;
-    for (ptrdiff_t at = 0; (at = dwarf_ranges(function, at, &base, &start, &end)) > 0;) {
-        struct function_range *ranges =
-            start > 1 ? reserve(unit->functions, &unit->function_capacity, unit->function_count + 1, sizeof *ranges)
-                      : NULL;
-        if (ranges) {
-            ranges[unit->function_count++] = (struct function_range){start, end, *function};
-            unit->functions = ranges;
-        }
-    }
-}
-
-/* Functions also hide in other functions: Fortran's contained procedures, and lambdas inside their local classes. */
+/* Functions also lie in other functions: Fortran's contained procedures, and lambdas inside their local classes. */
 static void index_functions(struct unit *unit, Dwarf_Die *parent, bool in_function, int depth)
 {
     Dwarf_Die child;
@@ -142,39 +123,65 @@ static void index_functions(struct unit *unit, Dwarf_Die *parent, bool in_functi
         bool is_function = tag == DW_TAG_subprogram;
         bool is_class = tag == DW_TAG_structure_type || tag == DW_TAG_class_type;
         if (is_function)
-            index_function(unit, &child);
+            die_index_add_code(&unit->functions, &child, parent);
         if (depth < MAX_NESTING && (is_function || tag == DW_TAG_namespace || tag == DW_TAG_module ||
                                     tag == DW_TAG_lexical_block || (is_class && in_function)))
             index_functions(unit, &child, in_function || is_function, depth + 1);
     }
 }
 
-static bool find_function(struct unit *unit, uintptr_t address, Dwarf_Die *function)
+static void read_functions(struct unit *unit)
 {
-    if (!unit->has_functions) {
-        uint8_t kind;
-        Dwarf_Die split;
-        if (dwarf_cu_info(unit->skeleton.cu, NULL, &kind, NULL, &split, NULL, NULL, NULL) == 0 &&
-            kind == DW_UT_skeleton && split.addr)
-            unit->die = split;
-        unit->has_functions = true;
-        index_functions(unit, &unit->die, false, 0);
+    uint8_t kind;
+    Dwarf_Die split;
+    if (dwarf_cu_info(unit->skeleton.cu, NULL, &kind, NULL, &split, NULL, NULL, NULL) == 0 && kind == DW_UT_skeleton &&
+        split.addr) {
+        unit->die = split;
+        unit->definitions.is_finished = false; /* the skeleton had none */
     }
-    for (size_t i = 0; i < unit->function_count; i++) {
-        if (address >= unit->functions[i].start && address < unit->functions[i].end) {
-            *function = unit->functions[i].die;
-            return true;
-        }
-    }
-    return false;
+    index_functions(unit, &unit->die, false, 0);
+    die_index_finish(&unit->functions);
+    unit->function_indexes = allocate(unit->functions.count, sizeof(struct function_index *));
 }
 
-static bool find_inner_scope(Dwarf_Die *outer, uintptr_t address, Dwarf_Die *inner)
+static void index_scopes(struct die_index *index, Dwarf_Die *parent, int depth)
 {
-    FOR_EACH_CHILD (inner, outer) {
-        int tag = dwarf_tag(inner);
-        if ((tag == DW_TAG_lexical_block || tag == DW_TAG_inlined_subroutine) && dwarf_haspc(inner, address) > 0)
+    Dwarf_Die child;
+    FOR_EACH_CHILD (&child, parent) {
+        if (is_inner_scope(&child) && depth < MAX_NESTING) {
+            die_index_add_code(index, &child, parent);
+            index_scopes(index, &child, depth + 1);
+        }
+    }
+}
+
+static bool find_function(struct scopes *scopes, uintptr_t address)
+{
+    struct unit *unit = scopes->unit;
+    if (!unit->functions.is_finished)
+        read_functions(unit);
+    const struct indexed_range *range = range_index_next(&unit->functions.keys, address, NULL);
+    if (!range || !unit->function_indexes)
+        return false;
+    scopes->dies[0] = unit->functions.entries[range->number].die;
+    scopes->is_folded = range_index_next(&unit->functions.keys, address, range) != NULL;
+    struct function_index **function = &unit->function_indexes[range->number];
+    if (!*function && (*function = allocate(1, sizeof **function))) {
+        index_scopes(&(*function)->inner_scopes, &scopes->dies[0], 0);
+        die_index_finish(&(*function)->inner_scopes);
+    }
+    scopes->function = *function;
+    return *function != NULL;
+}
+
+static bool add_inner_scope(struct scopes *scopes, uintptr_t address)
+{
+    const struct die_index *index = &scopes->function->inner_scopes;
+    FOR_EACH_RANGE_AT (range, &index->keys, address) {
+        if (index->entries[range->number].parent == scopes->dies[scopes->count - 1].addr) {
+            scopes->dies[scopes->count++] = index->entries[range->number].die;
             return true;
+        }
     }
     return false;
 }
@@ -182,10 +189,9 @@ static bool find_inner_scope(Dwarf_Die *outer, uintptr_t address, Dwarf_Die *inn
 void find_scopes(struct binary *binary, uintptr_t address, struct scopes *scopes)
 {
     scopes->unit = unit_at(binary, address);
-    scopes->count = scopes->unit && find_function(scopes->unit, address, &scopes->dies[0]) ? 1 : 0;
-    while (scopes->count && scopes->count < MAX_NESTING &&
-           find_inner_scope(&scopes->dies[scopes->count - 1], address, &scopes->dies[scopes->count]))
-        scopes->count++;
+    scopes->count = scopes->unit && find_function(scopes, address) ? 1 : 0;
+    while (scopes->count && scopes->count < MAX_NESTING && add_inner_scope(scopes, address))
+        continue;
 }
 
 const char *die_string(Dwarf_Die *die, unsigned attribute)

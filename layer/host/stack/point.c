@@ -77,7 +77,7 @@ struct point *point_at(uintptr_t return_address)
 struct point *point_in_script(const struct source_frame *line)
 {
     struct source_frame frame = *line;
-    struct point wanted = {.frames = &frame, .frame_count = 1};
+    struct point wanted = {.frames = &frame, .frame_count = 1, .is_symbolized = true};
     return intern_point(point_bucket((uintptr_t)line->location.file + line->location.line), &wanted);
 }
 

@@ -16,9 +16,11 @@ struct point {
     uintptr_t return_address;
     struct module *module; /* NULL for generated code and for a line of a script */
     struct frame_rule rule;
-    _Atomic(const struct frame_layout *) layout;
+    _Atomic(struct frame_layout *) layout;
     struct source_frame *frames; /* innermost first; see host/dwarf/symbolize.h */
     size_t frame_count;
+    atomic_bool is_symbolized;
+    _Atomic(struct point *) tail_call; /* see tail_call_behind(); the point itself if it has none */
 };
 
 enum { MAX_SITE_DEPTH = 32 };

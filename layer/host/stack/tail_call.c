@@ -67,11 +67,21 @@ static void read_tail_call(void *argument)
     }
 }
 
-struct point *tail_call_behind(const struct point *point)
+static struct point *find_tail_call(const struct point *point)
 {
     struct search search = {.point = point};
     if (point->module && point->module->binary)
         run_libdw_task(read_tail_call, &search);
     return search.jump && search.candidates == 1 ? point_in_module(point->module, search.jump + point->module->bias)
                                                  : NULL;
+}
+
+struct point *tail_call_behind(struct point *point)
+{
+    struct point *jump = point->tail_call;
+    if (!jump) {
+        jump = find_tail_call(point);
+        point->tail_call = jump ? jump : point;
+    }
+    return jump == point ? NULL : jump;
 }

@@ -5,4 +5,4 @@
 #include "host/stack/point.h"
 
 /* For the innermost point of a site: the jump by which the function that it called went on to OpenCL, or NULL. */
-struct point *tail_call_behind(const struct point *point);
+struct point *tail_call_behind(struct point *point);

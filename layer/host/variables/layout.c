@@ -1,9 +1,7 @@
-/* Reads the places of a function's variables at one of its calls. */
+/* Reads what is particular to one call of a function: its scopes, and which variables are in use there. */
 #include "host/variables/layout.h"
 
 #include "base/allocate.h"
-#include "base/intern.h"
-#include "base/sizes.h"
 #include "host/dwarf/debug_file.h"
 #include "host/dwarf/libdw_task.h"
 #include "host/dwarf/read_type.h"
@@ -14,139 +12,82 @@
 
 enum { SMALLEST_SHARED_SLOT = 32 }; /* by gcc, when it does not optimise */
 
-struct builder {
-    struct function function;
+struct slot_use {
+    struct slot_use *next;
+    const struct slot *slot;
+    bool is_in_use;
+};
+
+struct slot_at_call {
     struct frame_layout *layout;
-    bool incomplete;
+    const struct slot *slot;
 };
 
-/* A scope being read. Only those that hold the call have a line. */
-struct scope {
-    const struct location *line;
-    struct statement statement; /* read on demand */
-    bool has_statement;
-    bool may_be_merged; /* with a call that passes a temporary in the same slot */
-};
+static struct frame_layout no_layout, layout_without_variables = {.described = true};
 
-static const struct frame_layout no_layout, unread_layout = {.described = true};
-
-struct variable read_variable(struct binary *binary, struct unit *unit, Dwarf_Die *die)
+/* NULL if the variable's scope does not hold the call. */
+static const struct location *line_in_scope_of(const struct frame_layout *layout, const struct slot *slot)
 {
-    const char *name = die_string(die, DW_AT_name);
-    return (struct variable){
-        .name = name ? intern(name) : NULL,
-        .type = read_type_of(binary, die),
-        .declared = {.file = die_file(unit, die, DW_AT_decl_file),
-                     .line = (unsigned)die_number(die, DW_AT_decl_line, 0)},
-    };
+    bool is_open = slot->depth < layout->scope_count && layout->scopes[slot->depth].entry == slot->scope;
+    return is_open ? &layout->scopes[slot->depth].line : NULL;
+}
+
+/* An optimiser merges calls from different scopes, so there every variable of the function counts. */
+bool slot_may_be_in_use(const struct frame_layout *layout, const struct slot *slot)
+{
+    const struct location *line = line_in_scope_of(layout, slot);
+    return layout->slots->optimised || (line && (!slot->bound_count || slot->variable.declared.line < line->line));
+}
+
+static bool needs_source(const struct frame_layout *layout, const struct slot *slot)
+{
+    return layout->slots->optimised || slot_may_be_shifted(slot);
+}
+
+static bool source_shows_use(const struct frame_layout *layout, const struct slot *slot)
+{
+    const struct variable *variable = &slot->variable;
+    const struct location *line = line_in_scope_of(layout, slot);
+    struct statement statement = read_statement(line);
+    if (!statement.file)
+        return !needs_source(layout, slot) && variable->declared.line <= line->line;
+    bool is_aggregate = variable->type->is_array || variable->type->kind == TYPE_STRUCT;
+    return may_have_address(&statement, variable->name, variable->declared.line, is_aggregate) &&
+           !(layout->slots->optimised && call_is_repeated_with_literal(&statement));
+}
+
+static const struct slot_use *find_slot_use(const struct frame_layout *layout, const struct slot *slot)
+{
+    const struct slot_use *use = atomic_load_explicit(&layout->slot_uses, memory_order_acquire);
+    while (use && use->slot != slot)
+        use = use->next;
+    return use;
+}
+
+static void add_slot_use(void *argument)
+{
+    const struct slot_at_call *at = argument;
+    struct slot_use *use = find_slot_use(at->layout, at->slot) ? NULL : allocate(1, sizeof *use);
+    if (!use)
+        return;
+    *use = (struct slot_use){at->layout->slot_uses, at->slot, source_shows_use(at->layout, at->slot)};
+    atomic_store_explicit(&at->layout->slot_uses, use, memory_order_release);
 }
 
 /* The slot of a variable that is in scope, but not yet in use, may be lent to a temporary. */
-static bool is_in_use(const struct function *function, struct scope *scope, const struct slot *slot)
+bool slot_is_in_use(struct frame_layout *layout, const struct slot *slot)
 {
-    const struct variable *variable = &slot->variable;
-    bool needs_source = function->optimised || slot->may_be_shifted;
-    if (!scope->line || !variable->name)
+    const struct location *line = line_in_scope_of(layout, slot);
+    if (!line || !slot->variable.name)
         return false;
-    if (!needs_source && slot->size < SMALLEST_SHARED_SLOT)
+    if (!needs_source(layout, slot) && slot->size < SMALLEST_SHARED_SLOT)
         return true;
-    if (variable->declared.file != scope->line->file)
+    if (slot->variable.declared.file != line->file)
         return false;
-    if (!scope->has_statement) {
-        scope->statement = read_statement(scope->line);
-        scope->has_statement = true;
-        scope->may_be_merged = function->optimised && call_is_repeated_with_literal(&scope->statement);
-    }
-    if (!scope->statement.source)
-        return !needs_source && variable->declared.line <= scope->line->line;
-    bool is_aggregate = variable->type->is_array || variable->type->kind == TYPE_STRUCT;
-    return !scope->may_be_merged &&
-           may_have_address(&scope->statement, variable->name, variable->declared.line, is_aggregate);
-}
-
-static void add_slot(struct builder *builder, struct scope *scope, struct slot slot)
-{
-    struct frame_layout *layout = builder->layout;
-    for (size_t i = layout->slot_count; i-- > 0 && layout->slots[i].variable.name == slot.variable.name;) {
-        const struct slot *other = &layout->slots[i];
-        if (other->variable.type == slot.variable.type && other->place.base == slot.place.base &&
-            other->place.offset == slot.place.offset && (other->certain || !scope->line))
-            return;
-    }
-    slot.may_be_shifted = HAS_FRAME_RULES && slot.place.base == BASE_SP;
-    slot.certain = is_in_use(&builder->function, scope, &slot);
-    struct slot *slots = reserve(layout->slots, &layout->slot_capacity, layout->slot_count + 1, sizeof slot);
-    if (slots) {
-        slots[layout->slot_count++] = slot;
-        layout->slots = slots;
-    }
-    builder->incomplete |= !slots;
-}
-
-/* As gcc describes it without optimisation. */
-static void add_variable_length_array(struct builder *builder, struct scope *scope, Dwarf_Die *die)
-{
-    struct function *function = &builder->function;
-    struct slot slot = {.place = place_loaded_from(function, die, DW_AT_location)};
-    Dwarf_Die array, range;
-    if (!slot.place.base || dwarf_tag(die) != DW_TAG_variable || !die_reference(die, DW_AT_type, &array) ||
-        dwarf_tag(&array) != DW_TAG_array_type)
-        return;
-    slot.size = read_type_of(function->binary, &array)->size;
-    FOR_EACH_CHILD (&range, &array) {
-        struct place last = place_loaded_from(function, &range, DW_AT_upper_bound);
-        if (!last.base)
-            slot.size = size_multiply(slot.size, die_number(&range, DW_AT_upper_bound, UINT64_MAX) + 1);
-        else if (slot.bound_count < LENGTH(slot.last_indices) && !dwarf_hasattr(&range, DW_AT_lower_bound))
-            slot.last_indices[slot.bound_count++] = last;
-        else
-            return;
-    }
-    slot.variable = read_variable(function->binary, function->scopes.unit, die);
-    if (slot.bound_count && slot.variable.declared.line < scope->line->line)
-        add_slot(builder, scope, slot);
-}
-
-/* clang may list a variable's slot for only part of the time that it has it, so the whole list counts. */
-static void add_variable(struct builder *builder, struct scope *scope, Dwarf_Die *die)
-{
-    struct function *function = &builder->function;
-    struct slot slot = {0};
-    Dwarf_Attribute location;
-    Dwarf_Addr base, start, end;
-    Dwarf_Op *ops;
-    size_t count;
-    if (!dwarf_attr(die, DW_AT_location, &location))
-        return;
-    for (ptrdiff_t at = 0; (at = dwarf_getlocations(&location, at, &base, &start, &end, &ops, &count)) > 0;) {
-        slot.place = place_in_frame(function, ops, count);
-        if (!slot.place.base)
-            continue;
-        if (!slot.variable.type)
-            slot.variable = read_variable(function->binary, function->scopes.unit, die);
-        slot.size = slot.variable.type->size;
-        add_slot(builder, scope, slot);
-    }
-    if (scope->line && !function->optimised)
-        add_variable_length_array(builder, scope, die);
-}
-
-/* An optimiser merges calls from different scopes, so there every variable of the function is a candidate. */
-static void add_scope(struct builder *builder, Dwarf_Die *die, size_t depth)
-{
-    struct function *function = &builder->function;
-    bool holds_call = depth < function->scopes.count && function->scopes.dies[depth].addr == die->addr;
-    if (depth >= MAX_NESTING || (!holds_call && !function->optimised))
-        return;
-    struct scope scope = {.line = holds_call ? &function->lines[depth] : NULL};
-    Dwarf_Die child;
-    FOR_EACH_CHILD (&child, die) {
-        if (is_variable(&child))
-            add_variable(builder, &scope, &child);
-        else if (dwarf_tag(&child) == DW_TAG_lexical_block || dwarf_tag(&child) == DW_TAG_inlined_subroutine)
-            add_scope(builder, &child, depth + 1);
-    }
-    free(scope.statement.source);
+    if (!find_slot_use(layout, slot))
+        run_libdw_task(add_slot_use, &(struct slot_at_call){layout, slot});
+    const struct slot_use *use = find_slot_use(layout, slot);
+    return use && use->is_in_use;
 }
 
 /* An optimiser may let setArg<int> and setArg<float> share their code, unless it inlines them. */
@@ -169,23 +110,27 @@ static const struct host_type *read_bound_argument(struct function *function)
     return NULL;
 }
 
-static const struct frame_layout *build_layout(const struct point *point)
+static struct frame_layout *build_layout(const struct point *point)
 {
-    struct builder builder = {0};
-    struct function *function = &builder.function;
+    struct function function = {0};
     struct binary *binary = point->module ? point->module->binary : NULL;
     if (binary && !debug_information_is_affordable(binary))
-        return &unread_layout;
-    if (!binary || !read_function(point, function) || !(builder.layout = allocate(1, sizeof *builder.layout)))
+        return &layout_without_variables;
+    if (!binary || !read_function(point, &function))
         return &no_layout;
-    struct frame_layout *layout = builder.layout;
+    size_t scope_count = function.scopes.count;
+    struct frame_layout *layout =
+        may_share_code(&function) ? NULL : allocate(1, sizeof *layout + scope_count * sizeof *layout->scopes);
+    if (!layout)
+        return &layout_without_variables;
     layout->described = true;
-    layout->bound_argument.type = read_bound_argument(function);
-    add_scope(&builder, &function->scopes.dies[0], 0);
-    if (builder.incomplete)
-        layout->slot_count = 0;
-    if (!function->optimised)
-        read_pointers(function, layout);
+    layout->bound_argument.type = read_bound_argument(&function);
+    layout->slots = read_slots(&function);
+    layout->scope_count = scope_count;
+    for (size_t i = 0; i < scope_count; i++)
+        layout->scopes[i] = (struct open_scope){function.scopes.dies[i].addr, function.lines[i]};
+    if (!function.optimised)
+        read_pointers(&function, layout);
     return layout;
 }
 
@@ -196,7 +141,7 @@ static void publish_layout(void *argument)
         atomic_store_explicit(&point->layout, build_layout(point), memory_order_release);
 }
 
-const struct frame_layout *read_layout(struct point *point)
+struct frame_layout *read_layout(struct point *point)
 {
     run_libdw_task(publish_layout, point);
     return point->layout ? point->layout : &no_layout;

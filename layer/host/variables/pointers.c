@@ -1,9 +1,9 @@
-/* A heap block has no type, but the pointer through which the program passes it has. */
+/* Finds the pointer variables that a call's statement uses. A heap block has no type, but a pointer to it has. */
+#include "base/allocate.h"
 #include "host/dwarf/read_type.h"
 #include "host/variables/layout.h"
 #include "host/variables/statement.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAX_POINTERS_IN_ARRAY = 4 };
@@ -11,7 +11,8 @@ enum { MAX_POINTERS_IN_ARRAY = 4 };
 struct search {
     struct function *function;
     struct statement statement;
-    struct frame_layout *layout;
+    size_t count;
+    struct pointer_variable found[MAX_POINTERS];
 };
 
 /* A static pointer is read without further checks, so it must lie in a part of the module that is mapped. */
@@ -25,17 +26,24 @@ static bool is_mapped(const struct function *function, struct place place)
     return false;
 }
 
+static bool is_found(const struct search *search, struct place place)
+{
+    for (size_t i = 0; i < search->count; i++) {
+        if (is_same_place(search->found[i].place, place))
+            return true;
+    }
+    return false;
+}
+
 static void add_pointers(struct search *search, const struct host_type *type, struct pointer_variable pointer)
 {
-    struct frame_layout *layout = search->layout;
     intptr_t start = pointer.place.offset;
-    if (layout->pointer_count == MAX_POINTERS || type->number.class != NUMBER_UNKNOWN ||
-        start % (intptr_t)sizeof(void *))
+    if (search->count == MAX_POINTERS || type->number.class != NUMBER_UNKNOWN || start % (intptr_t)sizeof(void *))
         return;
-    if (type->kind == TYPE_POINTER &&
+    if (type->kind == TYPE_POINTER && !is_found(search, pointer.place) &&
         (pointer.place.base != BASE_MODULE || is_mapped(search->function, pointer.place))) {
         pointer.pointee = type->element;
-        layout->pointers[layout->pointer_count++] = pointer;
+        search->found[search->count++] = pointer;
     }
     for (size_t i = 0; i < type->member_count; i++) {
         pointer.place.offset = (intptr_t)((uintptr_t)start + type->members[i].offset);
@@ -59,32 +67,64 @@ static void add_variable(struct search *search, Dwarf_Die *die)
     Dwarf_Die type;
     if (variable.type->kind == TYPE_POINTER && die_reference(die, DW_AT_type, &type) &&
         dwarf_peel_type(&type, &type) == 0 && dwarf_tag(&type) != DW_TAG_array_type)
-        pointer.referent =
-            (struct variable){variable.name, read_type_of(function->binary, &type), variable.declared, true};
+        pointer.referent = (struct variable){.name = variable.name,
+                                             .type = read_type_of(function->binary, &type),
+                                             .declared = variable.declared,
+                                             .is_referent = true};
     add_pointers(search, variable.type, pointer);
 }
 
-static void search_scope(struct search *search, Dwarf_Die *scope, int depth)
+static void index_variables(struct die_index *index, Dwarf_Die *scope, int depth)
 {
     Dwarf_Die child;
     FOR_EACH_CHILD (&child, scope) {
         int tag = dwarf_tag(&child);
-        if (depth < MAX_NESTING && (tag == DW_TAG_module || tag == DW_TAG_namespace))
-            search_scope(search, &child, depth + 1);
         const char *name = is_variable(&child) ? die_string(&child, DW_AT_name) : NULL;
+        if (name)
+            die_index_add(index, key_of_name(name, strlen(name)), &child, scope);
+        else if (depth < MAX_NESTING && (is_inner_scope(&child) || tag == DW_TAG_module || tag == DW_TAG_namespace))
+            index_variables(index, &child, depth + 1);
+    }
+    if (depth == 0)
+        die_index_finish(index);
+}
+
+/* `scope` is NULL for any. */
+static void add_variables_named(struct search *search, const struct die_index *index, const void *scope, uint64_t key)
+{
+    FOR_EACH_RANGE_AT (range, &index->keys, key) {
+        struct indexed_die *entry = &index->entries[range->number];
+        const char *name = !scope || entry->parent == scope ? die_string(&entry->die, DW_AT_name) : NULL;
         if (name && (strcmp(name, "this") == 0 || statement_uses(&search->statement, name)))
-            add_variable(search, &child);
+            add_variable(search, &entry->die);
+    }
+}
+
+static void search_scope(struct search *search, const struct die_index *index, const void *scope)
+{
+    add_variables_named(search, index, scope, key_of_name("this", strlen("this")));
+    for (const char *word = search->statement.start, *end; word < search->statement.end; word = end + 1) {
+        for (end = word; is_word_character(*end);)
+            end++;
+        if (end > word)
+            add_variables_named(search, index, scope, key_of_name(word, (size_t)(end - word)));
     }
 }
 
 void read_pointers(struct function *function, struct frame_layout *layout)
 {
     struct scopes *scopes = &function->scopes;
-    struct search search = {function, read_statement(&function->lines[scopes->count - 1]), layout};
-    if (!search.statement.source)
+    struct search search = {.function = function, .statement = read_statement(&function->lines[scopes->count - 1])};
+    if (!search.statement.file)
         return;
+    struct die_index *locals = &scopes->function->variables, *globals = &scopes->unit->variables;
+    if (!locals->is_finished)
+        index_variables(locals, &scopes->dies[0], 0);
+    if (!globals->is_finished)
+        index_variables(globals, &scopes->unit->die, 0);
     for (size_t i = scopes->count; i-- > 0;)
-        search_scope(&search, &scopes->dies[i], 0);
-    search_scope(&search, &scopes->unit->die, 0);
-    free(search.statement.source);
+        search_scope(&search, locals, scopes->dies[i].addr);
+    search_scope(&search, globals, NULL);
+    layout->pointers = search.count ? duplicate(search.found, search.count * sizeof *search.found) : NULL;
+    layout->pointer_count = layout->pointers ? search.count : 0;
 }

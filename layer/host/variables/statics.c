@@ -5,7 +5,7 @@
 #include "host/dwarf/debug_file.h"
 #include "host/dwarf/libdw_task.h"
 #include "host/dwarf/symbol.h"
-#include "host/variables/layout.h"
+#include "host/variables/slots.h"
 
 #include <string.h>
 
@@ -27,21 +27,40 @@ struct search {
     int definitions;
 };
 
-static bool declares(Dwarf_Die *die, const struct symbol *symbol)
+/* NULL unless the entry declares an external variable. */
+static const char *declared_symbol(Dwarf_Die *die)
 {
     if (!dwarf_hasattr(die, DW_AT_declaration) || !dwarf_hasattr(die, DW_AT_external))
-        return false;
+        return NULL;
     const char *name = die_string(die, DW_AT_linkage_name);
-    name = name ? name : die_string(die, DW_AT_name);
-    return name && strcmp(name, symbol->name) == 0;
+    return name ? name : die_string(die, DW_AT_name);
 }
 
-static void match_variable(struct search *search, struct unit *unit, Dwarf_Die *die)
+static void index_variable(struct unit *unit, Dwarf_Die *die, Dwarf_Die *scope)
 {
     struct place place = fixed_place(NULL, die);
-    bool defines = place.base && (uintptr_t)place.offset == search->symbol.address;
-    if (!defines && (search->definitions || !declares(die, &search->symbol)))
-        return;
+    const char *symbol = declared_symbol(die);
+    if (place.base)
+        die_index_add(&unit->definitions, (uintptr_t)place.offset, die, scope);
+    else if (symbol)
+        die_index_add(&unit->declarations, key_of_name(symbol, strlen(symbol)), die, scope);
+}
+
+static void index_scope(struct unit *unit, Dwarf_Die *scope, int depth)
+{
+    Dwarf_Die child;
+    FOR_EACH_CHILD (&child, scope) {
+        int tag = dwarf_tag(&child);
+        if (tag == DW_TAG_variable)
+            index_variable(unit, &child, scope);
+        else if (depth < MAX_NESTING && (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
+                                         tag == DW_TAG_namespace || tag == DW_TAG_module))
+            index_scope(unit, &child, depth + 1);
+    }
+}
+
+static void take_variable(struct search *search, struct unit *unit, Dwarf_Die *die)
+{
     struct variable variable = read_variable(search->module->binary, unit, die);
     /* Equal constants may be merged, and Fortran has EQUIVALENCE. */
     bool ambiguous = search->definitions && variable.type != search->variable.type;
@@ -49,19 +68,25 @@ static void match_variable(struct search *search, struct unit *unit, Dwarf_Die *
         variable.type = &unknown_type;
     if (variable.name)
         search->variable = variable;
-    search->definitions += defines;
 }
 
-static void search_scope(struct search *search, struct unit *unit, Dwarf_Die *scope, int depth)
+static void search_unit(struct search *search, struct unit *unit)
 {
-    Dwarf_Die child;
-    FOR_EACH_CHILD (&child, scope) {
-        int tag = dwarf_tag(&child);
-        if (tag == DW_TAG_variable)
-            match_variable(search, unit, &child);
-        else if (depth < MAX_NESTING && (tag == DW_TAG_subprogram || tag == DW_TAG_lexical_block ||
-                                         tag == DW_TAG_namespace || tag == DW_TAG_module))
-            search_scope(search, unit, &child, depth + 1);
+    if (!unit->definitions.is_finished) {
+        index_scope(unit, &unit->die, 0);
+        die_index_finish(&unit->definitions);
+        die_index_finish(&unit->declarations);
+    }
+    const char *name = search->symbol.name;
+    FOR_EACH_RANGE_AT (range, &unit->declarations.keys, key_of_name(name, strlen(name))) {
+        Dwarf_Die *die = &unit->declarations.entries[range->number].die;
+        const char *declared = declared_symbol(die);
+        if (declared && strcmp(declared, name) == 0)
+            take_variable(search, unit, die);
+    }
+    FOR_EACH_RANGE_AT (range, &unit->definitions.keys, search->symbol.address) {
+        take_variable(search, unit, &unit->definitions.entries[range->number].die);
+        search->definitions++;
     }
 }
 
@@ -76,12 +101,12 @@ static void search_units(struct search *search)
             continue;
         find_scopes(binary, point_file_address(point), &scopes);
         if (scopes.unit && scopes.unit != searched)
-            search_scope(search, searched = scopes.unit, &scopes.unit->die, 0);
+            search_unit(search, searched = scopes.unit);
     }
     if (debug_section(binary, "info").d_size > SMALL_DEBUG_INFORMATION)
         return;
     for (struct unit *unit = NULL; !search->definitions && (unit = next_unit(binary, unit));)
-        search_scope(search, unit, &unit->die, 0);
+        search_unit(search, unit);
 }
 
 static const struct static_variable *find_known(struct module *module, uintptr_t address)
@@ -103,6 +128,7 @@ static void read_static(void *argument)
         return;
     search->variable = (struct variable){.name = intern(search->symbol.name), .type = &unknown_type};
     search_units(search);
+    search->variable.linker_array_size = linker_array_size(module->binary, &search->symbol);
     struct static_variable found = {module->statics, search->variable, search->symbol.address + module->bias,
                                     search->symbol.size};
     struct static_variable *kept = duplicate(&found, sizeof found);

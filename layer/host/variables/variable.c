@@ -7,12 +7,17 @@
 
 enum { MAX_FORWARDING_FRAMES = 4 };
 
-/* 0 if the base register is not known. */
+/* 0 if the register is not known. */
+static uintptr_t base_address(const struct frame *frame, enum base base)
+{
+    return base == BASE_CFA ? frame->cfa : base == BASE_FP ? frame->fp : frame->sp;
+}
+
 static uintptr_t address_of(const struct frame *frame, struct place place)
 {
     if (place.base == BASE_MODULE)
         return frame->point->module->bias + (uintptr_t)place.offset;
-    uintptr_t base = place.base == BASE_CFA ? frame->cfa : place.base == BASE_FP ? frame->fp : frame->sp;
+    uintptr_t base = base_address(frame, place.base);
     return base ? base + (uintptr_t)place.offset : 0;
 }
 
@@ -26,7 +31,7 @@ static uintptr_t value_at(const struct frame *frame, struct place place)
 
 static struct host_object object_in_slot(const struct frame *frame, const struct slot *slot)
 {
-    struct host_object object = {&slot->variable, address_of(frame, slot->place), slot->size, slot->certain};
+    struct host_object object = {&slot->variable, address_of(frame, slot->place), slot->size, false};
     if (slot->bound_count)
         object.start = value_at(frame, slot->place);
     for (size_t i = 0; i < slot->bound_count; i++)
@@ -36,17 +41,39 @@ static struct host_object object_in_slot(const struct frame *frame, const struct
     return object;
 }
 
+/* Each place where a function was inlined has its variables again. Returns the new count, which may be one too many. */
+static size_t add_object(struct host_object *objects, size_t count, struct host_object object)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (objects[i].start == object.start && objects[i].size == object.size &&
+            objects[i].variable->name == object.variable->name && objects[i].variable->type == object.variable->type) {
+            if (!objects[i].certain)
+                objects[i] = object;
+            return count;
+        }
+    }
+    if (count < MAX_OBJECTS)
+        objects[count] = object;
+    return count + 1;
+}
+
 static size_t add_locals(const struct frame *frame, uintptr_t address, struct host_object *objects, size_t count)
 {
-    const struct frame_layout *layout = layout_at(frame->point);
-    for (size_t i = 0; i < layout->slot_count; i++) {
-        struct host_object object = object_in_slot(frame, &layout->slots[i]);
-        if (!object.start || address - object.start >= object.size)
-            continue;
-        object.certain &= !layout->slots[i].may_be_shifted || address == object.start;
-        if (count < MAX_OBJECTS)
-            objects[count] = object;
-        count++;
+    struct frame_layout *layout = layout_at(frame->point);
+    for (enum base base = BASE_NONE; layout->slots && base < BASE_MODULE; base++) {
+        intptr_t offset = base == BASE_NONE ? 0 : (intptr_t)(address - base_address(frame, base));
+        FOR_EACH_RANGE_AT (range, &layout->slots->by_base[base], slot_key(offset)) {
+            const struct slot *slot = &layout->slots->slots[range->number];
+            if (count > MAX_OBJECTS)
+                return count;
+            if (!slot_may_be_in_use(layout, slot))
+                continue;
+            struct host_object object = object_in_slot(frame, slot);
+            if (!object.start || address - object.start >= object.size)
+                continue;
+            object.certain = (!slot_may_be_shifted(slot) || address == object.start) && slot_is_in_use(layout, slot);
+            count = add_object(objects, count, object);
+        }
     }
     return count;
 }
@@ -70,8 +97,8 @@ const struct host_type *find_pointee(const struct stack *stack, uintptr_t addres
         const struct frame_layout *layout = layout_at(stack->frames[i].point);
         const struct host_type *pointee = NULL;
         forwarded = false;
-        for (const struct pointer_variable *pointer = layout->pointers;
-             pointer < layout->pointers + layout->pointer_count; pointer++) {
+        for (size_t j = 0; j < layout->pointer_count; j++) {
+            const struct pointer_variable *pointer = &layout->pointers[j];
             if (value_at(&stack->frames[i], pointer->place) != address)
                 continue;
             if (!pointer->pointee && pointer->is_parameter)
@@ -95,8 +122,8 @@ size_t find_referents(const struct stack *stack, uintptr_t address, struct host_
     for (size_t i = 0; forwarded && !count && i < size_min(stack->depth, MAX_FORWARDING_FRAMES); i++) {
         const struct frame_layout *layout = layout_at(stack->frames[i].point);
         forwarded = false;
-        for (const struct pointer_variable *pointer = layout->pointers;
-             pointer < layout->pointers + layout->pointer_count; pointer++) {
+        for (size_t j = 0; j < layout->pointer_count; j++) {
+            const struct pointer_variable *pointer = &layout->pointers[j];
             const struct host_type *type = pointer->referent.type;
             uintptr_t start = value_at(&stack->frames[i], pointer->place);
             if (type && type->size > 1 && address - start < type->size)

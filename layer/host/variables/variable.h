@@ -9,7 +9,8 @@ struct variable {
     const char *name; /* a mangled symbol for a static without debug information of its own; NULL for a temporary */
     const struct host_type *type;
     struct location declared;
-    bool is_referent; /* stands for what the pointer of that name points at */
+    bool is_referent;         /* stands for what the pointer of that name points at */
+    size_t linker_array_size; /* see linker_array_size() */
 };
 
 /* A variable at its present address. */

@@ -158,7 +158,8 @@ void check_host_string(struct call *call, const char *name, const char *string)
     struct heap_block block;
     if (result->fault)
         report_host_fault(&pointer, result);
-    else if (object->variable && !has_terminator(address, object->start, object->size))
+    else if (object->variable &&
+             !has_terminator(address, object->start, size_max(object->size, object->variable->linker_array_size)))
         report_unterminated(&pointer, object, NULL);
     else if (result->may_be_heap && check_block(&pointer, &block) && !has_terminator(address, block.start, block.size))
         report_unterminated(&pointer, NULL, &block);

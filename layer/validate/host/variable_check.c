@@ -118,6 +118,9 @@ struct check_result check_variable(const struct pointer_use *use, const struct h
 {
     struct part whole = {object->variable->type, use->address - object->start};
     struct check_result result = {.object = *object, .part = whole};
+    if (size_add(whole.offset, use->size) > object->size &&
+        size_add(whole.offset, use->size) <= object->variable->linker_array_size)
+        return (struct check_result){0};
     /* The bounds of a query were checked before it ran. */
     result.fault = use->purpose == PURPOSE_QUERY ? FAULT_NONE : check_bounds(use, &result);
     if (result.fault)

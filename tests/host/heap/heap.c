@@ -2,14 +2,18 @@
 #include "host/heap/heap.h"
 #include "host/heap/lifetime.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,7 +33,6 @@ static void expect_bounds_then_free(void *pointer, size_t size)
     assert_int_equal(block_at(start).size, size);
     assert_int_equal(block_at(start + size - 1).start, start);
     assert_int_not_equal(block_at(start + size).start, start);
-    assert_int_equal(malloc_usable_size(pointer), size);
     assert_false(block_at(start).freed);
     free(pointer);
     assert_true(block_at(start + size / 2).freed);
@@ -63,6 +66,106 @@ static void realloc_keeps_contents(void **state)
     assert_int_equal(errno, ENOMEM);
     assert_string_equal(text, "contents");
     expect_bounds_then_free(text, 4000);
+}
+
+static void usable_size_may_be_used(void **state)
+{
+    (void)state;
+    void *block = malloc(1);
+    size_t size = malloc_usable_size(block);
+    assert_true(size > 1);
+    expect_bounds_then_free(block, size);
+}
+
+static void growth_in_small_steps_is_seldom_copied(void **state)
+{
+    (void)state;
+    enum { STEP = 4096, STEPS = 1000 };
+    char *block = NULL;
+    size_t copied = 0;
+    for (size_t size = STEP; size <= (size_t)STEPS * STEP; size += STEP) {
+        uintptr_t before = (uintptr_t)block;
+        block = realloc(block, size); /* NOLINT(bugprone-suspicious-realloc-usage): a failure ends the test */
+        assert_true(heap_find((uintptr_t)block, true, &(struct heap_block){0}));
+        copied += before && block_at(before).freed ? size : 0;
+    }
+    free(block);
+    assert_in_range(copied, 1, (size_t)STEPS * STEP);
+}
+
+/* For what cannot be undone. */
+static void expect_in_child(bool (*test)(void))
+{
+    int status = -1;
+    pid_t child = fork();
+    if (child == 0)
+        _exit(!test());
+    waitpid(child, &status, 0);
+    assert_int_equal(status, 0);
+}
+
+/* A block of `size` at the address of one of `recorded_size`, which the tracker takes to be still there. */
+static char *block_with_stale_record(size_t recorded_size, size_t size)
+{
+    void *(*untracked_realloc)(void *, size_t) = (void *(*)(void *, size_t))dlsym(RTLD_DEFAULT, "__libc_realloc");
+    return memset(untracked_realloc(malloc(recorded_size), size), 'x', size);
+}
+
+static bool stale_records_change_no_data(void)
+{
+    char *grown = realloc(block_with_stale_record(2, 24), 100);
+    bool is_intact = grown[23] == 'x' && malloc_usable_size(block_with_stale_record(2, 24)) >= 24;
+    free(grown);
+
+    /* Freeing by the recorded size would drop the pages of the neighbour. */
+    mallopt(M_MMAP_MAX, 0);
+    char *shrunk = block_with_stale_record(64 << 20, 1 << 20), *neighbour = memset(malloc(8 << 20), 'x', 8 << 20);
+    free(shrunk);
+    return is_intact && neighbour[4 << 20] == 'x' && !heap_records_are_exact() && !block_at((uintptr_t)neighbour).size;
+}
+
+static void stale_records(void **state)
+{
+    (void)state;
+    assert_true(heap_records_are_exact());
+    expect_in_child(stale_records_change_no_data);
+}
+
+enum { HUGE_BLOCK = 256 << 20 };
+
+static void free_huge_blocks(void)
+{
+    for (int i = 0; i < 4; i++)
+        free(malloc(HUGE_BLOCK));
+}
+
+static bool can_map_huge_block(void)
+{
+    void *mapped = mmap(NULL, HUGE_BLOCK, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return mapped != MAP_FAILED && munmap(mapped, HUGE_BLOCK) == 0;
+}
+
+static bool mapping_succeeds_under_a_limit(void)
+{
+    char status[64] = "";
+    FILE *file = fopen("/proc/self/statm", "r");
+    if (!file || !fgets(status, sizeof status, file) || fclose(file) != 0)
+        return false;
+    rlim_t size = strtoul(status, NULL, 10) * (rlim_t)getpagesize() + 2 * (rlim_t)HUGE_BLOCK;
+    free_huge_blocks();
+    if (setrlimit(RLIMIT_AS, &(struct rlimit){size, size}) != 0 || !can_map_huge_block())
+        return false;
+    free_huge_blocks();
+    void *small = malloc(64);
+    uintptr_t address = (uintptr_t)small;
+    free(small);
+    return can_map_huge_block() && block_at(address).freed;
+}
+
+static void limited_address_space(void **state)
+{
+    (void)state;
+    expect_in_child(mapping_succeeds_under_a_limit);
 }
 
 NOINLINE static struct lifetime start_using(const void *pointer)
@@ -108,6 +211,16 @@ NOINLINE static enum lifetime_state state_from_below(const struct lifetime *life
     return state_now(lifetime, NULL) + (enum lifetime_state)padding[0];
 }
 
+/* Leaves the frame so far down that no later call overwrites it. */
+NOINLINE static struct lifetime use_local_far_below(void)
+{
+    volatile char padding[1 << 20];
+    padding[0] = 0;
+    struct lifetime lifetime = use_local();
+    lifetime.serial += (uintptr_t)padding[0];
+    return lifetime;
+}
+
 static void frame_returns(void **state)
 {
     (void)state;
@@ -116,6 +229,8 @@ static void frame_returns(void **state)
 #ifdef __x86_64__
     assert_int_equal(state_from_below(&lifetime), LIFETIME_OUT_OF_SCOPE);
 #endif
+    lifetime = use_local_far_below();
+    assert_int_equal(state_now(&lifetime, NULL), LIFETIME_OUT_OF_SCOPE);
     lifetime = start_using(&lifetime);
     assert_int_equal(state_from_below(&lifetime), LIFETIME_ALIVE_OR_UNKNOWN);
 }
@@ -161,6 +276,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_function_gives_bounds),
         cmocka_unit_test(realloc_keeps_contents),
+        cmocka_unit_test(usable_size_may_be_used),
+        cmocka_unit_test(growth_in_small_steps_is_seldom_copied),
+        cmocka_unit_test(stale_records),
+        cmocka_unit_test(limited_address_space),
         cmocka_unit_test(block_is_freed_at_a_site),
         cmocka_unit_test(frame_returns),
         cmocka_unit_test(threads_and_fork),

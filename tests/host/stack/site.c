@@ -1,6 +1,6 @@
 /* Call sites on stacks of every shape, without OpenCL. */
-#include "host/stack/point.h"
 #include "host/stack/site.h"
+#include "host/stack/point.h"
 
 #include <alloca.h>
 #include <pthread.h>
@@ -64,7 +64,7 @@ static void inlined_frames_are_resolved(void **state)
     inlined();
     assert_int_equal(frame_of(last, 1).line, __LINE__ - 1);
     assert_string_equal(frame_of(last, 0).function, "inlined");
-    assert_non_null(strstr(frame_of(last, 0).file, "/tests/host/site_test.c"));
+    assert_non_null(strstr(frame_of(last, 0).file, "/tests/host/stack/site.c"));
 }
 
 NOINLINE static void below_alloca(size_t size)
