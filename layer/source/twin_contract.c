@@ -6,6 +6,11 @@ static bool is_string(const struct twin_description *description, twin_string st
     return string < description->header->string_bytes;
 }
 
+static bool is_place(const struct twin_description *description, const struct twin_place *place)
+{
+    return is_string(description, place->file) && is_string(description, place->line_text);
+}
+
 static bool inputs_are_valid(const struct twin_description *description)
 {
     const struct twin_header *header = description->header;
@@ -26,7 +31,7 @@ static bool sites_are_valid(const struct twin_description *description)
 {
     for (uint32_t i = 0; i < description->header->site_count; i++) {
         const struct twin_site *site = &description->sites[i];
-        if (site->check >= TWIN_CHECK_COUNT || site->action > TWIN_CALLS || !is_string(description, site->place.file) ||
+        if (site->check >= TWIN_CHECK_COUNT || site->action > TWIN_CALLS || !is_place(description, &site->place) ||
             !is_string(description, site->expression) || !is_string(description, site->name) ||
             !is_string(description, site->builtin) || !is_string(description, site->element_type))
             return false;
@@ -38,8 +43,8 @@ static bool objects_are_valid(const struct twin_description *description)
 {
     for (uint32_t i = 0; i < description->header->object_count; i++) {
         const struct twin_object *object = &description->objects[i];
-        if (!is_string(description, object->place.file) || !is_string(description, object->name) ||
-            object->parameter < -1 || object->parameter >= (int64_t)description->header->parameter_count)
+        if (!is_place(description, &object->place) || !is_string(description, object->name) || object->parameter < -1 ||
+            object->parameter >= (int64_t)description->header->parameter_count)
             return false;
     }
     return true;
@@ -50,7 +55,7 @@ static bool calls_are_valid(const struct twin_description *description)
 {
     for (uint32_t i = 0; i < description->header->call_count; i++) {
         const struct twin_call *call = &description->calls[i];
-        if (!is_string(description, call->place.file) || !is_string(description, call->callee_name) ||
+        if (!is_place(description, &call->place) || !is_string(description, call->callee_name) ||
             call->caller >= call->callee)
             return false;
     }

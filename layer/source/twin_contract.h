@@ -126,6 +126,7 @@ typedef uint32_t twin_string;
 struct twin_place {
     twin_string file;              /* "" for the program's own text */
     uint32_t line, column, length; /* from 1, in bytes; the column is 0 if unknown */
+    twin_string line_text;         /* "" if it is too long */
 };
 
 enum twin_action { TWIN_READS, TWIN_WRITES, TWIN_UPDATES, TWIN_UPDATES_ATOMICALLY, TWIN_COMPUTES, TWIN_CALLS };
@@ -135,7 +136,7 @@ struct twin_site {
     struct twin_place place;
     uint32_t function; /* a number that only twin_call shares; the kernel is 0 */
     uint32_t check, action;
-    twin_string expression;   /* "in[i + 1]", with macros expanded */
+    twin_string expression;   /* "in[i + 1]", as it is written */
     twin_string name;         /* of the pointer, array or image: "in", "tile[y]"; of a divisor, its text */
     twin_string builtin;      /* "vload4", if a built-in function does it */
     twin_string element_type; /* "float" */
