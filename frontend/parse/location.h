@@ -1,7 +1,7 @@
 /* From the preprocessed text back to what the user wrote. */
 #pragma once
 
-#include "objects/facts.h"
+#include "objects/source_location.h"
 #include "parse/syntax.h"
 
 /* What comes from the body of a macro is located at the macro's use. */

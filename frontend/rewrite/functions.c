@@ -35,7 +35,7 @@ static void put_statements(struct rewriter *rewriter, struct node *body)
     put_text(rewriter, at, body->end - 1);
 }
 
-const char *write_body(struct rewriter *rewriter, struct function *function)
+const char *copy_body(struct rewriter *rewriter, struct function *function)
 {
     struct text body = {0};
     rewriter->function = function;

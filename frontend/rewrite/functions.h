@@ -10,7 +10,7 @@ const char *name_of_copy(const struct function *function);
 unsigned end_of_leading_pragmas(const struct rewriter *rewriter, const struct function *function);
 
 /* Returns what goes between those and the closing brace of the copy. */
-const char *write_body(struct rewriter *rewriter, struct function *function);
+const char *copy_body(struct rewriter *rewriter, struct function *function);
 
 /* Writes all before the body or the semicolon. `more` are the kernel's further parameters. */
 void put_heading(struct rewriter *rewriter, const struct function_text *text, const char *more);

@@ -114,7 +114,7 @@ const char *write_twin(struct text *out, const struct unit *unit)
     for (size_t i = 0; i < rewriter.program.function_texts.count; i++) {
         const struct function_text *text = &rewriter.program.function_texts.items[i];
         if (text->function->is_reached && text->body < text->end)
-            bodies[text->function->number] = write_body(&rewriter, text->function);
+            bodies[text->function->number] = copy_body(&rewriter, text->function);
     }
     FOR_EACH_PASS (pass, &rewriter)
         if ((*pass)->finish)

@@ -3,15 +3,7 @@
 
 #include "objects/kernel_body.h"
 #include "objects/parameter.h"
-
-/* A stretch of one line of kernel code, as the user wrote it. */
-struct source_location {
-    const char *file;      /* an included file or the name in a #line; "" for the program's own text */
-    unsigned line, column; /* from 1; a column counts bytes */
-    unsigned length;       /* within the line */
-    const char *line_text; /* cut short if it is very long, and "" if the stretch would then be missing */
-    const char *text;      /* of the whole expression, on one line */
-};
+#include "objects/source_location.h"
 
 enum type_form { FORM_OTHER, FORM_NUMBER, FORM_ENUM, FORM_POINTER, FORM_ARRAY, FORM_STRUCT, FORM_UNION };
 
