@@ -1,9 +1,29 @@
-/* The lifetime of a guard. */
+/* The lifetime of a guard, and the size of its zones. */
 #include "instrument/guard/guard.h"
 
 #include "base/allocate.h"
+#include "base/sizes.h"
 #include "driver/driver.h"
 #include "instrument/hidden_references.h"
+#include "report/config/options.h"
+
+enum { MAX_SMALL_WITH_FULL_ZONES = 4096, REDUCED_ZONE = 128 };
+
+static atomic_size_t small_count;
+
+size_t guard_choose_zone(size_t size)
+{
+    bool is_reduced = size < options.guard_size && LOAD(small_count) >= MAX_SMALL_WITH_FULL_ZONES;
+    return is_reduced ? size_min(options.guard_size, size_max(size, REDUCED_ZONE)) : options.guard_size;
+}
+
+void guard_set_zone(struct guard *guard, size_t zone_size, size_t size)
+{
+    guard->zone_size = zone_size;
+    guard->is_small = size < options.guard_size;
+    if (guard->is_small)
+        small_count++;
+}
 
 struct guard *guard_create(struct context *context)
 {
@@ -29,6 +49,8 @@ void guard_drop(struct guard *guard)
     if (guard->svm_block)
         driver.clSVMFree(LOAD(guard->context->object.handle), guard->svm_block);
     free(guard->host_block);
+    if (guard->is_small)
+        small_count--;
     object_drop(&guard->context->object);
     free(guard);
 }

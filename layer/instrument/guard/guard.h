@@ -9,6 +9,7 @@
 struct guard {
     atomic_uint holds;        /* the memory object's, and one for each check that is pending */
     size_t zone_size;         /* of the zone on each side; 0 if it has none */
+    bool is_small;            /* smaller than a zone, and counted as such */
     unsigned pattern_start;   /* the position in the pattern of the application's first byte */
     cl_mem_flags added_flags; /* that the driver was given, and the application must not see */
     struct context *context;  /* held */
@@ -73,6 +74,10 @@ static inline size_t guard_front_zone(const struct guard *guard)
 {
     return guard->front ? guard->zone_size : 0;
 }
+
+/* The zone for a new allocation. Small ones get less while there are very many, or zones would outweigh the data. */
+size_t guard_choose_zone(size_t size);
+void guard_set_zone(struct guard *guard, size_t zone_size, size_t size);
 
 /* With one hold. NULL when memory has run out. */
 struct guard *guard_create(struct context *context);

@@ -1,11 +1,12 @@
 /* The check as an OpenCL kernel. It is given the outer buffers, and so stays within bounds wherever a driver may have
  * put their sub-buffers. */
+#include "base/own_stack.h"
 #include "base/sizes.h"
 #include "driver/driver.h"
 #include "instrument/batch.h"
 #include "instrument/guard/check.h"
 #include "instrument/hidden_references.h"
-#include "report/report.h"
+#include "report/unchecked.h"
 #include "validate/api/handle.h"
 
 #define QUOTE(...) #__VA_ARGS__
@@ -107,14 +108,20 @@ static const char *const source = SOURCE(
 );
 // clang-format on
 
-static cl_program build(cl_context context)
+struct build {
+    cl_context context;
+    cl_program program;
+};
+
+static void build(void *argument)
 {
+    struct build *job = argument;
     const char *text = source;
-    cl_program program = driver.clCreateProgramWithSource(context, 1, &text, NULL, NULL);
-    if (!program || driver.clBuildProgram(program, 0, NULL, "-w", NULL, NULL) == CL_SUCCESS)
-        return program;
-    driver.clReleaseProgram(program);
-    return NULL;
+    cl_program program = driver.clCreateProgramWithSource(job->context, 1, &text, NULL, NULL);
+    if (program && driver.clBuildProgram(program, 0, NULL, "-w", NULL, NULL) == CL_SUCCESS)
+        job->program = program;
+    else if (program)
+        driver.clReleaseProgram(program);
 }
 
 struct check_program {
@@ -139,11 +146,13 @@ static cl_program find_program(struct context *context)
     /* A callback is no place for a compiler. */
     if (!own || program || own->cannot_be_built || callback_subject)
         return program;
-    cl_program built = build(LOAD(context->object.handle));
+    struct build job = {.context = LOAD(context->object.handle)};
+    run_on_own_stack(build, &job);
+    cl_program built = job.program;
     if (!built) {
         if (!atomic_exchange(&own->cannot_be_built, true))
-            report_notice("kernels' writes are not checked on '%s', which cannot build the check",
-                          context->devices[0]->name);
+            report_unchecked("guard zones", "the device cannot build the kernel that checks them",
+                             context->devices[0]->name);
     } else if (atomic_compare_exchange_strong(&own->program, &program, built)) {
         hidden_references_add(&context->object, 1);
     } else {

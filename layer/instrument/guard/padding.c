@@ -24,7 +24,7 @@ static const cl_mem_flags plain_flags = CL_MEM_READ_WRITE | CL_MEM_WRITE_ONLY | 
                                         CL_MEM_HOST_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
 
 struct padded_size {
-    size_t alignment, front, total;
+    size_t alignment, zone, front, total;
 };
 
 bool guards_are_on_host(const struct context *context)
@@ -50,8 +50,9 @@ static bool lay_out(const struct context *context, size_t size, size_t alignment
         limit = size_min(limit, context->devices[i]->limits.allocation);
     }
     layout->alignment = alignment;
-    layout->front = round_up(options.guard_size, alignment);
-    layout->total = round_up(size_add(layout->front + options.guard_size, size), alignment);
+    layout->zone = guard_choose_zone(size);
+    layout->front = round_up(layout->zone, alignment);
+    layout->total = round_up(size_add(layout->front + layout->zone, size), alignment);
     return layout->total <= limit;
 }
 
@@ -64,7 +65,7 @@ static struct guard *begin(struct call *call, size_t size, size_t alignment, str
         return NULL;
     struct guard *guard = guard_create(call->context);
     if (guard) {
-        guard->zone_size = options.guard_size;
+        guard_set_zone(guard, layout->zone, size);
         guard->front = layout->front;
         guard->pattern_start = created++ * PATTERN_WORD % PATTERN_PERIOD;
         driver_is_muted = true;

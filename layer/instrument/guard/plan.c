@@ -35,17 +35,24 @@ static bool is_reachable(const struct command *command, const struct memory *mem
     return root->object.kind != OBJECT_SVM || (memory == root && guard->zone_size);
 }
 
-/* The first writable parameter that a memory object is given for. */
+/* Whether a check could find anything that the kernel's footprint has not ruled out. */
+static bool needs_check(const struct access *access)
+{
+    return is_writable_parameter(access) && ((has_zones(access->memory) && !access->writes_stay_inside) ||
+                                             (is_read_only(access->memory) && !access->is_never_written));
+}
+
+/* The first such parameter that a memory object is given for. */
 static bool is_output(const struct command *command, const struct access *access)
 {
     const struct memory *memory = access->memory;
-    if (!is_writable_parameter(access) || !is_reachable(command, memory))
+    if (!is_reachable(command, memory) || !needs_check(access))
         return false;
     for (const struct access *earlier = command->accesses; earlier < access; earlier++) {
-        if (earlier->memory == memory && is_writable_parameter(earlier))
+        if (earlier->memory == memory && needs_check(earlier))
             return false;
     }
-    return has_zones(memory) || is_read_only(memory);
+    return true;
 }
 
 /* A kernel that runs past its output runs past its inputs too. If it found zeros there, `y[i] += x[i]` would change

@@ -16,7 +16,7 @@ bool some_overflow_left_its_zone(void)
 static struct finding *open_finding(const struct guard_check *check, const struct checked_argument *argument,
                                     enum rule rule, unsigned variant)
 {
-    struct finding *finding = finding_open_at(&check->launch, rule, argument->parameter.index * SIDE_COUNT + variant);
+    struct finding *finding = finding_open_at_argument(&check->launch, rule, argument->parameter.index, variant);
     finding_message(finding, "kernel '%s' ", check->launch.kernel);
     finding_related(finding, argument->created, "the %s was created here", argument->noun);
     return finding;

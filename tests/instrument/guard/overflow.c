@@ -114,6 +114,76 @@ SCENARIO(float_accumulated_past_the_end, OVERFLOW)
     clReleaseMemObject(buffer);
 }
 
+/* One element too many, to which the kernel adds what it finds past the end of its inputs. */
+static cl_kernel make_updating_kernel(const char *options, size_t element, bool faulty)
+{
+    cl_program program = make_program("kernel void update(global T *y, global const T *x, global const T *z)"
+                                      "{ volatile size_t i = get_global_id(0); y[i] += 2 * x[i] * z[i]; }",
+                                      options);
+    cl_kernel kernel = make_named_kernel(program, "update");
+    for (cl_uint i = 0; i < 3; i++) {
+        cl_mem buffer = make_buffer(CL_MEM_READ_WRITE, (COUNT - faulty) * element);
+        EXPECT(!SET_ARGUMENT(kernel, i, buffer));
+    }
+    return kernel;
+}
+
+SCENARIO(product_of_floats_added_past_the_end, OVERFLOW)
+{
+    BLAME(LAUNCH(queue, make_updating_kernel("-DT=float", sizeof(cl_float), faulty)));
+    clFinish(queue);
+}
+
+SCENARIO(product_of_doubles_added_past_the_end, OVERFLOW)
+{
+    cl_device_fp_config doubles = 0;
+    clGetDeviceInfo(device, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
+    if (!doubles)
+        scenario_skip("the device has no doubles");
+    BLAME(LAUNCH(queue, make_updating_kernel("-DT=double", sizeof(cl_double), faulty)));
+    clFinish(queue);
+}
+
+SCENARIO(product_of_integers_added_past_the_end, OVERFLOW)
+{
+    BLAME(LAUNCH(queue, make_updating_kernel("-DT=uint", sizeof(cl_uint), faulty)));
+    clFinish(queue);
+}
+
+SCENARIO(one_of_very_many_small_buffers, OVERFLOW, .says = {"at byte 131\"", "looks no farther"})
+{
+    static cl_mem buffers[5000];
+    const size_t count = sizeof buffers / sizeof *buffers;
+    for (size_t i = 0; i < count; i++)
+        buffers[i] = clCreateBuffer(context, CL_MEM_READ_WRITE, sizeof(cl_int), NULL, NULL);
+    BLAME(LAUNCH(queue, make_poke_kernel(buffers[count - 1], faulty ? 131 : 0, 1)));
+    clFinish(queue);
+    for (size_t i = 0; i < count; i++)
+        clReleaseMemObject(buffers[i]);
+}
+
+/* Released queues are looked at in turns, but the one that the host has waited for at once. */
+SCENARIO(last_of_many_released_queues, OVERFLOW)
+{
+    enum { QUEUES = 20 };
+    cl_event start = clCreateUserEvent(context, NULL), ends[QUEUES];
+    cl_kernel kernel = make_poke_kernel(NULL, BYTES, 1);
+    for (size_t i = 0; i < QUEUES; i++) {
+        cl_command_queue own = clCreateCommandQueue(context, device, 0, NULL);
+        cl_mem buffer = make_buffer(0, faulty && i == QUEUES - 1 ? BYTES : 2 * BYTES);
+        SET_ARGUMENT(kernel, 0, buffer);
+        BLAME(clEnqueueTask(own, kernel, 1, &start, &ends[i]));
+        clReleaseCommandQueue(own);
+    }
+    clSetUserEventStatus(start, CL_COMPLETE);
+    clWaitForEvents(1, &ends[QUEUES - 1]);
+    EXPECT(scenario_findings("memory/overflow") == faulty);
+    clWaitForEvents(QUEUES, ends);
+    for (size_t i = 0; i < QUEUES; i++)
+        clReleaseEvent(ends[i]);
+    clReleaseEvent(start);
+}
+
 SCENARIO(later_launches_are_not_blamed, OVERFLOW)
 {
     cl_mem buffer = make_buffer(0, BYTES);

@@ -262,6 +262,21 @@ SCENARIO(image_over_a_buffer)
     clReleaseMemObject(image);
 }
 
+SCENARIO(buffer_copied_to_an_image)
+{
+    if (!ASK(cl_bool, clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT))
+        scenario_skip("the device has no images");
+    const size_t corner[3] = {0}, region[3] = {8, 8, 1};
+    cl_float given[COUNT], seen[COUNT];
+    for (size_t i = 0; i < COUNT; i++)
+        given[i] = (cl_float)i;
+    cl_mem buffer = make_buffer(CL_MEM_READ_WRITE, sizeof given), image = make_image(CL_MEM_READ_WRITE, 8, 8, 0);
+    clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, sizeof given, given, 0, NULL, NULL);
+    clEnqueueCopyBufferToImage(queue, buffer, image, 0, corner, region, 0, NULL, NULL);
+    clEnqueueReadImage(queue, image, CL_TRUE, corner, region, 0, 0, seen, 0, NULL, NULL);
+    EXPECT(seen[1] == 1 && seen[COUNT - 1] == COUNT - 1);
+}
+
 static void collect_errors(cl_mem buffer, cl_int errors[5])
 {
     cl_int value = 0;
