@@ -93,6 +93,8 @@ cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, c
         return refuse(status, CONTEXT);
     if (!has_device(context, device))
         return refuse(status, DEVICE);
+    if (settings.personality->drops_queue_properties)
+        properties &= CL_QUEUE_PROFILING_ENABLE;
     if (properties > (CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE))
         return refuse(status, CL_INVALID_QUEUE_PROPERTIES);
     cl_command_queue queue = object_create(QUEUE, sizeof *queue, context, NULL, status);

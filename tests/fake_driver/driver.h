@@ -1,7 +1,7 @@
 /* An OpenCL 3.0 driver for tests: it does on demand what real drivers do by accident.
  *
  * Select it with OCL_ICD_VENDORS=build/tests/fake_driver/vendors. FAKE_DRIVER is a list of switches, such as
- * "nvidia,version=1.2". The first five are personalities:
+ * "nvidia,version=1.2". These are personalities:
  *
  *                 A command whose dependency fails   If it had failed before   Argument information
  *     plain       status -14, callback gets -14      the same                  with -cl-kernel-arg-info
@@ -10,8 +10,11 @@
  *     intel       status 0, callback gets the error  the same                  always, but never from a binary
  *     nvidia      as plain, but clFinish returns the error of a user event, and the option fails an executable that
  *                 has a kernel without parameters
+ *     amd, intel_gpu and rusticl are as plain in these. `struct personality` lists the further habits of each.
  *
  *     version=1.2         The platform's version. Calling a newer entry of the table aborts.
+ *     extension=NAME      The devices list this extension too.
+ *     uneven_groups       The devices have them, for programs built with -cl-std=CL2.0 or later.
  *     async_build         A build with a callback ends later, on another thread.
  *     build_fails         Every build, compile and link fails with a log, as does any source that has #error.
  *     error=clFlush:-9999 That function, of the table or an extension, always fails with that code.
@@ -63,14 +66,26 @@ struct personality {
     cl_int dependent_callback; /* a status, NO_CALLBACK, or CAUSE for that of the failed dependency */
     enum late_dependent late_dependent;
     enum argument_info argument_info;
-    bool is_nvidia;
+    unsigned version, device_version; /* 12 for 1.2; 0 for the default */
+
+    bool finish_reports_cancellation;   /* NVIDIA */
+    bool idle_kernel_fails_with_option; /* NVIDIA */
+    bool crashes_on_foreign_kernel;     /* NVIDIA */
+    bool takes_nvidia_options;          /* NVIDIA */
+    bool one_build_status;              /* PoCL: and a launch on a device that it was not built for aborts */
+    bool renames_step;                  /* PoCL: a kernel of that name becomes _cl_step */
+    bool drops_queue_properties;        /* AMD: all but profiling */
+    bool two_failures_are_invalid;      /* AMD: a build that fails on two devices returns CL_INVALID_OPERATION */
+    bool invents_parameter_types;       /* Intel GPU: for a binary */
+    bool first_language_version_holds;  /* Intel GPU */
+    bool unknown_option_fails_build;    /* rusticl */
 };
 
 extern struct settings {
     const struct personality *personality;
-    unsigned version; /* 12 for 1.2 */
-    bool async_build, build_fails, impatient, no_arg_info;
-    char failing_function[64];
+    unsigned version, device_version; /* 12 for 1.2 */
+    bool async_build, build_fails, impatient, no_arg_info, uneven_groups;
+    char failing_function[64], extension[64];
     cl_int error;
     size_t max_alloc;
 } settings;
@@ -248,9 +263,12 @@ struct _cl_program {
     bool from_binary;
     _Atomic cl_build_status status;
     atomic_uint binary_type;
-    atomic_bool has_argument_info;
+    atomic_uint tried_devices; /* a bit for each of the context's that a build was for */
+    atomic_bool has_argument_info, has_bad_option, has_uneven_groups;
     char *options;
 };
+
+bool program_was_built_for(cl_program program, cl_device_id device);
 
 enum { MAX_PARAMETERS = 32, MAX_NAME = 64 };
 

@@ -114,14 +114,26 @@ cl_int clGetKernelInfo(cl_kernel kernel, QUERY)
     return REPLY(answers);
 }
 
+static const struct parameter *invented_parameter(const struct parameter *real)
+{
+    static const struct parameter value = {"", "__opaque;4", CL_KERNEL_ARG_ADDRESS_PRIVATE, CL_KERNEL_ARG_ACCESS_NONE,
+                                           0},
+                                  pointer = {"", "__opaque_ptr;8", CL_KERNEL_ARG_ADDRESS_GLOBAL,
+                                             CL_KERNEL_ARG_ACCESS_READ_WRITE, 0};
+    return real->address == CL_KERNEL_ARG_ADDRESS_PRIVATE ? &value : &pointer;
+}
+
 cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, QUERY)
 {
     cl_int status = check_index(kernel, index);
     if (status)
         return status;
-    if (settings.no_arg_info || !((cl_program)kernel->object.parent)->has_argument_info)
-        return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+    cl_program program = kernel->object.parent;
     const struct parameter *parameter = &kernel->signature.parameters[index];
+    if (settings.personality->invents_parameter_types && program->from_binary)
+        parameter = invented_parameter(parameter);
+    else if (settings.no_arg_info || !program->has_argument_info)
+        return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
     const struct answer answers[] = {
         TEXT(CL_KERNEL_ARG_NAME, parameter->name),
         TEXT(CL_KERNEL_ARG_TYPE_NAME, parameter->type),
@@ -157,16 +169,17 @@ cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_kernel_
     return is(kernel, KERNEL) ? REPLY(answers) : KERNEL;
 }
 
-static cl_int check_work_sizes(cl_uint dimensions, const size_t *global, const size_t *local)
+static cl_int check_work_sizes(cl_kernel kernel, cl_uint dimensions, const size_t *global, const size_t *local)
 {
     if (dimensions < 1 || dimensions > 3)
         return CL_INVALID_WORK_DIMENSION;
-    if (!global)
+    if (!global || (settings.device_version < 21 && !size_product(global, dimensions)))
         return CL_INVALID_GLOBAL_WORK_SIZE;
+    bool may_be_uneven = is(kernel, KERNEL) && ((cl_program)kernel->object.parent)->has_uneven_groups;
     size_t items = 1;
     for (cl_uint axis = 0; local && axis < dimensions; axis++) {
         items = size_multiply(items, local[axis]);
-        if (local[axis] == 0 || items > MAX_WORK_GROUP || global[axis] % local[axis])
+        if (local[axis] == 0 || items > MAX_WORK_GROUP || (global[axis] % local[axis] && !may_be_uneven))
             return CL_INVALID_WORK_GROUP_SIZE;
     }
     return CL_SUCCESS;
@@ -181,8 +194,14 @@ static cl_int launch(cl_command_queue queue, cl_command_type type, cl_kernel ker
 {
     if (!is(kernel, KERNEL))
         return KERNEL;
-    if (is(queue, QUEUE) && queue->object.context != kernel->object.context)
-        return CONTEXT;
+    if (!is(queue, QUEUE))
+        return QUEUE;
+    bool is_foreign = queue->object.context != kernel->object.context;
+    if (is_foreign || !program_was_built_for(kernel->object.parent, queue->device)) {
+        if (is_foreign ? settings.personality->crashes_on_foreign_kernel : settings.personality->one_build_status)
+            abort();
+        return is_foreign ? CONTEXT : CL_INVALID_PROGRAM_EXECUTABLE;
+    }
     if (kernel->arguments_set != (1ULL << kernel->signature.count) - 1)
         return CL_INVALID_KERNEL_ARGS;
     return ENQUEUE(type, .outcome = is_named(kernel, "fail") ? CL_OUT_OF_RESOURCES : CL_COMPLETE,
@@ -192,7 +211,7 @@ static cl_int launch(cl_command_queue queue, cl_command_type type, cl_kernel ker
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions, const size_t *offset,
                               const size_t *global, const size_t *local, WAITS)
 {
-    cl_int status = check_work_sizes(dimensions, global, local);
+    cl_int status = check_work_sizes(kernel, dimensions, global, local);
     return status ? status : launch(queue, CL_COMMAND_NDRANGE_KERNEL, kernel, wait_count, waits, event);
 }
 

@@ -24,14 +24,14 @@ static struct _cl_platform_id the_platform = {{.dispatch = &dispatch, .kind = PL
 static struct _cl_device_id roots[] = {{{.dispatch = &dispatch, .kind = DEVICE, .references = 1}},
                                        {{.dispatch = &dispatch, .kind = DEVICE, .references = 1}}};
 
-static void write_version(char text[VERSION_SIZE])
+static void write_version(char text[VERSION_SIZE], unsigned version)
 {
-    snprintf(text, VERSION_SIZE, "OpenCL %u.%u fake", settings.version / 10, settings.version % 10);
+    snprintf(text, VERSION_SIZE, "OpenCL %u.%u fake", version / 10, version % 10);
 }
 
-static cl_version numeric_version(void)
+static cl_version numeric_version(unsigned version)
 {
-    return CL_MAKE_VERSION(settings.version / 10, settings.version % 10, 0);
+    return CL_MAKE_VERSION(version / 10, version % 10, 0);
 }
 
 cl_int clIcdGetPlatformIDsKHR(cl_uint capacity, cl_platform_id *platforms, cl_uint *count)
@@ -50,7 +50,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, QUERY)
     if (platform && !is(platform, PLATFORM))
         return PLATFORM;
     char version[VERSION_SIZE];
-    write_version(version);
+    write_version(version, settings.version);
     const struct answer answers[] = {
         TEXT(CL_PLATFORM_PROFILE, "FULL_PROFILE"),
         TEXT(CL_PLATFORM_VERSION, version),
@@ -58,7 +58,7 @@ cl_int clGetPlatformInfo(cl_platform_id platform, QUERY)
         TEXT(CL_PLATFORM_VENDOR, settings.personality->vendor),
         TEXT(CL_PLATFORM_EXTENSIONS, EXTENSIONS),
         TEXT(CL_PLATFORM_ICD_SUFFIX_KHR, "FAKE"),
-        VALUE(CL_PLATFORM_NUMERIC_VERSION, cl_version, numeric_version()),
+        VALUE(CL_PLATFORM_NUMERIC_VERSION, cl_version, numeric_version(settings.version)),
         VALUE(CL_PLATFORM_HOST_TIMER_RESOLUTION, cl_ulong, 1),
     };
     return REPLY(answers);
@@ -96,7 +96,6 @@ static const struct answer limits[] = {
     VALUE(CL_DEVICE_MAX_WORK_ITEM_DIMENSIONS, cl_uint, 3),
     {CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof(size_t[3]), (size_t[]){MAX_WORK_GROUP, MAX_WORK_GROUP, 64}},
     VALUE(CL_DEVICE_MAX_WORK_GROUP_SIZE, size_t, MAX_WORK_GROUP),
-    VALUE(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, CL_FALSE),
     VALUE(CL_DEVICE_MAX_NUM_SUB_GROUPS, cl_uint, MAX_WORK_GROUP),
     VALUE(CL_DEVICE_MAX_MEM_ALLOC_SIZE, cl_ulong, MAX_ALLOCATION),
     VALUE(CL_DEVICE_GLOBAL_MEM_SIZE, cl_ulong, 4ULL * MAX_ALLOCATION),
@@ -124,7 +123,6 @@ static const struct answer limits[] = {
     VALUE(CL_DEVICE_MAX_PIPE_ARGS, cl_uint, 16),
     VALUE(CL_DEVICE_PIPE_MAX_PACKET_SIZE, cl_uint, 1024),
     VALUE(CL_DEVICE_EXECUTION_CAPABILITIES, cl_bitfield, CL_EXEC_KERNEL),
-    VALUE(CL_DEVICE_QUEUE_PROPERTIES, cl_bitfield, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE | CL_QUEUE_PROFILING_ENABLE),
     VALUE(CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES, cl_bitfield, 0),
     VALUE(CL_DEVICE_QUEUE_ON_DEVICE_MAX_SIZE, cl_uint, 0),
     VALUE(CL_DEVICE_DEVICE_ENQUEUE_CAPABILITIES, cl_bitfield, 0),
@@ -141,8 +139,11 @@ cl_int clGetDeviceInfo(cl_device_id device, QUERY)
 {
     if (!is(device, DEVICE))
         return DEVICE;
-    char version[VERSION_SIZE];
-    write_version(version);
+    char version[VERSION_SIZE], extensions[sizeof EXTENSIONS + sizeof settings.extension];
+    write_version(version, settings.device_version);
+    snprintf(extensions, sizeof extensions, EXTENSIONS " %s", settings.extension);
+    cl_bitfield queues = CL_QUEUE_PROFILING_ENABLE |
+                         (settings.personality->drops_queue_properties ? 0 : CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     cl_bitfield svm = settings.version >= 20 ? CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER : 0;
     const struct answer answers[] = {
         TEXT(CL_DEVICE_NAME, device == &roots[1] ? "Fake device 1" : "Fake device 0"),
@@ -151,10 +152,12 @@ cl_int clGetDeviceInfo(cl_device_id device, QUERY)
         TEXT(CL_DRIVER_VERSION, FOCAL_VERSION),
         TEXT(CL_DEVICE_PROFILE, "FULL_PROFILE"),
         TEXT(CL_DEVICE_OPENCL_C_VERSION, "OpenCL C 1.2"),
-        TEXT(CL_DEVICE_EXTENSIONS, EXTENSIONS),
+        TEXT(CL_DEVICE_EXTENSIONS, extensions),
         TEXT(CL_DEVICE_IL_VERSION, "SPIR-V_1.0"),
         TEXT(CL_DEVICE_BUILT_IN_KERNELS, "built_in"),
-        VALUE(CL_DEVICE_NUMERIC_VERSION, cl_version, numeric_version()),
+        VALUE(CL_DEVICE_NUMERIC_VERSION, cl_version, numeric_version(settings.device_version)),
+        VALUE(CL_DEVICE_QUEUE_PROPERTIES, cl_bitfield, queues),
+        VALUE(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, cl_bool, settings.uneven_groups),
         VALUE(CL_DEVICE_SVM_CAPABILITIES, cl_bitfield, svm),
         VALUE(CL_DEVICE_PARENT_DEVICE, cl_device_id, device->object.parent),
         VALUE(CL_DEVICE_REFERENCE_COUNT, cl_uint, device->object.parent ? device->object.references : 1),

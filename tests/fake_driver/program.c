@@ -7,6 +7,7 @@
 
 #define ARGUMENT_INFO "-cl-kernel-arg-info"
 #define FAILURE_LOG "<source>:1:1: error: the fake compiler rejects this program\n"
+#define BAD_OPTION_LOG "Couldn't create Clang invocation.\n"
 
 enum { ASYNC_DELAY_US = 20000 };
 
@@ -17,6 +18,8 @@ struct build {
     cl_program_binary_type result;
     build_callback notify;
     void *data;
+    cl_uint device_count;
+    const cl_device_id *devices;
 };
 
 static void destroy_program(void *handle)
@@ -155,6 +158,31 @@ static bool has_kernel_without_parameters(const char *source)
     return false;
 }
 
+/* Sub-devices, and no list at all, count as every device. */
+static unsigned device_bits(cl_context context, cl_uint count, const cl_device_id *devices)
+{
+    unsigned bits = 0;
+    for (cl_uint i = 0; i < context->device_count; i++) {
+        for (cl_uint entry = 0; devices && entry < size_min(count, MAX_DEVICES); entry++)
+            bits |= (unsigned)(devices[entry] == context->devices[i]) << i;
+    }
+    return bits ? bits : (1U << context->device_count) - 1;
+}
+
+bool program_was_built_for(cl_program program, cl_device_id device)
+{
+    unsigned tried = program->tried_devices;
+    return !tried || (tried & device_bits(program->object.context, 1, &device));
+}
+
+static bool allows_uneven_groups(const char *options)
+{
+    const char *old = options ? strstr(options, "-cl-std=CL1") : NULL;
+    const char *modern = options ? strstr(options, "-cl-std=CL3") : NULL;
+    return settings.uneven_groups && modern &&
+           (!old || (modern < old) == settings.personality->first_language_version_holds);
+}
+
 static cl_int start_build(struct build build, const char *options, cl_int failure)
 {
     cl_program program = build.program;
@@ -162,6 +190,10 @@ static cl_int start_build(struct build build, const char *options, cl_int failur
         return PROGRAM;
     if (build.data && !build.notify)
         return CL_INVALID_VALUE;
+    program->has_bad_option =
+        has_option(options, "--") || (has_option(options, "-cl-nv-") && !settings.personality->takes_nvidia_options);
+    if (program->has_bad_option && !settings.personality->unknown_option_fails_build)
+        return CL_INVALID_BUILD_OPTIONS;
     if (atomic_exchange(&program->status, CL_BUILD_IN_PROGRESS) == CL_BUILD_IN_PROGRESS)
         return CL_INVALID_OPERATION;
     lock();
@@ -170,9 +202,15 @@ static cl_int start_build(struct build build, const char *options, cl_int failur
     unlock();
     if (failure != CL_LINK_PROGRAM_FAILURE || settings.personality->argument_info == INFO_WITH_NULL_OPTIONS)
         program->has_argument_info = gives_argument_info(program, options);
-    bool chokes = settings.personality->is_nvidia && program->has_argument_info &&
+    unsigned devices = device_bits(program->object.context, build.device_count, build.devices);
+    program->tried_devices |= devices;
+    program->has_uneven_groups = allows_uneven_groups(options);
+    if (settings.personality->two_failures_are_invalid && failure != CL_LINK_PROGRAM_FAILURE &&
+        (devices & (devices - 1)))
+        failure = CL_INVALID_OPERATION;
+    bool chokes = settings.personality->idle_kernel_fails_with_option && program->has_argument_info &&
                   build.result == CL_PROGRAM_BINARY_TYPE_EXECUTABLE && has_kernel_without_parameters(program->source);
-    if (chokes || settings.build_fails || strstr(program->source, "#error"))
+    if (chokes || program->has_bad_option || settings.build_fails || strstr(program->source, "#error"))
         build.result = CL_PROGRAM_BINARY_TYPE_NONE;
     if (settings.async_build && build.notify && start_in_background(build))
         return CL_SUCCESS;
@@ -182,16 +220,16 @@ static cl_int start_build(struct build build, const char *options, cl_int failur
 cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
                       build_callback notify, void *data)
 {
-    return start_build((struct build){program, CL_PROGRAM_BINARY_TYPE_EXECUTABLE, notify, data}, options,
-                       CL_BUILD_PROGRAM_FAILURE);
+    return start_build((struct build){program, CL_PROGRAM_BINARY_TYPE_EXECUTABLE, notify, data, count, devices},
+                       options, CL_BUILD_PROGRAM_FAILURE);
 }
 
 cl_int clCompileProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options,
                         cl_uint header_count, const cl_program *headers, const char **names, build_callback notify,
                         void *data)
 {
-    return start_build((struct build){program, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, notify, data}, options,
-                       CL_COMPILE_PROGRAM_FAILURE);
+    return start_build((struct build){program, CL_PROGRAM_BINARY_TYPE_COMPILED_OBJECT, notify, data, count, devices},
+                       options, CL_COMPILE_PROGRAM_FAILURE);
 }
 
 cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id *devices, const char *options,
@@ -216,7 +254,8 @@ cl_program clLinkProgram(cl_context context, cl_uint count, const cl_device_id *
     program->has_argument_info = has_argument_info;
     cl_program_binary_type result =
         has_option(options, "-create-library") ? CL_PROGRAM_BINARY_TYPE_LIBRARY : CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
-    cl_int error = start_build((struct build){program, result, notify, data}, options, CL_LINK_PROGRAM_FAILURE);
+    cl_int error =
+        start_build((struct build){program, result, notify, data, count, devices}, options, CL_LINK_PROGRAM_FAILURE);
     if (status)
         *status = error;
     return program;
@@ -231,7 +270,7 @@ static cl_int describe_kernels(cl_program program, QUERY)
 {
     if (program->binary_type != CL_PROGRAM_BINARY_TYPE_EXECUTABLE)
         return CL_INVALID_PROGRAM_EXECUTABLE;
-    char *names = calloc(1, strlen(program->source) + 1);
+    char *names = calloc(2, strlen(program->source) + 1);
     if (!names)
         return CL_OUT_OF_HOST_MEMORY;
     size_t count = 0;
@@ -293,12 +332,14 @@ cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, QUERY)
     if (!is(device, DEVICE))
         return DEVICE;
     lock();
-    cl_build_status state = program->status;
+    bool has_status = settings.personality->one_build_status || program_was_built_for(program, device);
+    cl_build_status state = has_status ? program->status : CL_BUILD_NONE;
+    const char *log = program->has_bad_option ? BAD_OPTION_LOG : FAILURE_LOG;
     const struct answer answers[] = {
         VALUE(CL_PROGRAM_BUILD_STATUS, cl_build_status, state),
         VALUE(CL_PROGRAM_BINARY_TYPE, cl_program_binary_type, program->binary_type),
         TEXT(CL_PROGRAM_BUILD_OPTIONS, program->options ? program->options : ""),
-        TEXT(CL_PROGRAM_BUILD_LOG, state == CL_BUILD_ERROR ? FAILURE_LOG : ""),
+        TEXT(CL_PROGRAM_BUILD_LOG, state == CL_BUILD_ERROR ? log : ""),
     };
     cl_int status = REPLY(answers);
     unlock();

@@ -240,7 +240,7 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status)
         event->status = status;
         append(&ended, hold(event));
         advance_all(&ended);
-        if (settings.personality->is_nvidia && status < 0 && ended.first != ended.last)
+        if (settings.personality->finish_reports_cancellation && status < 0 && ended.first != ended.last)
             event->object.context->cancellation = status;
     }
     unlock();

@@ -5,15 +5,23 @@
 
 enum { DEPENDENCY_FAILED = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST };
 
+#define AS_PLAIN DEPENDENCY_FAILED, DEPENDENCY_FAILED, LATE_FAILS, INFO_WITH_OPTION
+#define POCL "Portable Computing Language", "The pocl project"
+#define POCL_HABITS INFO_WITH_NULL_OPTIONS, .one_build_status = true, .renames_step = true
+
 static const struct personality personalities[] = {
-    {"plain", "Fake", "Focal", DEPENDENCY_FAILED, DEPENDENCY_FAILED, LATE_FAILS, INFO_WITH_OPTION, false},
-    {"pocl3", "Portable Computing Language", "The pocl project", -1, NO_CALLBACK, LATE_HANGS, INFO_WITH_NULL_OPTIONS,
-     false},
-    {"pocl7", "Portable Computing Language", "The pocl project", -1, CL_COMPLETE, LATE_RUNS, INFO_WITH_NULL_OPTIONS,
-     false},
-    {"intel", "Intel(R) OpenCL", "Intel(R) Corporation", CL_COMPLETE, CAUSE, LATE_FAILS, INFO_FROM_SOURCE, false},
-    {"nvidia", "NVIDIA CUDA", "NVIDIA Corporation", DEPENDENCY_FAILED, DEPENDENCY_FAILED, LATE_FAILS, INFO_WITH_OPTION,
-     true},
+    {"plain", "Fake", "Focal", AS_PLAIN, .version = 0},
+    {"pocl3", POCL, -1, NO_CALLBACK, LATE_HANGS, POCL_HABITS},
+    {"pocl7", POCL, -1, CL_COMPLETE, LATE_RUNS, POCL_HABITS},
+    {"intel", "Intel(R) OpenCL", "Intel(R) Corporation", CL_COMPLETE, CAUSE, LATE_FAILS, INFO_FROM_SOURCE,
+     .version = 0},
+    {"intel_gpu", "Intel(R) OpenCL Graphics", "Intel(R) Corporation", AS_PLAIN, .invents_parameter_types = true,
+     .first_language_version_holds = true},
+    {"nvidia", "NVIDIA CUDA", "NVIDIA Corporation", AS_PLAIN, .finish_reports_cancellation = true,
+     .idle_kernel_fails_with_option = true, .crashes_on_foreign_kernel = true, .takes_nvidia_options = true},
+    {"amd", "AMD Accelerated Parallel Processing", "Advanced Micro Devices, Inc.", AS_PLAIN, .version = 21,
+     .device_version = 20, .drops_queue_properties = true, .two_failures_are_invalid = true},
+    {"rusticl", "rusticl", "Mesa/X.org", AS_PLAIN, .unknown_option_fails_build = true},
 };
 
 struct settings settings = {.personality = personalities, .version = 30, .max_alloc = MAX_ALLOCATION};
@@ -26,7 +34,8 @@ static bool apply_flag(const char *key)
     } flags[] = {{"async_build", &settings.async_build},
                  {"build_fails", &settings.build_fails},
                  {"impatient", &settings.impatient},
-                 {"no_arg_info", &settings.no_arg_info}};
+                 {"no_arg_info", &settings.no_arg_info},
+                 {"uneven_groups", &settings.uneven_groups}};
     for (size_t i = 0; i < LENGTH(flags); i++) {
         if (strcmp(key, flags[i].key) == 0) {
             *flags[i].value = true;
@@ -36,6 +45,7 @@ static bool apply_flag(const char *key)
     for (size_t i = 0; i < LENGTH(personalities); i++) {
         if (strcmp(key, personalities[i].key) == 0) {
             settings.personality = &personalities[i];
+            settings.version = personalities[i].version ? personalities[i].version : settings.version;
             return true;
         }
     }
@@ -50,6 +60,8 @@ static bool apply_value(const char *key, char *value)
         if (*end != '.')
             return false;
         settings.version += (unsigned)strtoul(end + 1, &end, 10);
+    } else if (strcmp(key, "extension") == 0) {
+        snprintf(settings.extension, sizeof settings.extension, "%s", value);
     } else if (strcmp(key, "max_alloc") == 0) {
         settings.max_alloc = strtoul(value, &end, 10);
     } else if (strcmp(key, "error") == 0 && *end) {
@@ -73,4 +85,6 @@ void settings_read(void)
             abort();
         }
     }
+    settings.device_version =
+        settings.personality->device_version ? settings.personality->device_version : settings.version;
 }

@@ -106,6 +106,8 @@ bool signature_next(const char **cursor, struct signature *signature)
         }
         if (is_kernel && is_keyword(token, "void") && next_token(cursor, signature->name) &&
             next_token(cursor, token)) {
+            if (settings.personality->renames_step && strcmp(signature->name, "step") == 0)
+                memcpy(signature->name, "_cl_step", sizeof "_cl_step");
             parse_parameters(cursor, signature);
             return true;
         }

@@ -225,9 +225,9 @@ SCENARIO(failed_build_is_the_only_finding, .rule = "build/failed", .driver = "pl
     launch_unchecked(program);
 }
 
-SCENARIO(failed_compilation_is_the_only_finding, .rule = "build/failed", .leaks = true)
+SCENARIO(failed_compilation_is_the_only_finding, .rule = "build/failed", .driver = "plain", .leaks = true)
 {
-    cl_program part = new_program(faulty ? MISSPELT : STORE);
+    cl_program part = new_program(faulty ? BROKEN : STORE);
     BLAME(clCompileProgram(part, 0, NULL, NULL, 0, NULL, NULL, NULL, NULL));
     launch_unchecked(clLinkProgram(context, 0, NULL, NULL, 1, &part, NULL, NULL, NULL));
     EXPECT(scenario_findings("build/failed") == faulty);
