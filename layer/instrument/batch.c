@@ -43,7 +43,11 @@ struct batch *batch_create(struct queue *queue, const struct check *check)
     struct batch *batch = allocate(1, sizeof *batch);
     if (!batch)
         return NULL;
-    *batch = (struct batch){.checker = check->checker, .queue = queue, .context = queue->object.context, .serial = 1};
+    *batch = (struct batch){.checker = check->checker,
+                            .queue = queue,
+                            .context = queue->object.context,
+                            .device = LOAD(queue->device->object.handle),
+                            .serial = 1};
     object_hold(&queue->object);
     object_hold(&batch->context->object);
     if (!check->results_size || create_buffer(batch, check))
@@ -98,14 +102,17 @@ void batch_keep_event(struct batch *batch, cl_event event)
         batch->kept_events = events;
         events[batch->kept_count++] = event;
     }
+    batch->misses_command |= !events;
     hidden_references_add(&batch->queue->object, 1);
 }
 
-static cl_event enqueue_marker(struct batch *batch, cl_command_queue queue)
+/* Without `waits` it follows all commands so far, as it also does before OpenCL 1.2. */
+static cl_event enqueue_marker(struct batch *batch, cl_uint wait_count, const cl_event *waits)
 {
+    cl_command_queue queue = LOAD(batch->queue->object.handle);
     cl_event marker = NULL;
     if (batch->context->platform->version >= 120)
-        driver.clEnqueueMarkerWithWaitList(queue, 0, NULL, &marker);
+        driver.clEnqueueMarkerWithWaitList(queue, wait_count, waits, &marker);
     else
         driver.clEnqueueMarker(queue, &marker);
     if (marker)
@@ -113,16 +120,48 @@ static cl_event enqueue_marker(struct batch *batch, cl_command_queue queue)
     return marker;
 }
 
-static cl_event enqueue_end(struct batch *batch, cl_command_queue queue)
+/* Through a marker, since a reference of the layer's would show in the event's count. */
+void batch_follow_event(struct batch *batch, cl_event event)
 {
-    cl_event marker = NULL, read = NULL;
-    if (!batch->buffer || (batch->queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)) {
-        marker = enqueue_marker(batch, queue);
-        if (!batch->buffer || !marker)
-            return marker;
+    if (!enqueue_marker(batch, 1, &event))
+        batch->misses_command = true;
+}
+
+/* Moves the events of commands that have not ended to the front, and returns how many they are. */
+static cl_uint gather_pending_events(struct batch *batch)
+{
+    cl_uint count = 0;
+    for (size_t i = 0; i < batch->kept_count; i++) {
+        cl_event event = batch->kept_events[i];
+        if (event_status(event) > CL_COMPLETE) {
+            batch->kept_events[i] = batch->kept_events[count];
+            batch->kept_events[count++] = event;
+        }
     }
-    driver.clEnqueueReadBuffer(queue, batch->buffer, CL_FALSE, 0, batch->results_used, batch->results, marker != NULL,
-                               marker ? &marker : NULL, &read);
+    return count;
+}
+
+static bool is_unordered(const struct batch *batch)
+{
+    return batch->queue->properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+}
+
+/* In an out-of-order queue it waits for the batch's own commands alone, since waiting for all would cost the driver
+ * ever more. It leaves out those that have ended, because PoCL 3 hangs on one that has failed. */
+static cl_event enqueue_end(struct batch *batch)
+{
+    bool knows_all = is_unordered(batch) && batch->kept_count && !batch->misses_command;
+    cl_uint count = knows_all ? gather_pending_events(batch) : 0;
+    cl_event before = NULL, read = NULL;
+    if (knows_all && !count && !batch->buffer)
+        return batch->kept_events[0];
+    if (count || (!knows_all && (is_unordered(batch) || !batch->buffer))) {
+        before = enqueue_marker(batch, count, count ? batch->kept_events : NULL);
+        if (!before || !batch->buffer)
+            return before;
+    }
+    driver.clEnqueueReadBuffer(LOAD(batch->queue->object.handle), batch->buffer, CL_FALSE, 0, batch->results_used,
+                               batch->results, before != NULL, before ? &before : NULL, &read);
     if (read)
         batch_keep_event(batch, read);
     return read;
@@ -130,15 +169,24 @@ static cl_event enqueue_end(struct batch *batch, cl_command_queue queue)
 
 void batch_enqueue_end(struct batch *batch)
 {
-    cl_command_queue queue = LOAD(batch->queue->object.handle);
-    batch->end = enqueue_end(batch, queue);
+    batch->end = enqueue_end(batch);
     batch->moment = queue_so_far(batch->queue);
-    driver.clFlush(queue);
+    driver.clFlush(LOAD(batch->queue->object.handle));
 }
 
 cl_int batch_status(const struct batch *batch)
 {
     return batch->end ? event_status(batch->end) : CL_OUT_OF_RESOURCES;
+}
+
+bool batch_read(struct batch *batch, size_t offset, size_t size, void *destination)
+{
+    if (!batch->reading_queue) {
+        batch->reading_queue = driver.clCreateCommandQueue(LOAD(batch->context->object.handle), batch->device, 0, NULL);
+        hidden_references_add(&batch->context->object, batch->reading_queue != NULL);
+    }
+    return batch->reading_queue && driver.clEnqueueReadBuffer(batch->reading_queue, batch->buffer, CL_TRUE, offset,
+                                                              size, destination, 0, NULL, NULL) == CL_SUCCESS;
 }
 
 static void release_events(struct batch *batch)
@@ -159,7 +207,7 @@ static void empty(struct batch *batch)
     }
     release_events(batch);
     batch->check_count = batch->results_used = batch->scratch_used = 0;
-    batch->is_blocked = batch->was_awaited = false;
+    batch->is_blocked = batch->was_awaited = batch->misses_command = false;
     batch->serial++;
 }
 
@@ -175,6 +223,10 @@ static void release_objects(struct batch *batch)
     release_events(batch);
     if (batch->kernel)
         driver.clReleaseKernel(batch->kernel);
+    if (batch->reading_queue) {
+        driver.clReleaseCommandQueue(batch->reading_queue);
+        hidden_references_add(&batch->context->object, -1);
+    }
     if (batch->buffer) {
         driver.clReleaseMemObject(batch->buffer);
         hidden_references_add(&batch->context->object, -1);
@@ -190,6 +242,12 @@ void batch_destroy(struct batch *batch)
     free(batch->kept_events);
     free(batch->results);
     free(batch);
+}
+
+void batch_discard(struct batch *batch)
+{
+    bool may_still_run = is_unordered(batch) && (batch->misses_command || gather_pending_events(batch));
+    (may_still_run ? batch_abandon : batch_destroy)(batch);
 }
 
 void batch_abandon(struct batch *batch)

@@ -12,8 +12,9 @@ struct batch {
     const struct checker *checker;
     struct queue *queue;     /* held */
     struct context *context; /* held */
-    cl_uint serial;          /* rises each time that the batch is used again; never 0 */
-    bool is_blocked;         /* one of its launches waits for a user event */
+    cl_device_id device;
+    cl_uint serial;  /* rises each time that the batch is used again; never 0 */
+    bool is_blocked; /* one of its launches waits for a user event */
     bool was_awaited;
 
     struct check *first_check, *last_check;
@@ -27,12 +28,15 @@ struct batch {
     cl_event cleared; /* among the kept events; NULL once the results are known to be clear */
 
     cl_kernel kernel; /* for the checker to set arguments on while it has the batch; released with the batch */
+    cl_command_queue reading_queue; /* for batch_read() */
 
     cl_event end;         /* of the command that closed it; NULL if the driver refused that */
     struct moment moment; /* what that command waits for */
 
+    /* In an out-of-order queue, the batch is over when these are, unless it misses one. */
     cl_event *kept_events;
     size_t kept_count, kept_capacity;
+    bool misses_command;
 };
 
 /* Takes a batch and adds the check to it, which the batch then owns. False if there is none to be had. */
@@ -41,6 +45,12 @@ void batch_put_back(struct batch *batch);
 
 /* Takes over a reference to the event of a hidden command, until the batch has ended. */
 void batch_keep_event(struct batch *batch, cl_event event);
+
+/* The batch must not end before this event does, which stays its owner's. */
+void batch_follow_event(struct batch *batch, cl_event event);
+
+/* While its results are being reported: fetches more of its buffer, through a queue that nothing else holds up. */
+bool batch_read(struct batch *batch, size_t offset, size_t size, void *destination);
 
 /* Before the host waits for the queue, so that the results come with what it waits for. */
 void batches_close(struct queue *queue);

@@ -24,5 +24,8 @@ void batch_report(struct batch *batch);
 
 void batch_destroy(struct batch *batch);
 
+/* For one whose last command has failed, once a later batch of its queue has ended. */
+void batch_discard(struct batch *batch);
+
 /* For one whose commands may never end. The host memory that they use is never freed. */
 void batch_abandon(struct batch *batch);

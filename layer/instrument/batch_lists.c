@@ -136,7 +136,7 @@ static struct batch_list report_ended(struct batch_list list)
             continue;
         for (struct batch *failed; (failed = list.first) != batch;) {
             list.first = failed->next;
-            batch_destroy(failed);
+            batch_discard(failed);
         }
         list.first = next;
         batch_report(batch);

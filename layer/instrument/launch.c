@@ -88,7 +88,7 @@ static bool prepare_out_of_order(struct instrumented_launch *added, struct comma
     struct command_events events = waiting_also_for(added, prepared, NULL);
     command->wait_count = events.wait_count;
     command->wait_list = events.waits;
-    if (!command->event && added->check->commands[PASS_AFTER])
+    if (!command->event)
         command->event = &added->launched;
     return true;
 }
@@ -156,6 +156,18 @@ static bool enqueue_after(struct instrumented_launch *added, const struct comman
     return enqueue_pass(added, PASS_AFTER, (struct command_events){launched != NULL, launched, event}, event);
 }
 
+/* The batch has the events of hidden commands already, but for one that went to the application. */
+static void tell_batch_of_launch(const struct instrumented_launch *added, const struct command *command)
+{
+    struct batch *batch = added->check->batch;
+    if (command->application_event) {
+        batch_follow_event(batch, *command->application_event);
+    } else if (command->event != &added->launched && !added->check->commands[PASS_AFTER]) {
+        driver.clRetainEvent(*command->event);
+        batch_keep_event(batch, *command->event);
+    }
+}
+
 void instrument_after_launch(struct instrumented_launch *added, struct command *command)
 {
     bool has_second_pass = command->call.status == CL_SUCCESS && added->check->commands[PASS_AFTER];
@@ -163,5 +175,7 @@ void instrument_after_launch(struct instrumented_launch *added, struct command *
         *command->application_event = command->own_event;
         command->event = command->application_event;
     }
+    if (command->call.status == CL_SUCCESS && !command->queue->order.in_order)
+        tell_batch_of_launch(added, command);
     finish(added, command);
 }

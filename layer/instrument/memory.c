@@ -67,6 +67,14 @@ cl_buffer_region instrument_real_region(const struct memory *parent, cl_buffer_r
     return prepare_sub_buffer(parent, region);
 }
 
+/* Such a driver's buffers have no zone before them, so the outer buffer starts with the same bytes. */
+cl_mem instrument_buffer_for_image(const struct memory *buffer, cl_mem handle)
+{
+    const struct guard *guard = buffer ? guard_of(buffer) : NULL;
+    bool needs_outer = guard && guard->outer && guard->context->platform->quirks.misplaces_images_of_sub_buffers;
+    return needs_outer ? guard->outer : handle;
+}
+
 cl_mem instrument_memory_to_ask(const struct memory *memory, cl_mem handle, cl_mem_info name)
 {
     return memory && is_asked_of_outer_buffer(name) ? real_buffer(memory, handle) : handle;

@@ -34,7 +34,10 @@ cl_mem instrument_real_buffer(const struct memory *memory, cl_mem handle);
 /* Before a sub-buffer is made of a real buffer that is not the parent itself. Gives the region within that. */
 cl_buffer_region instrument_real_region(const struct memory *parent, cl_buffer_region region);
 
-/* Around clGetMemObjectInfo. Both accept NULL for the record and the value. */
+/* The buffer to give the driver for a valid image of `handle`, whose record may be NULL. */
+cl_mem instrument_buffer_for_image(const struct memory *buffer, cl_mem handle);
+
+/* Around clGetMemObjectInfo, and the second also after clGetImageInfo. They accept NULL for record and value. */
 cl_mem instrument_memory_to_ask(const struct memory *memory, cl_mem handle, cl_mem_info name);
 void instrument_correct_memory_info(const struct memory *memory, cl_mem_info name, void *value);
 

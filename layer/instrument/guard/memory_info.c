@@ -55,8 +55,8 @@ void correct_memory_info(const struct memory *memory, cl_mem_info name, void *va
         CORRECT(cl_bool, value, CL_TRUE);
     else if (name == CL_MEM_OFFSET && is_rebased)
         CORRECT(size_t, value, memory->offset);
-    else if (name == CL_MEM_ASSOCIATED_MEMOBJECT && is_rebased)
-        CORRECT(cl_mem, value, guard->inner);
+    else if ((name == CL_MEM_ASSOCIATED_MEMOBJECT || name == CL_IMAGE_BUFFER) && guard->outer)
+        CORRECT(cl_mem, value, answer == guard->outer ? guard->inner : answer);
     else if (name == CL_MEM_REFERENCE_COUNT && guard->outer && memory == memory->root)
         CORRECT(cl_uint, value, answer - 1 + references_to_outer(guard));
     else if (name == CL_MEM_MAP_COUNT && guard->outer && memory == memory->root)

@@ -162,6 +162,19 @@ SCENARIO(one_of_very_many_small_buffers, OVERFLOW, .says = {"at byte 131\"", "lo
         clReleaseMemObject(buffers[i]);
 }
 
+/* The results of the other launches still arrive, and nothing waits for the one that has failed. */
+SCENARIO(unordered_launch_beside_a_cancelled_one, OVERFLOW, .options = "disable=event,driver")
+{
+    cl_command_queue unordered = make_out_of_order_queue();
+    cl_event start = clCreateUserEvent(context, NULL), cancelled;
+    BLAME(LAUNCH(unordered, make_poke_kernel(make_buffer(0, BYTES), faulty ? BYTES : 0, 1)));
+    launch_after(unordered, make_poke_kernel(make_buffer(0, BYTES), 0, 1), start, &cancelled);
+    clSetUserEventStatus(start, -1);
+    clFinish(unordered);
+    clReleaseEvent(cancelled);
+    clReleaseEvent(start);
+}
+
 /* Released queues are looked at in turns, but the one that the host has waited for at once. */
 SCENARIO(last_of_many_released_queues, OVERFLOW)
 {
