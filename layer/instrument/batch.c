@@ -106,24 +106,48 @@ void batch_keep_event(struct batch *batch, cl_event event)
     hidden_references_add(&batch->queue->object, 1);
 }
 
-/* Without `waits` it follows all commands so far, as it also does before OpenCL 1.2. */
-static cl_event enqueue_marker(struct batch *batch, cl_uint wait_count, const cl_event *waits)
+static cl_event kept(struct batch *batch, cl_event event)
+{
+    if (event)
+        batch_keep_event(batch, event);
+    return event;
+}
+
+/* It follows all of the queue's commands so far. */
+static cl_event enqueue_marker(struct batch *batch)
 {
     cl_command_queue queue = LOAD(batch->queue->object.handle);
     cl_event marker = NULL;
     if (batch->context->platform->version >= 120)
-        driver.clEnqueueMarkerWithWaitList(queue, wait_count, waits, &marker);
+        driver.clEnqueueMarkerWithWaitList(queue, 0, NULL, &marker);
     else
         driver.clEnqueueMarker(queue, &marker);
-    if (marker)
-        batch_keep_event(batch, marker);
-    return marker;
+    return kept(batch, marker);
 }
 
-/* Through a marker, since a reference of the layer's would show in the event's count. */
+static void CL_CALLBACK do_nothing(void *unused)
+{
+    (void)unused;
+}
+
+/* Reads the first bytes of the results, or does nothing if the checks run on the host. It takes the place of a marker
+ * with a wait list, which on PoCL 3 waits for all earlier commands as well. */
+static cl_event enqueue_read(struct batch *batch, size_t size, cl_uint wait_count, const cl_event *waits)
+{
+    cl_command_queue queue = LOAD(batch->queue->object.handle);
+    cl_event event = NULL;
+    waits = wait_count ? waits : NULL;
+    if (batch->buffer)
+        driver.clEnqueueReadBuffer(queue, batch->buffer, CL_FALSE, 0, size, batch->results, wait_count, waits, &event);
+    else
+        driver.clEnqueueNativeKernel(queue, do_nothing, NULL, 0, 0, NULL, NULL, wait_count, waits, &event);
+    return kept(batch, event);
+}
+
+/* Through a command, since a reference of the layer's would show in the event's count. */
 void batch_follow_event(struct batch *batch, cl_event event)
 {
-    if (!enqueue_marker(batch, 1, &event))
+    if (!enqueue_read(batch, 1, 1, &event))
         batch->misses_command = true;
 }
 
@@ -150,21 +174,12 @@ static bool is_unordered(const struct batch *batch)
  * ever more. It leaves out those that have ended, because PoCL 3 hangs on one that has failed. */
 static cl_event enqueue_end(struct batch *batch)
 {
-    bool knows_all = is_unordered(batch) && batch->kept_count && !batch->misses_command;
-    cl_uint count = knows_all ? gather_pending_events(batch) : 0;
-    cl_event before = NULL, read = NULL;
-    if (knows_all && !count && !batch->buffer)
-        return batch->kept_events[0];
-    if (count || (!knows_all && (is_unordered(batch) || !batch->buffer))) {
-        before = enqueue_marker(batch, count, count ? batch->kept_events : NULL);
-        if (!before || !batch->buffer)
-            return before;
-    }
-    driver.clEnqueueReadBuffer(LOAD(batch->queue->object.handle), batch->buffer, CL_FALSE, 0, batch->results_used,
-                               batch->results, before != NULL, before ? &before : NULL, &read);
-    if (read)
-        batch_keep_event(batch, read);
-    return read;
+    if (is_unordered(batch) && !batch->misses_command)
+        return enqueue_read(batch, batch->results_used, gather_pending_events(batch), batch->kept_events);
+    if (batch->buffer && !is_unordered(batch))
+        return enqueue_read(batch, batch->results_used, 0, NULL);
+    cl_event marker = enqueue_marker(batch);
+    return marker && batch->buffer ? enqueue_read(batch, batch->results_used, 1, &marker) : marker;
 }
 
 void batch_enqueue_end(struct batch *batch)
