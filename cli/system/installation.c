@@ -2,6 +2,9 @@
 #include "system/installation.h"
 
 #include "message.h"
+#include "report/config/options.h"
+#include "source/helper.h"
+#include "source/protocol.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -27,4 +30,12 @@ char *find_own_library(const char *name)
     }
     free(home);
     return found;
+}
+
+void use_own_frontend(void)
+{
+    char *path = find_own_library(FRONTEND_NAME);
+    helper_set_path(path ? path : "");
+    options_init(&options);
+    options.cache = false;
 }

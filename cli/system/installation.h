@@ -7,5 +7,8 @@
 /* These are to be freed. */
 char *own_executable(void);
 
+/* Lets the command's own use of layer/source find the front end. */
+void use_own_frontend(void);
+
 /* Beside the command in a build tree, or in the library folder of its prefix. NULL if it is in neither. */
 char *find_own_library(const char *name);

@@ -5,7 +5,8 @@
 #include "json.h"
 #include "message.h"
 #include "objects/signature.h"
-#include "objects/type_names.h"
+#include "source/translate.h"
+#include "system/installation.h"
 #include "system/isolate.h"
 #include "system/opencl.h"
 
@@ -32,28 +33,6 @@ static json_t *size_if_known(size_t size)
     return size ? json_integer((json_int_t)size) : NULL;
 }
 
-/* The checks need no sizes of what pointers point at. Each is asked alone, since an incomplete type spoils a probe. */
-static struct device_type probe_pointee(const struct program *program, const char *name)
-{
-    static struct type_question *answered;
-    static size_t count, capacity;
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(answered[i].name, name) == 0)
-            return answered[i].answer;
-    }
-    const struct context *context = program->object.context;
-    struct probe probe = {.api = &driver,
-                          .context = context->object.handle,
-                          .device = context->devices[0]->object.handle,
-                          .units = program->units,
-                          .unit_count = program->unit_count};
-    answered = checked(reserve(answered, &capacity, count + 1, sizeof *answered));
-    answered[count] = (struct type_question){.name = name, .kind = PARAMETER_VALUE};
-    if (type_name_is_plain(name) && strcmp(name, "void") != 0)
-        probe_types(&probe, &answered[count], 1);
-    return answered[count++].answer;
-}
-
 static json_t *qualifier_names(cl_kernel_arg_type_qualifier qualifiers)
 {
     static const struct {
@@ -75,11 +54,8 @@ static json_t *describe_parameter(struct signature *signature, cl_uint index)
 {
     const struct parameter *parameter = &signature->entries[index].parameter;
     struct device_type type = *signature_type(signature, index);
-    /* A typedef can hide a sampler or a queue. */
-    enum parameter_kind kind = parameter->kind == PARAMETER_VALUE && type.kind ? type.kind : parameter->kind;
+    enum parameter_kind kind = parameter->kind;
     bool is_pointer = parameter_kinds[kind].is_pointer;
-    if (is_pointer && !type.size)
-        type = probe_pointee(signature->program, parameter->type_name);
     const char *access = access_qualifier(parameter);
 
     json_t *object = json_pack("{sososs}", "name", plain_json_string(parameter->name), "type",
@@ -189,10 +165,14 @@ static json_t *build_and_describe(const void *argument)
     struct program *program =
         checked(object_add(OBJECT_PROGRAM, handle, &context->object, "clCreateProgramWithSource", NULL));
     program_set_text(program, 1, &source, NULL);
-    program_restart(program, compilation->options, NULL, 0, NULL);
+    program_restart(program, compilation->options, NULL);
+    use_own_frontend();
+    struct translating *translating =
+        translate_begin(&(struct build_input){.program = program, .devices = 1, .options = compilation->options});
     char *options = format_string("-cl-kernel-arg-info %s", compilation->options);
     status = driver.clBuildProgram(handle, 1, &device, options, NULL, NULL);
     free(options);
+    translate_end(translating, status != CL_SUCCESS);
     return status == CL_SUCCESS ? describe_program(program, handle, context->devices[0])
                                 : describe_failure(handle, device, status);
 }

@@ -6,7 +6,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-enum { POCL = 1 << 0, NVIDIA = 1 << 1, INTEL_GPU = 1 << 2, RUSTICL = 1 << 3 };
+enum { POCL = 1 << 0, NVIDIA = 1 << 1, INTEL_GPU = 1 << 2, RUSTICL = 1 << 3, AMD = 1 << 4 };
 
 static unsigned recognise(const char *name)
 {
@@ -14,10 +14,9 @@ static unsigned recognise(const char *name)
         const char *pattern;
         unsigned driver;
     } known[] = {
-        {"*Portable Computing Language*", POCL},
-        {"*NVIDIA*", NVIDIA},
-        {"*Intel(R) OpenCL*Graphics*", INTEL_GPU},
-        {"*rusticl*", RUSTICL},
+        {"*Portable Computing Language*", POCL},       {"*NVIDIA*", NVIDIA},
+        {"*Intel(R) OpenCL*Graphics*", INTEL_GPU},     {"*rusticl*", RUSTICL},
+        {"AMD Accelerated Parallel Processing*", AMD},
     };
     for (size_t i = 0; i < LENGTH(known); i++) {
         if (fnmatch(known[i].pattern, name, 0) == 0)

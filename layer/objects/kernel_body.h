@@ -48,7 +48,7 @@ enum work_item_function {
 };
 
 /* What changes within a launch. */
-enum variable {
+enum launch_variable {
     VARIABLE_UNKNOWN, /* stands for all unknown terms */
     VARIABLE_ID,      /* three, for the global id */
     VARIABLE_COUNTER = VARIABLE_ID + 3,

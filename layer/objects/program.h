@@ -2,7 +2,7 @@
 #pragma once
 
 #include "objects/context.h"
-#include "source/type_probe.h"
+#include "objects/translation.h"
 
 enum program_source { PROGRAM_FROM_TEXT, PROGRAM_FROM_BINARY, PROGRAM_FROM_IL, PROGRAM_BUILT_IN, PROGRAM_LINKED };
 
@@ -17,33 +17,32 @@ struct program {
     _Atomic uint64_t built_devices; /* of all its builds so far, as bits of context_device_bit() */
     atomic_uint kernel_count;
 
-    /* What went through the compiler, for type probes: empty unless all of it was text. These and the signatures change
-     * only in a build, which fails while there are kernels. */
-    struct unit *units;
-    size_t unit_count;
-    struct unit_list *unit_list;            /* owns them; replaced under the lock */
+    char *text;                             /* NULL unless it came from text */
+    struct translation_list *translations;  /* replaced under the lock */
     _Atomic(struct signature *) signatures; /* added to under the lock */
 };
 
 /* As clCreateProgramWithSource takes it. */
 void program_set_text(struct program *program, cl_uint count, const char **strings, const size_t *lengths);
 
-/* One of the input_headers of clCompileProgram. */
-struct embedded_header {
-    const char *name;
-    struct program *program; /* NULL if it is not known */
-};
-
 /* A build or a compilation is about to begin. */
-void program_restart(struct program *program, const char *options, const struct embedded_header *headers,
-                     size_t header_count, const struct site *site);
+void program_restart(struct program *program, const char *options, const struct site *site);
 
-/* A copy of the units of `inputs`, for a linked program. NULL if one of them has none. */
-struct unit_list *units_of_programs(struct program *const *inputs, size_t input_count);
-void unit_list_drop(struct unit_list *list);
+/* As context_device_bit(), but all bits for a part or a whole of one of the context's devices. */
+uint64_t program_device_bit(const struct program *program, cl_device_id device);
 
-/* For a program that no other thread can know yet. Takes the list, which may be NULL. */
-void program_adopt_units(struct program *program, struct unit_list *list);
+/* Replaces those for `devices`. Takes over `list`, which may be NULL. */
+void program_set_translations(struct program *program, uint64_t devices, struct translation_list *list);
+
+/* These two return a reference, or NULL. */
+struct translation_list *program_hold_translations(struct program *program);
+struct translation_list *translations_of_programs(struct program *const *inputs, size_t input_count);
+
+/* The result has a reference to its translation. */
+struct kernel_source program_find_kernel(struct program *program, const char *kernel, uint64_t devices);
+
+/* For a result without facts. The string lasts. */
+const char *program_why_no_facts(const struct program *program, struct kernel_source source);
 
 bool program_is_built_for(const struct program *program, const struct device *device);
 

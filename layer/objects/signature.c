@@ -5,11 +5,11 @@
 #include "base/text.h"
 #include "driver/driver.h"
 #include "objects/type_names.h"
-#include "source/source_text.h"
+#include "report/unchecked.h"
 
 #include <string.h>
 
-/* Before OpenCL C 2.0 a program may have a queue_t of its own, so that name is left to the probe. */
+/* Before OpenCL C 2.0 a program may have a queue_t of its own, so that name is left to the front end. */
 static struct device_type reserved_type(const char *name)
 {
     struct device_type type = type_by_name(name);
@@ -121,16 +121,80 @@ static void learn_parameters(struct signature *signature, cl_kernel kernel)
         entry->parameter = (struct parameter){.kernel = signature->name, .index = i, .name = "", .type_name = ""};
         if (can_ask)
             learn_parameter(&entry->parameter, kernel, &context->platform->quirks);
-        const char *name = entry->parameter.type_name;
-        entry->type = reserved_type(name);
-        enum parameter_kind kind = entry->parameter.kind;
-        bool is_worth_asking = kind == PARAMETER_VALUE || kind == PARAMETER_IMAGE ||
-                               ((kind == PARAMETER_GLOBAL || kind == PARAMETER_CONSTANT) && !strchr(name, ' ') &&
-                                strcmp(name, "void") != 0);
-        bool needs_probe = is_worth_asking && !entry->type.kind && type_name_is_plain(name);
-        STORE(entry->resolution, needs_probe && signature->program->unit_count ? TYPE_UNRESOLVED : TYPE_RESOLVED);
+        entry->type = reserved_type(entry->parameter.type_name);
     }
-    describe_parameters(signature);
+}
+
+static struct device_type device_type_of(const struct type_facts *type)
+{
+    switch (type->form) {
+    case FORM_NUMBER:
+    case FORM_OTHER:
+        return type_by_name(type->name);
+    case FORM_ENUM:
+        return type_by_name(type->size == sizeof(cl_long) ? "long" : type->size == sizeof(cl_int) ? "int" : "");
+    default:
+        return (struct device_type){.kind = type->size ? PARAMETER_VALUE : PARAMETER_UNKNOWN, .size = type->size};
+    }
+}
+
+/* If not, the front end has not seen what the driver compiled. Drivers cannot tell what a typedef hides. */
+static bool agrees_with_driver(const struct signature *signature, const struct kernel_facts *facts)
+{
+    if (facts->parameter_count != signature->count)
+        return false;
+    for (cl_uint i = 0; i < signature->count; i++) {
+        const struct signature_entry *told = &signature->entries[i];
+        const struct parameter_facts *read = &facts->parameters[i];
+        enum parameter_kind kind = told->parameter.kind;
+        bool is_pointer = kind == PARAMETER_GLOBAL || kind == PARAMETER_CONSTANT || kind == PARAMETER_LOCAL;
+        bool has_size = told->type.size && (is_pointer || kind == PARAMETER_VALUE);
+        if ((is_pointer && kind != read->kind) || (has_size && told->type.size != read->type->size))
+            return false;
+    }
+    return true;
+}
+
+static void take_facts(struct signature *signature, const struct kernel_facts *facts)
+{
+    signature->facts = facts;
+    for (cl_uint i = 0; i < signature->count; i++) {
+        const struct parameter_facts *read = &facts->parameters[i];
+        struct parameter *parameter = &signature->entries[i].parameter;
+        parameter->name = intern(read->name);
+        parameter->type_name = intern(read->type_name);
+        parameter->kind = read->kind;
+        parameter->access = read->access;
+        parameter->qualifiers = read->qualifiers;
+        struct device_type type = device_type_of(read->type);
+        bool is_handle =
+            read->kind == PARAMETER_IMAGE || read->kind == PARAMETER_SAMPLER || read->kind == PARAMETER_QUEUE;
+        signature->entries[i].type =
+            type.kind == (is_handle ? read->kind : PARAMETER_VALUE) ? type : (struct device_type){0};
+    }
+}
+
+static void learn_from_source(struct signature *signature)
+{
+    struct kernel_source source = program_find_kernel(signature->program, signature->name, UINT64_MAX);
+    signature->translation = source.translation;
+    const char *reason = NULL;
+    if (!source.facts)
+        reason = program_why_no_facts(signature->program, source);
+    else if (source.differs)
+        reason = "the source differs between the program's devices";
+    else if (!agrees_with_driver(signature, source.facts))
+        reason = "the front end and the driver disagree on the parameters";
+    else
+        take_facts(signature, source.facts);
+    if (!reason)
+        return;
+    struct text subject = {0};
+    text_printf(&subject, "%s", signature->name);
+    if (source.translation && source.translation->detail)
+        text_printf(&subject, " [%s]", source.translation->detail);
+    report_unchecked("what needs a kernel's source", reason, text_string(&subject));
+    text_free(&subject);
 }
 
 static void learn_limits(struct signature *signature, cl_kernel kernel)
@@ -195,6 +259,8 @@ struct signature *signature_learn(struct program *program, cl_kernel kernel)
     signature->name = name;
     signature->count = count;
     learn_parameters(signature, kernel);
+    learn_from_source(signature);
+    describe_parameters(signature);
     learn_limits(signature, kernel);
     return publish(signature);
 }
@@ -203,6 +269,8 @@ void signatures_free(struct signature *list)
 {
     for (struct signature *next; list; list = next) {
         next = list->next;
+        translation_drop(list->translation);
+        footprint_cache_free(&list->footprints);
         free(list->limits);
         free(list);
     }
@@ -219,12 +287,6 @@ const struct kernel_limits *signature_limits(const struct signature *signature, 
 
 bool signature_ignores_contents(struct signature *signature, cl_uint index)
 {
-    struct signature_entry *entry = &signature->entries[index];
-    if (LOAD(entry->interest) == INTEREST_UNKNOWN) {
-        const struct unit *unit = signature->program->unit_count == 1 ? signature->program->units : NULL;
-        const char *name = entry->parameter.name;
-        bool is_ignored = unit && *name && ignores_contents(unit->source, unit->options, signature->name, name);
-        STORE(entry->interest, is_ignored ? CONTENTS_IGNORED : CONTENTS_MAY_MATTER);
-    }
-    return LOAD(entry->interest) == CONTENTS_IGNORED;
+    const struct kernel_body *body = signature_body(signature);
+    return body && !(body_objects(body)[index].use & (OBJECT_IS_READ | OBJECT_ESCAPES));
 }

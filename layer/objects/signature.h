@@ -1,6 +1,7 @@
 /* Everything that is known about a kernel function. The kernels that one program makes of it share this. */
 #pragma once
 
+#include "objects/footprint_cache.h"
 #include "objects/parameter.h"
 #include "objects/program.h"
 
@@ -11,22 +12,19 @@ struct kernel_limits {
     cl_ulong local_memory; /* before any arguments */
 };
 
-enum resolution { TYPE_UNRESOLVED, TYPE_BEING_RESOLVED, TYPE_RESOLVED };
-
-enum interest { INTEREST_UNKNOWN, CONTENTS_IGNORED, CONTENTS_MAY_MATTER };
-
 struct signature_entry {
     struct parameter parameter;
-    _Atomic(enum interest) interest;
-    _Atomic(enum resolution) resolution;
     struct device_type type; /* for a pointer, what it points at */
 };
 
 struct signature {
     struct signature *next;
     struct program *program;
-    const char *name;      /* interned */
-    const char *prototype; /* NULL without argument information */
+    const char *name;                 /* interned */
+    const char *prototype;            /* NULL without argument information */
+    const struct kernel_facts *facts; /* NULL if the source is not known, or not the same for all devices */
+    struct translation *translation;  /* holds them */
+    struct footprint_cache footprints;
     struct kernel_limits *limits;
     size_t limits_count;
     cl_uint count;
@@ -43,17 +41,14 @@ const struct kernel_limits *signature_limits(const struct signature *signature, 
 /* Whether the source shows that the kernel does not read the buffer or the image of a parameter. */
 bool signature_ignores_contents(struct signature *signature, cl_uint index);
 
-void signature_resolve_types(struct signature *signature);
-
-/* The type behind a parameter. May compile a probe, the first time that one of the program's types is not built in. */
-static inline const struct device_type *signature_type(struct signature *signature, cl_uint index)
+/* NULL if it is not known. */
+static inline const struct kernel_body *signature_body(const struct signature *signature)
 {
-    static const struct device_type unknown;
-    struct signature_entry *entry = &signature->entries[index];
-    if (UNLIKELY(atomic_load_explicit(&entry->resolution, memory_order_acquire) != TYPE_RESOLVED)) {
-        signature_resolve_types(signature);
-        if (entry->resolution != TYPE_RESOLVED)
-            return &unknown;
-    }
-    return &entry->type;
+    return signature->facts ? signature->facts->body : NULL;
+}
+
+/* The type behind a parameter, or what it points at. */
+static inline const struct device_type *signature_type(const struct signature *signature, cl_uint index)
+{
+    return &signature->entries[index].type;
 }

@@ -61,7 +61,7 @@ struct kernel_source find_kernel_source(const struct translation_list *list, con
     struct kernel_source found = {0};
     uint64_t defined_for = 0, failed_for = 0;
     for (size_t i = 0; list && i < list->count; i++) {
-        const struct translation *translation = list->uses[i].translation;
+        struct translation *translation = list->uses[i].translation;
         uint64_t wanted = list->uses[i].devices & devices;
         const struct kernel_facts *facts = wanted ? find_kernel(&translation->facts, kernel) : NULL;
         defined_for |= facts ? wanted : 0;

@@ -42,7 +42,7 @@ void translation_drop(struct translation *translation);
 void translation_list_drop(struct translation_list *list);
 
 struct kernel_source {
-    const struct translation *translation; /* that defines the kernel; if none does, one that failed, or NULL */
+    struct translation *translation; /* that defines the kernel; if none does, one that failed, or NULL */
     const struct kernel_facts *facts;
     bool differs; /* between the devices */
 };

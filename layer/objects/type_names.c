@@ -2,7 +2,6 @@
 
 #include "base/macros.h"
 
-#include <ctype.h>
 #include <string.h>
 
 static const uint8_t lane_counts[] = {1, 2, 3, 4, 8, 16};
@@ -44,13 +43,11 @@ static const struct device_type opaque_types[] = {
 };
 
 enum { NUMBER_COUNT = LENGTH(numbers) * LENGTH(lane_counts) };
-_Static_assert(NUMBER_COUNT + LENGTH(opaque_types) <= BUILTIN_TYPE_COUNT, "every type has a number");
 
-struct device_type builtin_type(unsigned number)
+static struct device_type builtin_type(unsigned number)
 {
     if (number >= NUMBER_COUNT)
-        return number - NUMBER_COUNT < LENGTH(opaque_types) ? opaque_types[number - NUMBER_COUNT]
-                                                            : (struct device_type){0};
+        return opaque_types[number - NUMBER_COUNT];
     size_t row = number / LENGTH(lane_counts), column = number % LENGTH(lane_counts);
     uint8_t lanes = lane_counts[column];
     return (struct device_type){.kind = PARAMETER_VALUE,
@@ -65,32 +62,14 @@ static const char *skip(const char *text, const char *prefix)
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
 }
 
-unsigned builtin_type_number(const char *name)
+struct device_type type_by_name(const char *name)
 {
     /* Old compilers write "unsigned int" for uint. */
     const char *bare = skip(name, "unsigned ");
-    for (unsigned number = 0; number < BUILTIN_TYPE_COUNT; number++) {
+    for (unsigned number = 0; number < NUMBER_COUNT + LENGTH(opaque_types); number++) {
         struct device_type type = builtin_type(number);
-        if (type.name && (bare == name || type.name[0] == 'u') && strcmp(type.name + (bare != name), bare) == 0)
-            return number;
+        if ((bare == name || type.name[0] == 'u') && strcmp(type.name + (bare != name), bare) == 0)
+            return type;
     }
-    return BUILTIN_TYPE_COUNT;
-}
-
-struct device_type type_by_name(const char *name)
-{
-    return builtin_type(builtin_type_number(name));
-}
-
-bool type_name_is_plain(const char *name)
-{
-    static const char *const tags[] = {"struct ", "union ", "enum "};
-    const char *word = name;
-    for (size_t i = 0; word == name && i < LENGTH(tags); i++)
-        word = skip(name, tags[i]);
-    if (!*word || isdigit((unsigned char)*word))
-        return false;
-    while (isalnum((unsigned char)*word) || *word == '_')
-        word++;
-    return !*word;
+    return (struct device_type){0};
 }

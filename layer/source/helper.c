@@ -61,7 +61,7 @@ static int file_in_memory(void)
     return moved;
 }
 
-static void close_files(const struct process *run)
+static void close_files(const struct hidden_process *run)
 {
     if (run->input >= 0)
         close(run->input);
@@ -69,11 +69,11 @@ static void close_files(const struct process *run)
         close(run->output);
 }
 
-const char *helper_start(struct process *run, const struct text *first, const struct text *second)
+const char *helper_start(struct hidden_process *run, const struct text *first, const struct text *second)
 {
     if (timeouts >= MOST_TIMEOUTS)
         return "the front end has run out of time too often";
-    *run = (struct process){.arguments = {path, FRONTEND_SERVE}, .seconds = (unsigned)options.frontend_timeout};
+    *run = (struct hidden_process){.arguments = {path, FRONTEND_SERVE}, .seconds = (unsigned)options.frontend_timeout};
     run->input = file_in_memory();
     run->output = file_in_memory();
     if (!first->truncated && !second->truncated && run->input >= 0 && run->output >= 0 &&
@@ -84,7 +84,7 @@ const char *helper_start(struct process *run, const struct text *first, const st
     return cannot_start;
 }
 
-const char *helper_finish(struct process *run, struct text *reply)
+const char *helper_finish(struct hidden_process *run, struct text *reply)
 {
     static const char *const reasons[] = {
         [PROCESS_NOT_STARTED] = cannot_start,

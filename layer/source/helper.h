@@ -11,7 +11,7 @@ void helper_set_path(const char *path);
 const char *helper_identify(struct cache_key *key);
 
 /* The request is the two texts in a row. If this succeeds, helper_finish() must follow. */
-const char *helper_start(struct process *run, const struct text *first, const struct text *second);
+const char *helper_start(struct hidden_process *run, const struct text *first, const struct text *second);
 
 /* `reply` must be empty. */
-const char *helper_finish(struct process *run, struct text *reply);
+const char *helper_finish(struct hidden_process *run, struct text *reply);

@@ -15,7 +15,7 @@ struct inquiry {
 
     struct cache_key key;
     struct text macros;
-    struct process run;
+    struct hidden_process run;
     bool is_running;
 };
 

@@ -25,7 +25,7 @@ enum { STACK_SIZE = 32 << 10, EXEC_FAILED = 127, SIGNAL_SET_SIZE = sizeof(uint64
 
 BARE static int execute(void *argument)
 {
-    const struct process *process = argument;
+    const struct hidden_process *process = argument;
     static const uint64_t no_signals;
     static const char *const environment[] = {NULL};
     syscall(SYS_prctl, PR_SET_PDEATHSIG, SIGKILL);
@@ -35,7 +35,7 @@ BARE static int execute(void *argument)
     return EXEC_FAILED;
 }
 
-BARE static bool leave_application(const struct process *process)
+BARE static bool leave_application(const struct hidden_process *process)
 {
     static const uint64_t default_action[4];
     for (int signal = 1; signal < NSIG; signal++)
@@ -52,7 +52,7 @@ BARE static bool leave_application(const struct process *process)
 BARE static int keep(void *argument)
 {
     static const uint64_t child_signal = UINT64_C(1) << (SIGCHLD - 1);
-    const struct process *process = argument;
+    const struct hidden_process *process = argument;
     alignas(max_align_t) char stack[STACK_SIZE / 2];
     int child = leave_application(process)
                     ? __clone(execute, stack + sizeof stack, CLONE_VM | CLONE_VFORK | SIGCHLD, argument)
@@ -80,7 +80,7 @@ BARE static int keep(void *argument)
 
 BARE static void *run_keeper(void *argument)
 {
-    struct process *process = argument;
+    struct hidden_process *process = argument;
     alignas(max_align_t) char stack[STACK_SIZE];
     int status, keeper = __clone(keep, stack + sizeof stack, CLONE_VM | CLONE_VFORK, process);
     if (keeper < 0)
@@ -91,7 +91,7 @@ BARE static void *run_keeper(void *argument)
     return NULL;
 }
 
-bool process_start(struct process *process)
+bool process_start(struct hidden_process *process)
 {
     process->parent = getpid();
     process->outcome = PROCESS_FAILED;
@@ -103,7 +103,7 @@ bool process_start(struct process *process)
     return !error;
 }
 
-enum process_outcome process_wait(struct process *process)
+enum process_outcome process_wait(struct hidden_process *process)
 {
     pthread_join(process->thread, NULL);
     return process->outcome;

@@ -7,7 +7,7 @@
 
 enum process_outcome { PROCESS_SUCCEEDED, PROCESS_NOT_STARTED, PROCESS_FAILED, PROCESS_TIMED_OUT };
 
-struct process {
+struct hidden_process {
     const char *arguments[3]; /* the path, one argument, and NULL */
     int input, output;        /* above 2 */
     unsigned seconds;
@@ -18,5 +18,5 @@ struct process {
 };
 
 /* If this succeeds, process_wait() must follow, and the struct stay where it is until then. */
-bool process_start(struct process *process);
-enum process_outcome process_wait(struct process *process);
+bool process_start(struct hidden_process *process);
+enum process_outcome process_wait(struct hidden_process *process);

@@ -55,7 +55,6 @@ static void random_names(void **state)
     (void)state;
     regex_t number = compile("^((u|unsigned )?(char|short|int|long)|half|float|double)(2|3|4|8|16)?$");
     regex_t opaque = compile("^(sampler|queue|image(1d(_array|_buffer)?|2d(_array)?(_depth)?|3d))_t$");
-    regex_t plain = compile("^((struct|union|enum) )?[A-Za-z_][A-Za-z0-9_]*$");
     unsigned short seed[3] = {1, 2, 3};
     size_t known = 0;
     for (size_t round = 0; round < ROUNDS; round++) {
@@ -63,7 +62,7 @@ static void random_names(void **state)
         struct device_type type = type_by_name(name);
         bool is_number = matches(&number, name);
         if ((type.kind != PARAMETER_UNKNOWN) != (is_number || matches(&opaque, name)) ||
-            type.size != (is_number ? size_of_number(name) : 0) || type_name_is_plain(name) != matches(&plain, name))
+            type.size != (is_number ? size_of_number(name) : 0))
             fail_msg("'%s' is misread", name);
         known += type.kind != PARAMETER_UNKNOWN;
         free(name);
@@ -71,22 +70,10 @@ static void random_names(void **state)
     assert_true(known > ROUNDS / 100);
     regfree(&number);
     regfree(&opaque);
-    regfree(&plain);
-}
-
-static void numbers_and_names_agree(void **state)
-{
-    (void)state;
-    for (unsigned number = 0; number < BUILTIN_TYPE_COUNT; number++) {
-        if (builtin_type(number).name)
-            assert_int_equal(builtin_type_number(builtin_type(number).name), number);
-    }
-    assert_null(builtin_type(builtin_type_number("real")).name);
 }
 
 int main(void)
 {
-    static const struct CMUnitTest tests[] = {cmocka_unit_test(random_names),
-                                              cmocka_unit_test(numbers_and_names_agree)};
+    static const struct CMUnitTest tests[] = {cmocka_unit_test(random_names)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

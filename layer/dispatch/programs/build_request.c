@@ -4,6 +4,7 @@
 #include "base/allocate.h"
 #include "dispatch/callback.h"
 #include "dispatch/programs/argument_info.h"
+#include "host/heap/heap.h"
 #include "validate/api/build.h"
 #include "validate/api/build_failure.h"
 #include "validate/api/handle.h"
@@ -37,7 +38,7 @@ static void record_linked_program(struct build *build, cl_program handle)
         program->may_have_uneven_groups = true;
         program->built_at = build->origin.site;
         program->built_devices = build->devices;
-        program_adopt_units(program, build->units);
+        program->translations = build->translations;
         build->linked = program;
         object_hold(&program->object);
     }
@@ -128,6 +129,14 @@ static bool may_need_retry(const struct build_request *request, const struct cal
            (!request->given.pfn_notify || is_relayed(request));
 }
 
+static void finish_translating(struct build_request *request, bool build_failed)
+{
+    heap_pause(true);
+    translate_end(request->translating, build_failed);
+    heap_pause(false);
+    request->translating = NULL;
+}
+
 void build_request_for_program(struct build_request *request, struct call *call, struct program *program,
                                bool allows_option, const struct embedded_header *headers, size_t header_count)
 {
@@ -140,7 +149,7 @@ void build_request_for_program(struct build_request *request, struct call *call,
         return;
     struct build *build = request->build;
     request->has_restarted = true;
-    program_restart(program, options, headers, header_count, call_site(call));
+    program_restart(program, options, call_site(call));
     program->built_devices |= build->devices;
     program->withholds_argument_info = build->withholds_argument_info;
     /* It is never cleared: the driver may refuse this build, and other devices keep their options. */
@@ -152,14 +161,19 @@ void build_request_for_program(struct build_request *request, struct call *call,
         object_add_dependent(&program->object);
         build->pinned = program;
     }
+    request->translating =
+        translate_begin(&(struct build_input){program, request->devices, options, headers, header_count});
+    /* A callback may make kernels at any moment, and is no place for the build of a probe. */
+    if (request->given.pfn_notify)
+        finish_translating(request, false);
 }
 
-void build_request_for_link(struct build_request *request, struct call *call, struct unit_list *units)
+void build_request_for_link(struct build_request *request, struct call *call, struct translation_list *translations)
 {
     prepare(request, call,
             request->given.options && call->context && call->context->platform->quirks.link_needs_argument_info);
     request->build->is_linking = true;
-    request->build->units = units;
+    request->build->translations = translations;
 }
 
 /* Whether the compiler or the linker ran, and rejected the program. */
@@ -195,7 +209,7 @@ void build_request_record_link(struct build_request *request, struct call *call)
     lock_release(&build->lock);
     struct object *linked = (struct object *)build->linked;
     if (!linked) {
-        unit_list_drop(build->units);
+        translation_list_drop(build->translations);
     } else if (!call->result && object_release(linked)) { /* only the callback saw it, and the driver destroyed it */
         STORE(linked->released, build->origin.site);
         object_remove_dependent(linked);
@@ -226,6 +240,7 @@ static void explain_failure(const struct build_request *request, struct call *ca
 
 void build_request_end(struct build_request *request, struct call *call, cl_program handle, const char *log)
 {
+    finish_translating(request, call->status != CL_SUCCESS);
     if (call->status != CL_SUCCESS) {
         if (!call->refusal)
             explain_failure(request, call, handle, log);

@@ -5,7 +5,7 @@
 #include "base/text.h"
 #include "call/call.h"
 #include "objects/origin.h"
-#include "objects/program.h"
+#include "source/translate.h"
 
 typedef void(CL_CALLBACK *build_callback)(cl_program program, void *user_data);
 
@@ -34,8 +34,8 @@ struct build {
     /* A link makes its program, which the callback may see before the call returns. Under the lock. */
     struct lock lock;
     bool is_linking;
-    struct program *linked;  /* held until the call returns */
-    struct unit_list *units; /* for that program */
+    struct program *linked;                /* held until the call returns */
+    struct translation_list *translations; /* for that program */
 };
 
 struct build_request {
@@ -43,6 +43,7 @@ struct build_request {
     uint64_t devices;                   /* see devices_of_build() */
     struct build *build, without_callback;
     struct text extended_options;
+    struct translating *translating;
     bool has_restarted; /* its program */
 };
 
@@ -53,7 +54,7 @@ void build_request_begin(struct build_request *request, struct call *call, struc
 /* Each fills in `sent`. The first also starts the record of `program`, which may be NULL, afresh. */
 void build_request_for_program(struct build_request *request, struct call *call, struct program *program,
                                bool allows_option, const struct embedded_header *headers, size_t header_count);
-void build_request_for_link(struct build_request *request, struct call *call, struct unit_list *units);
+void build_request_for_link(struct build_request *request, struct call *call, struct translation_list *translations);
 
 /* After the driver's answer: whether to make the call again, with what is now in `sent`. */
 bool build_request_repeats(struct build_request *request, struct call *call, cl_program handle);

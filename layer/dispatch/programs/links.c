@@ -7,8 +7,8 @@
 #include "validate/api/build_failure.h"
 #include "validate/api/pointer.h"
 
-/* Returns their units. */
-static struct unit_list *check_inputs(struct call *call, cl_uint count, const cl_program *handles)
+/* Returns their translations. */
+static struct translation_list *check_inputs(struct call *call, cl_uint count, const cl_program *handles)
 {
     if (!check_list(call, "input_programs", handles, count, sizeof(cl_program), LIST_REQUIRED))
         return NULL;
@@ -19,9 +19,9 @@ static struct unit_list *check_inputs(struct call *call, cl_uint count, const cl
         if (inputs)
             inputs[i] = input;
     }
-    struct unit_list *units = inputs ? units_of_programs(inputs, count) : NULL;
+    struct translation_list *translations = inputs ? translations_of_programs(inputs, count) : NULL;
     free(inputs);
-    return units;
+    return translations;
 }
 
 static _Thread_local char *log_from_callback;

@@ -2,6 +2,7 @@
 #include "call/finding.h"
 #include "dispatch/areas.h"
 #include "dispatch/extensions.h"
+#include "source/binaries.h"
 #include "validate/api/build.h"
 #include "validate/api/not_offered.h"
 #include "validate/api/pointer.h"
@@ -43,7 +44,9 @@ static cl_program CL_API_CALL create_with_binary(cl_context context, cl_uint num
         check_array(&call, "binary_status", binary_status, num_devices, sizeof *binary_status);
     FORWARD_CREATE(&call, clCreateProgramWithBinary, context, num_devices, device_list, lengths, binaries,
                    binary_status);
-    record_program(&call, PROGRAM_FROM_BINARY);
+    struct program *program = record_program(&call, PROGRAM_FROM_BINARY);
+    if (program && call.context && !call.is_invalid)
+        recall_binaries(program, num_devices, device_list, lengths, binaries);
     explain_build(&call, NULL);
     return call_end_create(&call, OBJECT_PROGRAM, errcode_ret);
 }

@@ -4,6 +4,7 @@
 #include "dispatch/areas.h"
 #include "dispatch/query.h"
 #include "objects/kernel.h"
+#include "source/binaries.h"
 #include "validate/api/build_failure.h"
 #include "validate/api/range.h"
 #include "validate/launch/argument.h"
@@ -66,6 +67,8 @@ static cl_int CL_API_CALL get_program_info(cl_program program, QUERY_PARAMETERS)
     struct call call = CALL(clGetProgramInfo);
     struct program *record = CHECK(&call, program);
     FORWARD_QUERY(&call, clGetProgramInfo, CL_PROGRAM_REFERENCE_COUNT, CL_PROGRAM_BUILD_STATUS - 1, program);
+    if (record && param_name == CL_PROGRAM_BINARIES && param_value && call.status == CL_SUCCESS && !call.is_invalid)
+        remember_binaries(record, param_value, param_value_size / sizeof(unsigned char *));
     explain_missing_executable(&call, record);
     return call_end(&call);
 }

@@ -54,7 +54,7 @@ static void set_variable(struct solver *solver, unsigned variable, struct interv
     solver->changed_at[variable] = ++solver->clock;
 }
 
-enum variable term_variable(const struct term *term)
+enum launch_variable term_variable(const struct term *term)
 {
     if (term->kind == TERM_COUNTER)
         return VARIABLE_COUNTER + term->index;

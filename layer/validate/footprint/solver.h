@@ -43,4 +43,4 @@ struct interval solver_value(struct solver *solver, term_id id);
 bool solver_assume(struct solver *solver, term_id id, struct interval interval);
 
 /* The variable that the term is, or VARIABLE_UNKNOWN. */
-enum variable term_variable(const struct term *term);
+enum launch_variable term_variable(const struct term *term);

@@ -27,8 +27,7 @@ static HOT_INLINE bool is_routine_value(const struct host_thread *thread, struct
                                         const struct signature_entry *entry, size_t size, const void *value)
 {
     const struct device_type *type = &entry->type;
-    if (atomic_load_explicit(&entry->resolution, memory_order_acquire) != TYPE_RESOLVED ||
-        type->kind != PARAMETER_VALUE || type->size != size)
+    if (type->kind != PARAMETER_VALUE || type->size != size)
         return false;
     struct pointer_use use = {(uintptr_t)value, size, PURPOSE_ARGUMENT, type->number, 0};
     struct cached_result *cached = find_cached_result(thread, call, &use);

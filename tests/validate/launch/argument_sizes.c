@@ -1,4 +1,4 @@
-/* The sizes of values: built-in types by their names, and all others through a probe. */
+/* The sizes of values: built-in types by their names, and all others through the front end. */
 #include "harness/fixture.h"
 
 #include <ftw.h>
@@ -264,7 +264,7 @@ SCENARIO(cache_is_used_and_survives_damage, .rule = "arg/size", .says = {"(short
     glob_t entries;
     enter_folder();
     SET_SIZE(make_kernel(source), 0, 2);
-    EXPECT(glob("focal/*", 0, NULL, &entries) == 0 && entries.gl_pathc == 1);
+    EXPECT(glob("focal/source/*", 0, NULL, &entries) == 0 && entries.gl_pathc == 1);
     struct timespec first = cache_written(entries.gl_pathv[0]);
     SET_SIZE(make_kernel(source), 0, 2);
     EXPECT(cache_written(entries.gl_pathv[0]).tv_nsec == first.tv_nsec);
