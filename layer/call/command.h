@@ -43,8 +43,10 @@ struct command {
     bool hands_over;   /* to host code or another API, which learns that all before it are complete */
     const struct mapping *unmapped;
     struct kernel *launched;
-    const char *kernel;         /* its name */
-    struct number_type content; /* of the host array that it reads */
+    struct footprint *footprint; /* held; NULL if it has none */
+    bool has_skipped_footprint;  /* to save time */
+    const char *kernel;          /* its name */
+    struct number_type content;  /* of the host array that it reads */
     struct host_access source, destination;
 
     /* Reasons for which the driver may refuse it. */

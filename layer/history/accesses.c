@@ -72,6 +72,15 @@ static void add_conflict(struct conflicts *conflicts, const struct touch *old, e
     slot->moment = moment_copy(&old->moment);
 }
 
+/* For a touch that covers the old one. */
+static bool is_as_certain(const struct touch *touch, const struct touch *old)
+{
+    const struct certainty *a = &touch->certain, *b = &old->certain;
+    return a->is_exact || !b->happens ||
+           (a->happens && !b->is_exact && a->offset == b->offset && a->size == b->size &&
+            box_covers(&old->box, &touch->box));
+}
+
 /* Whether each conflict with `old` is one with `touch` too, and at least as certain. */
 static bool has_all_conflicts_of(const struct touch *touch, const struct touch *old)
 {
@@ -79,8 +88,8 @@ static bool has_all_conflicts_of(const struct touch *touch, const struct touch *
         return false;
     if (touch->is_open_ended && (!old->is_open_ended || old->box.offset != touch->box.offset))
         return false;
-    return (touch->use == USE_WRITE || touch->use == old->use) && (!touch->origin.kernel || old->origin.kernel) &&
-           box_covers(&touch->box, &old->box);
+    return (touch->use == USE_WRITE || touch->use == old->use) && box_covers(&touch->box, &old->box) &&
+           is_as_certain(touch, old);
 }
 
 /* What is unordered with an access is unordered with a later one too, unless a user event holds that one back. */

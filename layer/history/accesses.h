@@ -1,6 +1,7 @@
 /* The accesses to one root that the host has not waited for. */
 #pragma once
 
+#include "base/region.h"
 #include "objects/memory.h"
 #include "objects/origin.h"
 #include "order/clock.h"
@@ -11,7 +12,9 @@ struct touch {
     struct origin origin;
     struct box box; /* within the root */
     size_t end;     /* of the box */
+    struct certainty certain;
     enum use use;
+    bool is_writable;     /* by the declaration of the kernel's parameter */
     bool has_event;       /* that the application asked for */
     bool is_open_ended;   /* a kernel was given a pointer, and the box is the rest of the allocation */
     bool is_self_ordered; /* by SVM atomics, which the layer cannot see */

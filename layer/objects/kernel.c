@@ -58,6 +58,7 @@ void kernel_dispose(struct object *object)
     kernel->signature->program->kernel_count--;
     free(kernel->arguments);
     free(kernel->turns);
+    footprint_drop(kernel->last_footprint);
 }
 
 void kernel_store_unusual_value(struct kernel *kernel, cl_uint index, enum argument_form form, const void *value,

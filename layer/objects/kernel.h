@@ -1,6 +1,7 @@
 /* Kernel objects, and the arguments that have been set on them. */
 #pragma once
 
+#include "objects/footprint_cache.h"
 #include "objects/memory.h"
 #include "objects/signature.h"
 
@@ -44,7 +45,8 @@ struct kernel {
     struct object object;
     struct signature *signature;
     struct argument *arguments;
-    struct turns *turns; /* under the lock */
+    struct turns *turns;                     /* under the lock */
+    struct cached_footprint *last_footprint; /* likewise */
     atomic_bool is_being_set;
 };
 

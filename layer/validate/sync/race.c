@@ -9,6 +9,7 @@
 #include "objects/svm.h"
 #include "report/config/options.h"
 #include "validate/api/handle.h"
+#include "validate/footprint/access.h"
 #include "validate/sync/race_deferred.h"
 
 enum { MAX_ALIASES = 16 };
@@ -76,17 +77,20 @@ static COLD void check_aliased_pair(struct command *command, const struct access
     finding_close(finding);
 }
 
-static void visit_aliases(struct command *command, const struct access *access, const struct touch *touch,
-                          struct conflicts *conflicts)
+static void check_aliased_accesses(struct command *command, const struct access *access)
 {
-    struct memory *root = access->memory->root, *aliases[MAX_ALIASES];
+    for (const struct access *other = command->accesses; other < access; other++) {
+        if (other->memory->root != access->memory->root && other->memory->root->backing)
+            check_aliased_pair(command, other, access);
+    }
+}
+
+static void visit_aliases(struct memory *root, const struct touch *touch, struct conflicts *conflicts)
+{
+    struct memory *aliases[MAX_ALIASES];
     for (size_t i = backing_aliases(root, aliases, LENGTH(aliases)); i-- > 0;) {
         history_visit(aliases[i], touch, false, conflicts);
         object_remove_dependent(&aliases[i]->object);
-    }
-    for (const struct access *other = command->accesses; other < access; other++) {
-        if (other->memory->root != root && other->memory->root->backing)
-            check_aliased_pair(command, other, access);
     }
 }
 
@@ -113,6 +117,7 @@ static struct touch touch_of(struct command *command, struct box box, enum use u
                           .origin = command_origin(command),
                           .box = box,
                           .end = box_end(&box),
+                          .certain = ALL_CERTAIN,
                           .use = use,
                           .has_event = command->application_event};
 }
@@ -128,6 +133,7 @@ static void check_source_has_arrived(struct command *command)
                                     .origin = arrival.origin,
                                     .box = arrival.box,
                                     .end = box_end(&arrival.box),
+                                    .certain = ALL_CERTAIN,
                                     .use = USE_WRITE,
                                     .has_event = arrival.has_event},
                         .later = touch_of(command, box, USE_READ),
@@ -146,32 +152,67 @@ static COLD void note_polled_order(struct command *command, const struct access 
     finding_close(finding);
 }
 
+/* The region is within the root. */
+static void visit_region(struct command *command, const struct access *access, struct region region, enum use use,
+                         struct worst *worst)
+{
+    struct memory *root = access->memory->root;
+    bool reaches_end = box_end(&region.box) == root->size && !region.certain.is_exact;
+    region = region_moved(region, base_of(root));
+    struct touch touch = touch_of(command, region.box, use);
+    touch.certain = region.certain;
+    touch.is_writable =
+        access->parameter ? parameter_use(access->parameter, access->memory) != USE_READ : use == USE_MAYBE_WRITE;
+    touch.is_open_ended = access_is_open_ended(access) && reaches_end;
+    touch.is_self_ordered = is_self_ordered(command, root) || command->has_skipped_footprint;
+    touch.is_formal = access_is_formal(command, access);
+    struct conflicts conflicts;
+    conflicts.count = 0;
+    conflicts.polled.api = NULL;
+    /* A blocking command is over before anything can come after it. */
+    history_visit(root, &touch, !command->blocking || moment_is_blocked(&command->moment), &conflicts);
+    if (root->backing)
+        visit_aliases(root, &touch, &conflicts);
+    if (UNLIKELY(conflicts.polled.api))
+        note_polled_order(command, access, &conflicts.polled);
+    if (UNLIKELY(conflicts.count))
+        keep_worst(&conflicts, &touch, access, worst);
+}
+
+static void visit_footprint(struct command *command, const struct access *access, struct worst *worst)
+{
+    const struct parameter_footprint *footprint = footprint_of_access(command, access);
+    const struct traffic *reads = &footprint->reads, *writes = &footprint->writes;
+    size_t write_count = access->use == USE_READ ? 0 : writes->count;
+    for (const struct region *write = writes->regions; write < writes->regions + write_count; write++)
+        visit_region(command, access, region_of_access(access, write),
+                     write->certain.happens ? USE_WRITE : USE_MAYBE_WRITE, worst);
+    for (const struct region *read = reads->regions; read < reads->regions + reads->count; read++) {
+        /* A write in place has all the conflicts of its read. */
+        if (!write_count || !writes->regions->certain.is_exact || !box_covers(&writes->regions->box, &read->box))
+            visit_region(command, access, region_of_access(access, read), USE_READ, worst);
+    }
+    /* The command needs the memory even if it touches none of it. */
+    if (!write_count && !reads->count)
+        visit_region(command, access, (struct region){.box = box_of_range(access->box.offset, 0)}, USE_READ, worst);
+}
+
 void check_races(struct command *command)
 {
     if (!command->moment.stamp.sequence || may_have_unseen(UNSEEN_ORDER))
         return;
-    /* A blocking command is over before anything can come after it. */
-    bool remember = !command->blocking || moment_is_blocked(&command->moment);
     struct worst worst;
     worst.access = NULL;
     FOR_EACH_ACCESS (access, command) {
-        struct memory *root = access->memory->root;
-        struct box box = access->box;
-        box.offset += base_of(root);
-        struct touch touch = touch_of(command, box, access->use);
-        touch.is_open_ended = access_is_open_ended(access);
-        touch.is_self_ordered = is_self_ordered(command, root);
-        touch.is_formal = access_is_formal(command, access);
-        struct conflicts conflicts;
-        conflicts.count = 0;
-        conflicts.polled.api = NULL;
-        history_visit(root, &touch, remember, &conflicts);
-        if (root->backing)
-            visit_aliases(command, access, &touch, &conflicts);
-        if (UNLIKELY(conflicts.polled.api))
-            note_polled_order(command, access, &conflicts.polled);
-        if (UNLIKELY(conflicts.count))
-            keep_worst(&conflicts, &touch, access, &worst);
+        /* Without a footprint, a kernel is taken to read its inputs somewhere. */
+        struct certainty certain = {.happens = access->use != USE_MAYBE_WRITE};
+        certain.is_exact = certain.happens && !access->parameter;
+        if (command->footprint)
+            visit_footprint(command, access, &worst);
+        else
+            visit_region(command, access, (struct region){access->box, certain}, access->use, &worst);
+        if (access->memory->root->backing)
+            check_aliased_accesses(command, access);
     }
     if (UNLIKELY(worst.access)) {
         struct race race = race_of(&worst.earlier, &worst.later, worst.access);

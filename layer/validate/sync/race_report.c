@@ -4,10 +4,15 @@
 #include "call/finding.h"
 #include "report/identity.h"
 
-/* A kernel that is given more than the other command touches may keep to the rest. */
+static bool certainly_meet(const struct touch *a, const struct touch *b)
+{
+    return regions_certainly_meet(&(struct region){a->box, a->certain}, &(struct region){b->box, b->certain});
+}
+
+/* A kernel that may touch more than the other command does may keep to the rest. */
 static bool may_keep_apart(const struct touch *touch, const struct touch *other)
 {
-    return touch->origin.kernel && !box_covers(&other->box, &touch->box);
+    return !touch->certain.is_exact && !box_covers(&other->box, &touch->box);
 }
 
 /* As with the pieces of a pool. */
@@ -18,13 +23,11 @@ static bool may_end_before(const struct touch *touch, const struct touch *other)
 
 enum rule race_rule(const struct touch *a, const struct touch *b)
 {
+    if (certainly_meet(a, b))
+        return RULE_SYNC_RACE;
     if (may_end_before(a, b) || may_end_before(b, a))
         return RULE_SYNC_SHARED_ALLOCATION;
-    if (a->use == USE_MAYBE_WRITE && b->use == USE_MAYBE_WRITE)
-        return RULE_SYNC_UNORDERED_KERNELS;
-    bool is_in_doubt =
-        a->use == USE_MAYBE_WRITE || b->use == USE_MAYBE_WRITE || may_keep_apart(a, b) || may_keep_apart(b, a);
-    return is_in_doubt ? RULE_SYNC_POSSIBLE_RACE : RULE_SYNC_RACE;
+    return a->is_writable && b->is_writable ? RULE_SYNC_UNORDERED_KERNELS : RULE_SYNC_POSSIBLE_RACE;
 }
 
 const char *use_verb(enum use use)
@@ -34,8 +37,11 @@ const char *use_verb(enum use use)
 
 static void explain_doubt(struct finding *finding, const struct touch *a, const struct touch *b)
 {
+    if (certainly_meet(a, b))
+        return;
     if (a->use != USE_WRITE && b->use != USE_WRITE)
-        finding_note(finding, "this is in doubt: a kernel may write a parameter unless it is const, constant or "
+        finding_note(finding, "this is in doubt: a kernel may write a parameter unless its source shows otherwise, it "
+                              "is const, constant or "
                               "read_only, or its buffer is CL_MEM_READ_ONLY; if it only reads, declare that");
     else if (a->use == USE_MAYBE_WRITE || b->use == USE_MAYBE_WRITE)
         finding_note(finding, "whether the kernel writes or only reads those bytes is in doubt, but either is a race");
