@@ -76,7 +76,7 @@ class Packages(InstallCase):
 class FetchContent(InstallCase):
     def test_from_a_git_url(self):
         repository = self.folder / "focal"
-        for name in ["cmake", "layer", "preload", "cli"]:
+        for name in ["cmake", "layer", "frontend", "preload", "cli"]:
             shutil.copytree(SOURCE / name, repository / name)
         shutil.copy(SOURCE / "CMakeLists.txt", repository)
         identity = {f"GIT_{role}_{part}": "test" for role in ["AUTHOR", "COMMITTER"] for part in ["NAME", "EMAIL"]}
