@@ -18,10 +18,16 @@ FOCAL_INLINE struct focal_bounds focal_anything(void)
     return focal_object(0, ULONG_MAX, FOCAL_NO_OBJECT);
 }
 
+/* One more than the last offset at which `size` bytes, which are not 0, fit. */
+FOCAL_INLINE ulong focal_limit(ulong object_size, ulong size)
+{
+    return object_size - FOCAL_LESSER(object_size, size - 1);
+}
+
 /* Where all but the address stays the same, as in most loops, this is one comparison. */
 FOCAL_INLINE bool focal_contains(struct focal_bounds bounds, ulong address, ulong size)
 {
-    return address - bounds.base < (size <= bounds.size ? bounds.size - size + 1 : 0);
+    return address - bounds.base < focal_limit(bounds.size, size);
 }
 
 /* The bytes from the first of `count` elements to the end of the last. It does not wrap. */

@@ -21,23 +21,12 @@
 
 struct focal_remembered;
 
-/* A twin_record without its key and site. */
-struct focal_failure {
-    uint problem, object, path;
-    ulong values[3];
-};
-
 /* Once functions are inlined, the members that are used live in registers and the others vanish. So index no member
  * with a variable: keep such an array beside the context, and point to it. */
 struct focal_context {
     __global uint *results, *records;
     uint failed;
-#if FOCAL_DEFERS
-    struct focal_failure failures[FOCAL_SITES + 1];
-#else
-    uint key;
     __private uint *failed_sites;
-#endif
 #if FOCAL_SEARCHES
     const __global ulong *allocations;
     __private struct focal_remembered *remembered;
@@ -46,7 +35,7 @@ struct focal_context {
     FOCAL_CONTEXT_MEMBERS
 };
 
-FOCAL_INLINE uint focal_key(void)
+FOCAL_COLD uint focal_key(void)
 {
     ulong x = get_global_id(0) - get_global_offset(0), y = get_global_id(1) - get_global_offset(1);
     ulong z = get_global_id(2) - get_global_offset(2);
@@ -54,9 +43,25 @@ FOCAL_INLINE uint focal_key(void)
     return ~(uint)FOCAL_LESSER(place, 0xfffffffeUL);
 }
 
+/* A problem to be worked out only when it is recorded, since a compiler would move that work into the kernel's loops.
+ * Its values are those of FOCAL_OUT_OF_BOUNDS, with the size 0 for a null pointer. */
+#define FOCAL_BAD_ACCESS(alignment, writes) ((uint)(alignment) << 9 | (writes) << 8)
+
+/* In an object's number. */
+#define FOCAL_UNWRITABLE 0x40000000u
+
+FOCAL_INLINE uint focal_problem_of_access(uint access, uint object, ulong offset, ulong object_size, ulong size)
+{
+    if (!object_size)
+        return FOCAL_NULL;
+    if (FOCAL_CHECKS_BOUNDS && (size > object_size || offset > object_size - size))
+        return FOCAL_OUT_OF_BOUNDS;
+    return access & FOCAL_BAD_ACCESS(0, 1) && object & FOCAL_UNWRITABLE ? FOCAL_READ_ONLY : FOCAL_MISALIGNED;
+}
+
 /* Whoever is the earliest work-item so far writes a record of its own, so none waits for another or overwrites one. */
-FOCAL_COLD void focal_record(__global uint *results, __global uint *records, uint key, uint site, uint problem,
-                             uint object, uint path, ulong first, ulong second, ulong third)
+FOCAL_INLINE void focal_record(__global uint *results, __global uint *records, uint key, uint site, uint problem,
+                               uint object, uint path, ulong first, ulong second, ulong third)
 {
     volatile __global uint *tally = results + 2 + 2 * site;
     atomic_inc(tally + 1);
@@ -66,11 +71,16 @@ FOCAL_COLD void focal_record(__global uint *results, __global uint *records, uin
     uint slot = atomic_inc(results);
     if (slot >= FOCAL_SITES + FOCAL_IMPROVEMENTS)
         return;
+    if (problem >= FOCAL_BAD_ACCESS(1, 0)) {
+        uint alignment = problem / FOCAL_BAD_ACCESS(1, 0);
+        problem = focal_problem_of_access(problem, object, first, second, third);
+        second = problem == FOCAL_MISALIGNED ? alignment : second;
+    }
     __global uint *record = records + 12 * slot;
     record[0] = key;
     record[1] = site;
     record[2] = problem;
-    record[3] = object;
+    record[3] = object & ~FOCAL_UNWRITABLE;
     record[4] = path;
     __global ulong *values = (__global ulong *)(record + 6);
     values[0] = first;
@@ -78,68 +88,31 @@ FOCAL_COLD void focal_record(__global uint *results, __global uint *records, uin
     values[2] = third;
 }
 
-#if FOCAL_DEFERS
-
-/* With few sites, each keeps its first failure in registers, and the kernel's own code has no call and no store. */
-FOCAL_INLINE void focal_fail(FOCAL_SITE, uint problem, uint object, ulong first, ulong second, ulong third)
-{
-    struct focal_failure failure = {problem, object, path, {first, second, third}};
-    if (!(focal->failed >> site & 1))
-        focal->failures[site] = failure;
-    focal->failed |= 1u << site;
-}
-
-FOCAL_INLINE void focal_record_deferred(FOCAL_CONTEXT, uint site)
-{
-    if (site >= FOCAL_SITES || !(focal->failed >> site & 1))
-        return;
-    struct focal_failure failure = focal->failures[site];
-    focal_record(focal->results, focal->records, focal_key(), site, failure.problem, failure.object, failure.path,
-                 failure.values[0], failure.values[1], failure.values[2]);
-}
-
-#define FOCAL_RECORD_FOUR(site)             \
-    focal_record_deferred(focal, site);     \
-    focal_record_deferred(focal, site + 1); \
-    focal_record_deferred(focal, site + 2); \
-    focal_record_deferred(focal, site + 3)
-
-#define FOCAL_BEGIN_RECORDING
-#define FOCAL_END                        \
-    if (FOCAL_UNLIKELY(focal->failed)) { \
-        FOCAL_RECORD_FOUR(0);            \
-        FOCAL_RECORD_FOUR(4);            \
-        FOCAL_RECORD_FOUR(8);            \
-    }
-
-#else
-
-/* The bits that say where this work-item has failed are cleared only when it first does. */
-FOCAL_COLD void focal_record_once(__private uint *failed_sites, uint has_failed, __global uint *results,
+/* A work-item counts once for each site. `failed` has a bit for each of the first 31, and one that says whether the
+ * bits of the others, which are in memory, have been cleared. Returns its new value. */
+FOCAL_COLD uint focal_record_once(uint failed, __private uint *failed_sites, __global uint *results,
                                   __global uint *records, uint key, uint site, uint problem, uint object, uint path,
                                   ulong first, ulong second, ulong third)
 {
-    for (uint word = 0; !has_failed && word <= FOCAL_SITES / 32; word++)
-        failed_sites[word] = 0;
-    if (!(failed_sites[site / 32] >> site % 32 & 1))
+    uint bit = 1u << FOCAL_LESSER(site, 31);
+    bool is_first = !(failed & bit);
+    if (FOCAL_SITES > 31 && site >= 31) {
+        for (uint word = 0; is_first && word <= FOCAL_SITES / 32; word++)
+            failed_sites[word] = 0;
+        is_first = !(failed_sites[site / 32] >> site % 32 & 1);
+        failed_sites[site / 32] |= 1u << site % 32;
+    }
+    if (is_first)
         focal_record(results, records, key, site, problem, object, path, first, second, third);
-    failed_sites[site / 32] |= 1u << site % 32;
+    return failed | bit;
 }
 
+/* A work-item that does not fail pays for a branch that is not taken, and stores nothing. */
 FOCAL_INLINE void focal_fail(FOCAL_SITE, uint problem, uint object, ulong first, ulong second, ulong third)
 {
-    focal_record_once(focal->failed_sites, focal->failed, focal->results, focal->records, focal->key, site, problem,
-                      object, path, first, second, third);
-    focal->failed = 1;
+    focal->failed = focal_record_once(focal->failed, FOCAL_SITES > 31 ? focal->failed_sites : 0, focal->results,
+                                      focal->records, focal_key(), site, problem, object, path, first, second, third);
 }
-
-#define FOCAL_BEGIN_RECORDING                      \
-    uint focal_failed_sites[FOCAL_SITES / 32 + 1]; \
-    focal->failed_sites = focal_failed_sites;      \
-    focal->key = focal_key();
-#define FOCAL_END
-
-#endif
 
 #define FOCAL_BEGIN                                    \
     struct focal_context focal_context;                \
@@ -148,4 +121,6 @@ FOCAL_INLINE void focal_fail(FOCAL_SITE, uint problem, uint object, ulong first,
     focal->results = focal_results + focal_results_at; \
     focal->records = focal_results + focal_records_at; \
     focal->failed = 0;                                 \
-    FOCAL_BEGIN_RECORDING FOCAL_BEGIN_REMEMBERING
+    uint focal_failed_sites[FOCAL_SITES / 32 + 1];     \
+    focal->failed_sites = focal_failed_sites;          \
+    FOCAL_BEGIN_REMEMBERING

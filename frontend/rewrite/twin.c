@@ -8,9 +8,6 @@
 
 #include <string.h>
 
-/* With no more sites than this, failures wait in registers until the work-item ends; see runtime.cl. */
-enum { MOST_DEFERRED_SITES = 12 };
-
 #define DEFINE(rewriter, name) put(rewriter, "#define FOCAL_" #name " %uu\n", (unsigned)TWIN_##name)
 #define DEFINE_CHECK(rewriter, name) \
     put(rewriter, "#define FOCAL_CHECKS_" #name " %d\n", is_wanted(rewriter, TWIN_CHECK_##name))
@@ -38,7 +35,6 @@ static void put_definitions(struct rewriter *rewriter)
     put(rewriter, "#define FOCAL_LOCAL %d\n#define FOCAL_GENERIC %d\n", SPACE_LOCAL, SPACE_GENERIC);
     put(rewriter, "#define FOCAL_SITES %zu\n", rewriter->sites.count);
     put(rewriter, "#define FOCAL_IMPROVEMENTS %u\n", improvement_capacity(rewriter));
-    put(rewriter, "#define FOCAL_DEFERS %d\n", rewriter->sites.count <= MOST_DEFERRED_SITES);
     put(rewriter, "#define FOCAL_SEARCHES %d\n", rewriter->searches);
     put(rewriter, "#define FOCAL_CONTEXT_MEMBERS%s\n", text_string(&rewriter->context_members));
     put(rewriter, "#define FOCAL_BOUNDS_MEMBERS%s\n", text_string(&rewriter->bounds_members));
@@ -64,7 +60,7 @@ static void put_definition(struct rewriter *rewriter, const struct function *fun
     put(rewriter, "\n");
     if (is_twin)
         put(rewriter, "    FOCAL_BEGIN;\n%s", inputs->statements);
-    put(rewriter, "%s%s}\n%s", body, is_twin ? "    FOCAL_END;\n" : "", names_itself ? "#undef __func__\n" : "");
+    put(rewriter, "%s}\n%s", body, names_itself ? "#undef __func__\n" : "");
 }
 
 /* Each function loses its body, and each that the kernel reaches is followed by its copy. */

@@ -89,17 +89,11 @@ static void check(struct rewriter *rewriter, struct operation *operation)
     }
 }
 
-static bool prepare(struct rewriter *rewriter)
-{
-    text_printf(&rewriter->bounds_members, " uint is_read_only;");
-    return true;
-}
-
 static void describe_object(struct rewriter *rewriter, struct variable *variable, bool is_argument, const char *bounds)
 {
     struct twin_input input = {.kind = TWIN_INPUT_READ_ONLY, .parameter = (uint32_t)variable->parameter};
     if (is_argument && target_space_of(variable->type) == SPACE_GLOBAL && is_wanted(rewriter, TWIN_CHECK_READ_ONLY))
-        put(rewriter, "%s.is_read_only = %s; ", bounds, use_input(rewriter, input));
+        put(rewriter, "%s.object |= (uint)%s * FOCAL_UNWRITABLE; ", bounds, use_input(rewriter, input));
 }
 
 const struct pass bounds_pass = {
@@ -107,7 +101,6 @@ const struct pass bounds_pass = {
               TWIN_CHECK_BIT(TWIN_CHECK_ALIGNMENT) | TWIN_CHECK_BIT(TWIN_CHECK_READ_ONLY),
     .runtime = "bounds.cl",
     .needs_bounds = true,
-    .prepare = prepare,
     .describe_object = describe_object,
     .hears = hears,
     .check = check,
