@@ -23,10 +23,13 @@ struct turns {
 
 /* How an argument was given. */
 enum argument_form {
-    FORM_UNKNOWN,     /* by a vendor's function, or the value could not be stored */
-    FORM_BYTES,       /* by clSetKernelArg: a value or a handle */
-    FORM_NULL,        /* by clSetKernelArg with NULL and a size: local memory, or no buffer */
-    FORM_SVM_POINTER, /* by clSetKernelArgSVMPointer; the value is the pointer */
+    FORM_UNKNOWN,         /* the value could not be stored */
+    FORM_BYTES,           /* by clSetKernelArg: a value or a handle */
+    FORM_NULL,            /* by clSetKernelArg with NULL and a size: local memory, or no buffer */
+    FORM_SVM_POINTER,     /* by clSetKernelArgSVMPointer; the value is the pointer */
+    FORM_USM_POINTER,     /* the same by clSetKernelArgMemPointerINTEL, */
+    FORM_ARM_SVM_POINTER, /* by clSetKernelArgSVMPointerARM, */
+    FORM_DEVICE_ADDRESS,  /* and by clSetKernelArgDevicePointerEXT */
 };
 
 struct argument {

@@ -116,18 +116,39 @@ static bool set_log_path(const struct setting *setting)
     return true;
 }
 
-static bool set_paths(const struct setting *setting)
+static bool set_folder(const struct setting *setting)
 {
-    struct paths *paths = setting->field;
-    char *path = *setting->value ? duplicate(setting->value, strlen(setting->value) + 1) : NULL;
-    char **items = path ? reserve((void *)paths->items, &paths->capacity, paths->count + 1, sizeof path) : NULL;
+    char **folder = setting->field;
+    free(*folder);
+    *folder = *setting->value ? duplicate(setting->value, strlen(setting->value) + 1) : NULL;
+    return true;
+}
+
+static bool add_string(const struct setting *setting, const char *start, size_t length)
+{
+    struct strings *strings = setting->field;
+    char *string = length ? allocate(length + 1, 1) : NULL;
+    char **items =
+        string ? reserve((void *)strings->items, &strings->capacity, strings->count + 1, sizeof string) : NULL;
     if (items) {
-        paths->items = items;
-        items[paths->count++] = path;
+        strings->items = items;
+        items[strings->count++] = memcpy(string, start, length);
     } else {
-        free(path);
+        free(string);
     }
     return true;
+}
+
+static void free_strings(struct strings *strings)
+{
+    for (size_t i = 0; i < strings->count; i++)
+        free(strings->items[i]);
+    free((void *)strings->items);
+}
+
+static bool set_paths(const struct setting *setting)
+{
+    return add_string(setting, setting->value, strlen(setting->value));
 }
 
 static bool add_rules(const struct setting *setting, const char *name, size_t length)
@@ -144,16 +165,26 @@ static bool add_rules(const struct setting *setting, const char *name, size_t le
     return true;
 }
 
-static bool set_rule_set(const struct setting *setting)
+static bool add_each(const struct setting *setting, bool (*add)(const struct setting *, const char *, size_t))
 {
     static const char separators[] = ", \t";
     bool valid = true;
     for (const char *name = setting->value; *(name += strspn(name, separators));) {
         size_t length = strcspn(name, separators);
-        valid &= add_rules(setting, name, length);
+        valid &= add(setting, name, length);
         name += length;
     }
     return valid;
+}
+
+static bool set_rule_set(const struct setting *setting)
+{
+    return add_each(setting, add_rules);
+}
+
+static bool set_names(const struct setting *setting)
+{
+    return add_each(setting, add_string);
 }
 
 const struct option_info option_table[] = {
@@ -184,7 +215,7 @@ bool option_names_log(const struct option_info *option)
 
 bool option_names_file(const struct option_info *option)
 {
-    return option->set == set_log_path || option->set == set_paths;
+    return option->set == set_log_path || option->set == set_paths || option->set == set_folder;
 }
 
 bool options_set(struct options *target, const char *key, const char *value, problem_printer *print_problem)
@@ -211,9 +242,10 @@ void options_init(struct options *target)
 
 void options_free(struct options *target)
 {
-    for (size_t i = 0; i < target->suppressions.count; i++)
-        free(target->suppressions.items[i]);
-    free((void *)target->suppressions.items);
+    free_strings(&target->suppressions);
+    free_strings(&target->kernels);
+    free_strings(&target->skip_kernels);
+    free(target->twin_folder);
     free(target->log_path);
     free(target->json_path);
     *target = (struct options){0};

@@ -11,7 +11,7 @@
 
 enum color { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
-struct paths {
+struct strings {
     char **items;
     size_t count, capacity;
 };
@@ -25,10 +25,14 @@ struct options {
     bool cache;                /* keep the results of the front end between runs */
     unsigned frontend_timeout; /* in seconds */
 
+    struct strings kernels, skip_kernels; /* globs */
+    bool nan;
+    char *twin_folder; /* NULL for none */
+
     bool halt_on_error, debug_break, print_repeats, help;
     enum color color;
     char *log_path, *json_path; /* not yet expanded; NULL for none */
-    struct paths suppressions;
+    struct strings suppressions;
     bool disable[RULE_COUNT], errors[RULE_COUNT];
 
     bool distrusts_paths; /* no option: set in a setuid process */
