@@ -3,6 +3,9 @@
 
 #include "report/output/escape.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 const char *member_string(const json_t *object, const char *key)
 {
     return json_string_value(json_object_get(object, key));
@@ -10,8 +13,11 @@ const char *member_string(const json_t *object, const char *key)
 
 uint64_t member_count(const json_t *object, const char *key)
 {
-    /* Tools that rewrite JSON may turn 33 into 33.0. */
+    /* Tools that rewrite JSON may turn 33 into 33.0, or into "33". */
     const json_t *member = json_object_get(object, key);
+    const char *digits = json_string_value(member);
+    if (digits)
+        return digits[strspn(digits, "0123456789")] ? 0 : strtoull(digits, NULL, 10);
     double real = json_real_value(member);
     json_int_t value = real > 0 && real < 0x1p53 ? (json_int_t)real : json_integer_value(member);
     return value > 0 ? (uint64_t)value : 0;

@@ -20,6 +20,14 @@ static unsigned read_small_number(const json_t *object, const char *key)
     return number <= INT_MAX ? (unsigned)number : 0;
 }
 
+static bool has_number(const json_t *object, const char *key)
+{
+    const json_t *member = json_object_get(object, key);
+    const char *text = json_string_value(member);
+    return read_small_number(object, key) ||
+           (text ? strcmp(text, "0") == 0 : json_is_number(member) && json_number_value(member) == 0);
+}
+
 /* Stores member by member, so that padding which was zero stays so, and the pool knows equal locations. */
 static void read_location(struct location *location, const json_t *object, struct pool *pool)
 {
@@ -39,12 +47,10 @@ const struct location *pool_location(struct pool *pool, const struct location *l
 
 struct process record_to_process(const json_t *record, struct pool *pool)
 {
-    const json_t *rank = json_object_get(record, "rank");
-    bool has_rank = json_is_integer(rank) && json_integer_value(rank) >= 0 && json_integer_value(rank) <= INT_MAX;
     return (struct process){
         .pid = (long)member_count(record, "pid"),
         .host = read_string(record, "host", pool),
-        .rank = has_rank ? (long)json_integer_value(rank) : NO_RANK,
+        .rank = has_number(record, "rank") ? (long)read_small_number(record, "rank") : NO_RANK,
         .command = read_string(record, "command", pool),
     };
 }
@@ -88,7 +94,7 @@ const char *record_to_diagnostic(const json_t *record, struct pool *pool, struct
         .rule = read_string(record, "rule", pool),
         .api = read_string(record, "api", pool),
         .kernel = read_string(record, "kernel", pool),
-        .has_argument = json_is_number(json_object_get(record, "argument")),
+        .has_argument = has_number(record, "argument"),
         .argument = read_small_number(record, "argument"),
         .message = read_string(record, "message", pool),
         .help = read_string(record, "help", pool),

@@ -26,7 +26,7 @@ struct finding;
 struct finding *finding_open(struct call *call, enum rule rule);
 struct finding *finding_open_for_kernel(struct call *call, enum rule rule, const char *kernel);
 struct finding *finding_open_for_argument(struct call *call, enum rule rule, const char *kernel, unsigned index);
-/* About the OpenCL function's own parameter with this name, which must be a literal. */
+/* About the OpenCL function's own parameter with this name. Only the address is compared, so it must last. */
 struct finding *finding_open_for_parameter(struct call *call, enum rule rule, const char *name);
 
 /* For a check that remembers its result: where repeats are counted, or NULL if the finding is still to be opened. */

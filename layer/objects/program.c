@@ -2,6 +2,7 @@
 #include "objects/program.h"
 
 #include "base/allocate.h"
+#include "base/ascii.h"
 #include "base/text.h"
 #include "driver/driver.h"
 #include "objects/signature.h"
@@ -34,7 +35,7 @@ static bool allows_uneven_groups(const struct program *program, const char *opti
     const char *version = NULL;
     for (const char *at = options; !(version && first_holds) && (at = strstr(at, option));)
         version = at += strlen(option);
-    bool is_modern = version && strncasecmp(version, "CL1", strlen("CL1")) != 0;
+    bool is_modern = version && !starts_ignoring_case(version, "CL1", strlen("CL1"));
     return (is_modern || program->source != PROGRAM_FROM_TEXT) && !strstr(options, "-cl-uniform-work-group-size");
 }
 

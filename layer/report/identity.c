@@ -54,7 +54,9 @@ void callers_find(struct callers *callers, const struct diagnostic *diagnostic)
         callers->before_recursion += !repeated;
     }
     callers->is_recursive = repeated > 0;
-    callers->is_cut = repeated >= DEEP_RECURSION && (ends_in_recursion || diagnostic->depth >= MAX_STACK_DEPTH);
+    bool is_deep = repeated >= DEEP_RECURSION, has_only_inner_callers = callers->count == callers->before_recursion;
+    callers->is_cut =
+        ends_in_recursion ? is_deep || has_only_inner_callers : is_deep && diagnostic->depth >= MAX_STACK_DEPTH;
     if (callers->is_cut)
         callers->count = callers->before_recursion;
 }

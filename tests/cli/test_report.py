@@ -51,8 +51,10 @@ class Merging(Case):
         result = self.report(line("a").replace("\n", "\r"), line("b").replace("\n", "\r\n"), line("c"))
         self.assertEqual((result.stdout.count("error:"), result.stderr), (3, ""))
 
-    def test_whole_number_with_a_point(self):
-        self.assertIn("b.c:33: error:", self.report(line(location={"file": "b.c", "line": 33.0})).stdout)
+    def test_numbers_that_another_tool_has_rewritten(self):
+        for spell in (float, str):
+            text = self.report(line(location={"file": "b.c", "line": spell(33)}, rank=spell(0))).stdout
+            self.assertRegex(text, r"(?s)b\.c:33: error:.*in rank 0")
 
     def test_bad_lines_are_named(self):
         result = self.report("\ufeff" + line().replace("\n", "\r\n"), "\n", "[]\n", line(severity="fatal"),

@@ -48,8 +48,9 @@ class Status(RunCase):
 
     def test_bad_flags_start_nothing(self):
         self.write("bad", "\nfunktion=f\n")
-        for flags, says in [("--level=max", "default, full or kernel"), ("--fail-on=x", "--fail-on"), ("--no", "'--no'"),
-                            ("--error-exitcode=256", "0 to 255"), ("--option=colour=1", "unknown option"),
+        for flags, says in [("--level=max", "default, full or kernel"), ("--fail-on=x", "--fail-on"),
+                            ("--no", "'--no'"), ("--error-exitcode=256", "0 to 255"),
+                            ("--option=colour=1", "unknown option"),
                             ("--suppressions=none", "No such file"), ("--suppressions=bad", "bad:2:"),
                             ("--gen-suppressions", "a value must follow"), ("--loader=bad", "no layer support")]:
             result = self.run_focal(flags, "--", "echo", "started", status=2)

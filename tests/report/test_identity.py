@@ -40,7 +40,8 @@ class Repeats(IdentityCase):
 
     def test_another_kernel_argument_or_caller_is_another_finding(self):
         for first, second in [*DIFFERENT, (stacks("set:1,main:8"), stacks("set:1,main:9"))]:
-            self.assertEqual(self.summaries(*first, *second, *first), ["focal: 2 errors; 1 repeat not shown"] * 2, first)
+            summaries = self.summaries(*first, *second, *first)
+            self.assertEqual(summaries, ["focal: 2 errors; 1 repeat not shown"] * 2, first)
 
     def test_nor_are_they_merged_across_processes(self):
         for first, second in DIFFERENT:

@@ -33,7 +33,7 @@ bool probe_readable(const void *pointer, size_t size)
 bool check_not_null(struct call *call, const char *name, const void *pointer)
 {
     if (UNLIKELY(!pointer))
-        REPORT(call, RULE_PARAM_NULL_POINTER, "%s of %s is NULL", name, call->api);
+        REPORT_PARAMETER(call, RULE_PARAM_NULL_POINTER, name, "%s of %s is NULL", name, call->api);
     return pointer;
 }
 
@@ -45,8 +45,8 @@ bool check_array(struct call *call, const char *name, const void *array, size_t 
         check_host_array(call, name, array, count, element_size);
         return true;
     }
-    REPORT(call, RULE_PARAM_WILD_POINTER, "%s of %s is %p, where there is no memory for %zu element%s", name, call->api,
-           array, count, plural(count));
+    REPORT_PARAMETER(call, RULE_PARAM_WILD_POINTER, name, "%s of %s is %p, where there is no memory for %zu element%s",
+                     name, call->api, array, count, plural(count));
     call_refuse(call, CL_INVALID_VALUE);
     return false;
 }
@@ -57,21 +57,22 @@ bool check_list(struct call *call, const char *name, const void *list, size_t co
     if (list && count)
         return check_array(call, name, list, count, element_size);
     if (count)
-        REPORT(call, RULE_PARAM_LIST, "%s of %s is NULL, but its count is %zu", name, call->api, count);
+        REPORT_PARAMETER(call, RULE_PARAM_LIST, name, "%s of %s is NULL, but its count is %zu", name, call->api, count);
     else if (list)
-        REPORT(call, RULE_PARAM_LIST, "%s of %s is given, but its count is 0", name, call->api);
+        REPORT_PARAMETER(call, RULE_PARAM_LIST, name, "%s of %s is given, but its count is 0", name, call->api);
     else if (need == LIST_REQUIRED)
-        REPORT(call, RULE_PARAM_LIST, "%s of %s is empty", name, call->api);
+        REPORT_PARAMETER(call, RULE_PARAM_LIST, name, "%s of %s is empty", name, call->api);
     return false;
 }
 
 void check_result_list(struct call *call, const char *name, const void *list, size_t capacity, const void *count_ret)
 {
     if (list && !capacity)
-        REPORT(call, RULE_PARAM_LIST, "%s of %s is given, but with room for 0 entries", name, call->api);
+        REPORT_PARAMETER(call, RULE_PARAM_LIST, name, "%s of %s is given, but with room for 0 entries", name,
+                         call->api);
     else if (!list && !count_ret)
-        REPORT(call, RULE_PARAM_LIST, "%s has nowhere to put its answer: %s and the count are both NULL", call->api,
-               name);
+        REPORT_PARAMETER(call, RULE_PARAM_LIST, name,
+                         "%s has nowhere to put its answer: %s and the count are both NULL", call->api, name);
 }
 
 bool check_string(struct call *call, const char *name, const char *string)

@@ -4,7 +4,7 @@
 #include "base/thread.h"
 #include "call/finding.h"
 #include "driver/unseen_effects.h"
-#include "report/report.h"
+#include "report/unchecked.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -79,7 +79,7 @@ static void start_watchdog(void)
     if (pthread_create(&thread, NULL, run_watchdog, NULL) == 0)
         pthread_detach(thread);
     else
-        report_notice("cannot start a thread, so waits that are stuck will not be reported");
+        report_unchecked("waits that are stuck", "the layer cannot start a thread", NULL);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
