@@ -7,10 +7,15 @@
 #include <stdbool.h>
 
 struct context;
+struct entry_row;
+struct object;
 struct platform;
+union api_value;
 
 struct call {
     const char *api;
+    const struct entry_row *row;      /* see call/entry.h */
+    const union api_value *arguments; /* as the application gave them */
     struct caller caller;
     const struct site *site;   /* use call_site() */
     struct context *context;   /* of its first object */
@@ -18,13 +23,15 @@ struct call {
     cl_int refusal;            /* if set, the driver would be handed a dead pointer: the call returns this instead */
     cl_int status;             /* what the application gets */
     void *result;              /* of a function that returns a handle or a pointer */
+    cl_int *errcode_ret;       /* of such a function; may be NULL */
+    struct object *created;    /* the record of a new context, queue or memory object */
+    size_t filled;             /* the elements of its array of results, or the bytes of its answer */
 
     /* These three are the same whether or not a rule is disabled or suppressed. */
     unsigned error_count; /* compare it before and after a check, to learn whether that check found an error */
     bool is_invalid;      /* the driver should reject the arguments, so do not build on them */
     bool explained;       /* an error from the driver needs no finding of its own */
 
-    bool takes_error_code;        /* of a function that creates something: errcode_ret is not NULL */
     bool stems_from_failed_build; /* it fails because a build did, whose error the user has been given */
     int saved_errno;
 };

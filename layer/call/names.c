@@ -121,6 +121,29 @@ static const struct constant memory_flags[] = {
     {1 << 6, "CL_MEM_IMMUTABLE_EXT"},
 };
 
+static const struct constant device_types[] = {
+    NAMED(CL_DEVICE_TYPE_DEFAULT),     NAMED(CL_DEVICE_TYPE_CPU),    NAMED(CL_DEVICE_TYPE_GPU),
+    NAMED(CL_DEVICE_TYPE_ACCELERATOR), NAMED(CL_DEVICE_TYPE_CUSTOM),
+};
+
+static const struct constant queue_flags[] = {
+    NAMED(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
+    NAMED(CL_QUEUE_PROFILING_ENABLE),
+    NAMED(CL_QUEUE_ON_DEVICE),
+    NAMED(CL_QUEUE_ON_DEVICE_DEFAULT),
+};
+
+static const struct constant map_flags[] = {
+    NAMED(CL_MAP_READ),
+    NAMED(CL_MAP_WRITE),
+    NAMED(CL_MAP_WRITE_INVALIDATE_REGION),
+};
+
+static const struct constant migration_flags[] = {
+    NAMED(CL_MIGRATE_MEM_OBJECT_HOST),
+    NAMED(CL_MIGRATE_MEM_OBJECT_CONTENT_UNDEFINED),
+};
+
 static const struct constant constants[] = {
 #include "call/constants.def"
 };
@@ -151,17 +174,43 @@ struct name error_name(cl_int status)
     return name;
 }
 
-struct name memory_flags_name(cl_mem_flags flags)
+static struct name flags_name(const struct constant *table, size_t count, cl_bitfield flags)
 {
     struct name name = {""};
-    for (size_t i = 0; i < LENGTH(memory_flags); i++) {
-        if (flags & (cl_mem_flags)memory_flags[i].value)
-            append(&name, "%s%s", *name.text ? " | " : "", memory_flags[i].name);
-        flags &= ~(cl_mem_flags)memory_flags[i].value;
+    for (size_t i = 0; i < count; i++) {
+        if (flags & (cl_bitfield)table[i].value)
+            append(&name, "%s%s", *name.text ? " | " : "", table[i].name);
+        flags &= ~(cl_bitfield)table[i].value;
     }
     if (flags || !*name.text)
         append(&name, "%s%#llx", *name.text ? " | " : "", (unsigned long long)flags);
     return name;
+}
+
+struct name memory_flags_name(cl_mem_flags flags)
+{
+    return flags_name(memory_flags, LENGTH(memory_flags), flags);
+}
+
+struct name device_type_name(cl_device_type type)
+{
+    return type == CL_DEVICE_TYPE_ALL ? (struct name){"CL_DEVICE_TYPE_ALL"}
+                                      : flags_name(device_types, LENGTH(device_types), type);
+}
+
+struct name queue_flags_name(cl_command_queue_properties flags)
+{
+    return flags_name(queue_flags, LENGTH(queue_flags), flags);
+}
+
+struct name map_flags_name(cl_map_flags flags)
+{
+    return flags_name(map_flags, LENGTH(map_flags), flags);
+}
+
+struct name migration_flags_name(cl_mem_migration_flags flags)
+{
+    return flags_name(migration_flags, LENGTH(migration_flags), flags);
 }
 
 struct name constant_name(cl_ulong constant)

@@ -1,32 +1,28 @@
+/* Stands between the driver and a callback that is called once. */
 #include "dispatch/callback.h"
 
 #include "base/allocate.h"
 
-struct errand {
+struct pending_callback {
     struct relay target;
-    void *handle; /* NULL for the driver's */
+    void *handle;
 };
 
-static void CL_CALLBACK relay_once(void *handle, void *data)
+static void CL_CALLBACK relay_once(void *drivers_handle, void *data)
 {
-    struct errand errand = *(struct errand *)data;
+    (void)drivers_handle;
+    struct pending_callback callback = *(struct pending_callback *)data;
     free(data);
-    handle = errand.handle ? errand.handle : handle;
-    const void *outer = enter_callback(handle);
-    errand.target.function(handle, errand.target.user_data);
+    const void *outer = enter_callback(callback.handle);
+    callback.target.function(callback.handle, callback.target.user_data);
     leave_callback(outer);
 }
 
-struct relay relay_prepare_for(void *handle, object_callback function, void *user_data)
+struct relay relay_prepare(void *handle, object_callback function, void *user_data)
 {
-    struct errand errand = {{function, user_data}, handle};
-    struct errand *copy = function ? duplicate(&errand, sizeof errand) : NULL;
-    return copy ? (struct relay){relay_once, copy} : errand.target;
-}
-
-struct relay relay_prepare(object_callback function, void *user_data)
-{
-    return relay_prepare_for(NULL, function, user_data);
+    struct pending_callback callback = {{function, user_data}, handle};
+    struct pending_callback *copy = function ? duplicate(&callback, sizeof callback) : NULL;
+    return copy ? (struct relay){relay_once, copy} : callback.target;
 }
 
 void relay_cancel(struct relay relay)

@@ -24,9 +24,7 @@ struct relay {
     void *user_data;
 };
 
-/* What to give the driver in place of the application's pair. If it refuses, call relay_cancel(). */
-struct relay relay_prepare(object_callback function, void *user_data);
-
-/* The same, for a callback that is to get `handle`, whichever object the driver calls it for. */
-struct relay relay_prepare_for(void *handle, object_callback function, void *user_data);
+/* What to give the driver in place of the application's pair. The application's function gets `handle`, whichever
+ * object the driver calls back for. If the driver refuses, call relay_cancel(). */
+struct relay relay_prepare(void *handle, object_callback function, void *user_data);
 void relay_cancel(struct relay relay);

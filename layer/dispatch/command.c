@@ -1,3 +1,4 @@
+/* Runs the checks that all commands share, and records a command once the driver has answered. */
 #include "dispatch/command.h"
 
 #include "base/allocate.h"
@@ -15,29 +16,13 @@
 #include "validate/sync/transfers.h"
 #include "validate/sync/wait_list.h"
 
-#include <string.h>
-
-void command_begin_on(struct command *command, struct queue *queue, cl_bool blocking, WAIT_PARAMETERS)
-{
-    size_t start = offsetof(struct command, queue);
-    memset((char *)command + start, 0, offsetof(struct command, few_accesses) - start);
-    command->queue = queue;
-    command->blocking = blocking;
-    command->wait_count = num_waits;
-    command->wait_list = waits;
-    command->invalid_wait = CL_INVALID_EVENT_WAIT_LIST;
-    command->event = command->application_event = event;
-    command->accesses = command->few_accesses;
-    command->access_capacity = LENGTH(command->few_accesses);
-}
-
 static bool events_tell_of_failure(const struct queue *queue)
 {
     return !queue->device->platform->quirks.events_name_no_culprit || options.sync;
 }
 
 /* Another thread may release these while the call blocks. */
-static void keep_objects(struct command *command, void (*change)(struct object *))
+static void change_dependents(struct command *command, void (*change)(struct object *))
 {
     FOR_EACH_ACCESS (access, command)
         change(&access->memory->object);
@@ -80,7 +65,7 @@ void command_validate(struct command *command)
     if (!command->event && !command->has_no_event && events_tell_of_failure(queue))
         command->event = &command->own_event;
     if (command->blocking) {
-        keep_objects(command, object_add_dependent);
+        change_dependents(command, object_add_dependent);
         queue_flush(queue);
         watch_begin(&command->watch, &command->call, &command->moment);
     }
@@ -129,7 +114,7 @@ static void record_pending_command(struct command *command, struct event *event)
         check_pending_commands(queue, COLLECT_THOROUGHLY);
 }
 
-static void record_refusal(struct command *command)
+static void record_failure(struct command *command)
 {
     struct call *call = &command->call;
     explain_rejection(command);
@@ -145,12 +130,12 @@ static void record_refusal(struct command *command)
         end_wait_in_failure(call, &command->moment);
 }
 
-cl_int command_record(struct command *command)
+void command_record(struct command *command)
 {
     struct call *call = &command->call;
     watch_end(&command->watch);
     if (UNLIKELY(call->status != CL_SUCCESS)) {
-        record_refusal(command);
+        record_failure(command);
     } else {
         /* A lenient driver runs an invalid command, which then has effects after all. */
         if (UNLIKELY(call->is_invalid) && command->is_issued)
@@ -166,22 +151,13 @@ cl_int command_record(struct command *command)
 
     if (command->is_issued && options.features.hidden_commands)
         instrument_after_command(command);
-    cl_int status = call_end(call);
+    call_conclude(call);
     if (command->is_issued && command->blocking)
-        keep_objects(command, object_remove_dependent);
+        change_dependents(command, object_remove_dependent);
     moment_drop(&command->moment);
     clock_drop(command->waits);
     if (command->accesses != command->few_accesses)
         free(command->accesses);
-    return status;
-}
-
-void *command_record_pointer(struct command *command, cl_int *errcode_ret)
-{
-    cl_int status = command_record(command);
-    if (errcode_ret)
-        *errcode_ret = status;
-    return command->call.result;
 }
 
 bool check_memory_list(struct call *call, cl_uint count, const cl_mem *list, bool is_required)

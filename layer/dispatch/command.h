@@ -1,36 +1,38 @@
-/* The frame of every enqueue function:
+/* The steps of every enqueue function. The entry point starts the command, and records it after the handler:
  *
- *     struct command command;
- *     command_begin(&command, CALL(clEnqueueFillBuffer), queue, CL_FALSE, WAIT_ARGUMENTS);
- *     command_uses_buffer(&command, "buffer", buffer, box_of_range(offset, size), USE_WRITE);
- *     command_validate(&command);
- *     FORWARD(&command.call, clEnqueueFillBuffer, queue, buffer, ..., num_waits, waits, command.event);
- *     return command_record(&command);
+ *     command_uses_buffer(command, buffer, box_of_range(offset, size), USE_WRITE);
+ *     command_submit(command);
  */
 #pragma once
 
 #include "dispatch/forward.h"
 #include "validate/api/range.h"
 
-/* The last three parameters of an enqueue function. */
-#define WAIT_PARAMETERS cl_uint num_waits, const cl_event *waits, cl_event *event
-#define WAIT_ARGUMENTS num_waits, waits, event
+#include <string.h>
 
-/* For a command whose `call` is filled in. */
-void command_begin_on(struct command *command, struct queue *queue, cl_bool blocking, WAIT_PARAMETERS);
-
-static HOT_INLINE void command_begin(struct command *command, struct call call, cl_command_queue command_queue,
-                                     cl_bool blocking, WAIT_PARAMETERS)
+/* Leaves its call alone. */
+static HOT_INLINE struct command *command_init(struct command *command)
 {
-    command->call = call;
-    command_begin_on(command, CHECK(&command->call, command_queue), blocking, WAIT_ARGUMENTS);
+    size_t start = offsetof(struct command, queue);
+    memset((char *)command + start, 0, offsetof(struct command, few_accesses) - start);
+    command->has_no_event = true;
+    command->invalid_wait = CL_INVALID_EVENT_WAIT_LIST;
+    command->accesses = command->few_accesses;
+    command->access_capacity = LENGTH(command->few_accesses);
+    return command;
 }
 
+/* Checks the command as it has been described, and gives it its place in the queue. */
 void command_validate(struct command *command);
 
-/* Ends the call. */
-cl_int command_record(struct command *command);
-void *command_record_pointer(struct command *command, cl_int *errcode_ret);
+static inline cl_int command_submit(struct command *command)
+{
+    command_validate(command);
+    return forward(&command->call);
+}
+
+/* Also concludes its call. */
+void command_record(struct command *command);
 
 /* For an array of memory objects that the command does not read or write. Returns whether it could be read. */
 bool check_memory_list(struct call *call, cl_uint count, const cl_mem *list, bool is_required);

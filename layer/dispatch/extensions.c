@@ -1,6 +1,8 @@
+/* Hands out the functions of extensions, and remembers those of the drivers behind them. */
 #include "dispatch/extensions.h"
 
-#include "dispatch/areas.h"
+#include "dispatch/entry_points.h"
+#include "dispatch/handlers.h"
 #include "driver/unseen_effects.h"
 #include "validate/api/pointer.h"
 
@@ -10,17 +12,14 @@
 
 enum { MAX_PLATFORMS = 8 };
 
-static struct wrapping {
-    const char *name;
-    any_function wrapper;
+/* What the drivers have for one row. */
+static struct driver_functions {
     _Atomic(any_function) latest; /* for a call whose platform is not known */
     struct {
         _Atomic(struct platform *) platform;
         _Atomic(any_function) function;
     } targets[MAX_PLATFORMS];
-} wrappings[EXTENSION_FUNCTION_COUNT] = {
-#define NAME(function) {.name = #function},
-    WRAPPED_FUNCTIONS(NAME)};
+} driver_functions[ENTRY_COUNT - CORE_ENTRY_COUNT];
 
 /* What a function that the layer does not wrap could do, going by its name. The first match counts. */
 static const struct {
@@ -46,29 +45,24 @@ static const struct {
     {"*", UNSEEN_EVERYTHING},
 };
 
-void extension_set_wrapper(enum extension_function function, any_function wrapper)
+any_function extension_function(const struct call *call)
 {
-    wrappings[function].wrapper = wrapper;
-}
-
-any_function extension_function(const struct call *call, enum extension_function function)
-{
-    struct wrapping *wrapping = &wrappings[function];
+    struct driver_functions *known = &driver_functions[call->row->id - CORE_ENTRY_COUNT];
     const struct platform *platform = call->context ? call->context->platform : call->platform;
     for (size_t i = 0; platform && i < MAX_PLATFORMS; i++) {
-        any_function target = wrapping->targets[i].platform == platform ? wrapping->targets[i].function : NULL;
+        any_function target = known->targets[i].platform == platform ? known->targets[i].function : NULL;
         if (target)
             return target;
     }
-    return wrapping->latest;
+    return known->latest;
 }
 
-static bool add_target(struct wrapping *wrapping, struct platform *platform, any_function function)
+static bool add_target(struct driver_functions *known, struct platform *platform, any_function function)
 {
     for (size_t i = 0; platform && i < MAX_PLATFORMS; i++) {
         struct platform *owner = NULL;
-        if (atomic_compare_exchange_strong(&wrapping->targets[i].platform, &owner, platform) || owner == platform) {
-            wrapping->targets[i].function = function;
+        if (atomic_compare_exchange_strong(&known->targets[i].platform, &owner, platform) || owner == platform) {
+            known->targets[i].function = function;
             return true;
         }
     }
@@ -87,10 +81,11 @@ static void *hand_out(struct platform *platform, const char *name, void *address
 {
     if (!address || is_in_loader(address))
         return address;
-    for (struct wrapping *wrapping = wrappings; wrapping < wrappings + LENGTH(wrappings); wrapping++) {
-        if (strcmp(wrapping->name, name) == 0 && add_target(wrapping, platform, (any_function)address)) {
-            wrapping->latest = (any_function)address;
-            return (void *)wrapping->wrapper;
+    for (size_t id = CORE_ENTRY_COUNT; id < ENTRY_COUNT; id++) {
+        struct driver_functions *known = &driver_functions[id - CORE_ENTRY_COUNT];
+        if (strcmp(entry_rows[id].name, name) == 0 && add_target(known, platform, (any_function)address)) {
+            known->latest = (any_function)address;
+            return (void *)entry_points[id].function;
         }
     }
     size_t guess = 0;
@@ -100,33 +95,9 @@ static void *hand_out(struct platform *platform, const char *name, void *address
     return address;
 }
 
-static void *CL_API_CALL get_address(const char *func_name)
+void get_function_address(struct call *call, const char *name)
 {
-    struct call call = CALL(clGetExtensionFunctionAddress);
-    check_string(&call, "func_name", func_name);
-    void *address = call.refusal ? NULL : hand_out(NULL, func_name, driver.clGetExtensionFunctionAddress(func_name));
-    call_end(&call);
-    return address;
-}
-
-static void *CL_API_CALL get_address_for_platform(cl_platform_id platform, const char *func_name)
-{
-    struct call call = CALL(clGetExtensionFunctionAddressForPlatform);
-    if (platform)
-        CHECK(&call, platform);
-    check_string(&call, "func_name", func_name);
-    void *address = NULL;
-    if (call_may_proceed(&call, SINCE(clGetExtensionFunctionAddressForPlatform)))
-        address =
-            hand_out(call.platform, func_name, driver.clGetExtensionFunctionAddressForPlatform(platform, func_name));
-    call_end(&call);
-    return address;
-}
-
-void install_extensions(cl_icd_dispatch *table)
-{
-    table->clGetExtensionFunctionAddress = get_address;
-    table->clGetExtensionFunctionAddressForPlatform = get_address_for_platform;
-    wrap_command_buffers();
-    wrap_semaphores();
+    check_string(call, "func_name", name);
+    forward(call);
+    call->result = hand_out(call->platform, name, call->result);
 }

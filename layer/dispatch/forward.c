@@ -1,32 +1,72 @@
+/* Finds the driver's function for a call, and calls it. */
 #include "dispatch/forward.h"
 
 #include "call/finding.h"
+#include "dispatch/entry_points.h"
+#include "dispatch/extensions.h"
+#include "validate/api/setup.h"
 
 #include <string.h>
 
-void check_version(struct call *call, opencl_version since)
+any_function core_functions[CORE_ENTRY_COUNT];
+
+void check_version(struct call *call)
 {
     const struct platform *platform = call->context ? call->context->platform : call->platform;
-    if (LIKELY(!platform || platform->version >= since))
-        return;
-    /* The functions of extensions stand in the table among those of later versions. */
-    const char *suffix = call->api + strlen(call->api) - strlen("KHR");
-    if (strcmp(suffix, "KHR") != 0 && strcmp(suffix, "EXT") != 0)
+    unsigned since = call->row->since;
+    if (UNLIKELY(platform && platform->version < since))
         REPORT(call, RULE_PARAM_VERSION, "%s needs OpenCL %u.%u, but the platform has %u.%u", call->api, since / 100,
                since / 10 % 10, platform->version / 100, platform->version / 10 % 10);
 }
 
-void *call_end_create(struct call *call, enum object_kind kind, cl_int *errcode_ret)
+static HOT_INLINE uintptr_t invoke(struct call *call, const union api_value *arguments)
 {
-    struct object *object = registry_find(call->result);
-    if (object)
-        atomic_store_explicit(&object->is_delivered, true, memory_order_release);
-    if (UNLIKELY(!call->result))
-        note_failed_creation(call, kind);
-    if (errcode_ret)
-        *errcode_ret = call->status;
-    call_end(call);
-    return call->result;
+    size_t id = call->row->id;
+    any_function function = LIKELY(id < CORE_ENTRY_COUNT) ? core_functions[id] : extension_function(call);
+    return entry_points[id].invoke(function, call, arguments);
+}
+
+static HOT_INLINE cl_int forward_values(struct call *call, const union api_value *arguments)
+{
+    if (call->row->since > 100)
+        check_version(call);
+    if (UNLIKELY(!call_may_proceed(call)))
+        return call->status;
+    uintptr_t result = invoke(call, arguments);
+    if (call->row->result == API_STATUS)
+        call->status = (cl_int)result;
+    else
+        call->result = (void *)result;
+    return call->status;
+}
+
+cl_int forward(struct call *call)
+{
+    return forward_values(call, call->arguments);
+}
+
+void forward_optional(struct call *call, const char *feature)
+{
+    forward(call);
+    explain_unsupported(call, feature);
+}
+
+struct sent_arguments copy_arguments(const struct call *call)
+{
+    struct sent_arguments sent;
+    sent.row = call->row;
+    memcpy(sent.values, call->arguments, call->row->parameter_count * sizeof *sent.values);
+    return sent;
+}
+
+cl_int forward_with(struct call *call, const struct sent_arguments *sent)
+{
+    return forward_values(call, sent->values);
+}
+
+cl_int ask_driver_again(struct call *call, const struct sent_arguments *sent)
+{
+    return (cl_int)invoke(call, sent->values);
 }
 
 void *call_add_object(struct call *call, enum object_kind kind, struct object *parent)

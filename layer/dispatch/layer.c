@@ -1,7 +1,7 @@
 /* The four functions that loaders call, and nothing else is exported. */
 #include "base/macros.h"
 #include "base/sizes.h"
-#include "dispatch/areas.h"
+#include "dispatch/entry_points.h"
 #include "dispatch/lifecycle.h"
 #include "driver/driver.h"
 
@@ -13,20 +13,16 @@
 /* From cl_layer.h, which declares only half of these functions in older releases. */
 enum { LAYER_API_VERSION = 0x4240, LAYER_NAME = 0x4241, LAYER_API_VERSION_100 = 100 };
 
-typedef void (*entry)(void);
-enum { ENTRY_COUNT = sizeof(cl_icd_dispatch) / sizeof(entry) };
+enum { SLOT_COUNT = sizeof(cl_icd_dispatch) / sizeof(any_function) };
 
 union table {
     cl_icd_dispatch functions;
-    entry entries[ENTRY_COUNT];
+    any_function slots[SLOT_COUNT];
 };
 
-static void (*const areas[])(cl_icd_dispatch *) = {
-    install_buffers,      install_buffer_commands, install_builds,        install_contexts,       install_devices,
-    install_events,       install_extensions,      install_images,        install_image_commands, install_kernels,
-    install_launches,     install_links,           install_plain_entries, install_programs,       install_queries,
-    install_queues,       install_references,      install_samplers,      install_sharing,        install_svm,
-    install_svm_commands, install_synchronisation,
+static const size_t slot_of_row[CORE_ENTRY_COUNT] = {
+#define ENTRY(function, ...) offsetof(cl_icd_dispatch, function) / sizeof(any_function),
+#include "call/entries/core.def"
 };
 
 EXPORT cl_int CL_API_CALL clGetLayerInfo(cl_uint param_name, size_t param_value_size, void *param_value,
@@ -50,17 +46,19 @@ static cl_int initialise(cl_uint num_entries, const cl_icd_dispatch *target_disp
     static union table published;
     if (!target_dispatch || !num_entries_ret || !layer_dispatch_ret)
         return CL_INVALID_VALUE;
-    union table own = {0}, below = {0};
-    size_t count = size_min(num_entries, ENTRY_COUNT);
-    memcpy(&below, target_dispatch, count * sizeof(entry));
-    for (size_t i = 0; i < LENGTH(areas); i++)
-        areas[i](&own.functions);
-
-    for (size_t i = 0; i < ENTRY_COUNT; i++) {
+    union table below = {0};
+    size_t count = size_min(num_entries, SLOT_COUNT);
+    memcpy(&below, target_dispatch, count * sizeof(any_function));
+    for (size_t id = 0; id < CORE_ENTRY_COUNT; id++) {
         /* Listed twice, the layer would call itself. */
-        if (own.entries[i] && own.entries[i] == below.entries[i])
+        if (below.slots[slot_of_row[id]] == entry_points[id].function)
             return CL_INVALID_OPERATION;
-        own.entries[i] = own.entries[i] && below.entries[i] ? own.entries[i] : below.entries[i];
+    }
+    union table own = below;
+    for (size_t id = 0; id < CORE_ENTRY_COUNT; id++) {
+        core_functions[id] = below.slots[slot_of_row[id]];
+        if (core_functions[id])
+            own.slots[slot_of_row[id]] = entry_points[id].function;
     }
     int saved_errno = errno;
     driver = below.functions;

@@ -1,3 +1,4 @@
+/* Starts the layer, and makes its last checks when the process exits. */
 #include "dispatch/lifecycle.h"
 
 #include "base/intern.h"
@@ -32,7 +33,7 @@ void lifecycle_start(void)
     has_left_driver = false;
 }
 
-static void take_last_look(void)
+static void collect_last_commands(void)
 {
     /* ocl-icd can be closed without a word to its layers. */
     if (has_left_driver || find_module_below() != module_below)
@@ -51,12 +52,12 @@ void lifecycle_watch_exit(void)
 {
     static atomic_bool is_watching;
     if (!LOAD(is_watching) && !atomic_exchange(&is_watching, true))
-        atexit(take_last_look);
+        atexit(collect_last_commands);
 }
 
 void lifecycle_leave_driver(void)
 {
-    take_last_look();
+    collect_last_commands();
     has_left_driver = true;
 }
 

@@ -4,7 +4,7 @@
 /* At each initialisation by a loader. */
 void lifecycle_start(void);
 
-/* Call once a driver is running, so that the last look at its commands comes before its own exit handlers. */
+/* Call once a driver is running, so that its commands are collected before its own exit handlers run. */
 void lifecycle_watch_exit(void);
 
 /* The last moment at which the driver may be called. */

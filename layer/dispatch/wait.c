@@ -1,3 +1,4 @@
+/* What follows a wait, and the waiting that sync=1 adds. */
 #include "dispatch/wait.h"
 
 #include "base/sizes.h"

@@ -38,11 +38,11 @@ struct object {
     _Atomic(struct attachment *) attachments;
     atomic_uint references, dependents, holds;
     struct lock lock;
-    uint16_t generation;      /* of the process that created it */
-    uint8_t kind;             /* enum object_kind */
-    bool aged;                /* the registry's */
-    atomic_bool is_delivered; /* the call that creates it has filled in the whole record; see registry_collect() */
-    bool permanent;           /* retain and release do nothing: platforms and root devices */
+    uint16_t generation;     /* of the process that created it */
+    uint8_t kind;            /* enum object_kind */
+    bool aged;               /* the registry's */
+    atomic_bool is_complete; /* the call that creates it has filled in the whole record; see registry_collect() */
+    bool permanent;          /* retain and release do nothing: platforms and root devices */
 };
 
 struct kind_info {
@@ -74,6 +74,11 @@ static inline bool object_exists(const struct object *object)
 static inline bool object_is_inherited(const struct object *object)
 {
     return object->generation != (uint16_t)process_generation && object->kind > OBJECT_DEVICE;
+}
+
+static inline void object_mark_complete(struct object *object)
+{
+    atomic_store_explicit(&object->is_complete, true, memory_order_release);
 }
 
 void object_retain(struct object *object);

@@ -204,7 +204,7 @@ static bool is_unfinished(const struct object *object)
 {
     enum object_kind kind = object->kind;
     return (kind == OBJECT_CONTEXT || kind == OBJECT_QUEUE || kind == OBJECT_MEMORY || kind == OBJECT_SVM) &&
-           !object->is_delivered;
+           !object->is_complete;
 }
 
 struct object **registry_collect(enum object_kind kind, size_t *count)

@@ -1,11 +1,8 @@
-/* Creating buffers and pipes, and what all memory objects have in common. */
+/* Creating buffers and pipes, and asking about any memory object. */
 #include "dispatch/memory/buffers.h"
 
 #include "call/finding.h"
-#include "dispatch/areas.h"
-#include "dispatch/callback.h"
-#include "dispatch/extensions.h"
-#include "dispatch/query.h"
+#include "dispatch/handlers.h"
 #include "history/backing.h"
 #include "instrument/memory.h"
 #include "objects/svm.h"
@@ -38,10 +35,11 @@ struct memory *record_memory(struct call *call, cl_mem_object_type type, cl_mem_
         memory_learn_image_shape(memory);
     if (memory && host_ptr && !whole)
         record_backing(call, memory, host_ptr);
+    call->created = (struct object *)memory;
     return memory;
 }
 
-cl_mem end_import(struct call *call, cl_int *errcode_ret)
+void record_imported_memory(struct call *call)
 {
     cl_mem_object_type type = CL_MEM_OBJECT_BUFFER;
     cl_mem_flags flags = 0;
@@ -56,12 +54,10 @@ cl_mem end_import(struct call *call, cl_int *errcode_ret)
         STORE(memory->is_written, true);
     if (type == CL_MEM_OBJECT_BUFFER && call->result && options.features.guard_zones)
         report_count_unguarded();
-    return call_end_create(call, OBJECT_MEMORY, errcode_ret);
 }
 
 /* The parameters that all functions which create a buffer have. */
 struct buffer_request {
-    cl_context context;
     struct property_list properties;
     cl_mem_flags flags;
     size_t size;
@@ -72,7 +68,6 @@ struct buffer_request {
 
 static void check_request(struct call *call, struct buffer_request *request)
 {
-    check_handle(call, "context", request->context, OBJECT_CONTEXT);
     check_properties(call, &request->properties);
     /* Intel's properties can carry the flags. */
     if (request->properties.count && !request->flags)
@@ -95,14 +90,7 @@ static void check_request(struct call *call, struct buffer_request *request)
         call_refuse(call, CL_INVALID_BUFFER_SIZE);
 }
 
-/* Whether it has made the call's result, which is then padded. */
-static bool pad_request(struct call *call, struct buffer_request *request, const cl_mem_properties *properties)
-{
-    return !request->properties.count && instrument_create_buffer(&request->allocation, call, properties,
-                                                                  request->flags, request->size, request->host_ptr);
-}
-
-static cl_mem end_request(struct call *call, struct buffer_request *request, cl_int *errcode_ret)
+static void record_buffer(struct call *call, struct buffer_request *request)
 {
     if (!request->properties.count)
         instrument_fill_buffer(&request->allocation, call, request->flags, request->size);
@@ -114,48 +102,21 @@ static cl_mem end_request(struct call *call, struct buffer_request *request, cl_
     /* Properties and vendors' flags can bring memory in from elsewhere. */
     if (buffer && (request->properties.count || request->flags >= CL_MEM_KERNEL_READ_AND_WRITE))
         STORE(buffer->root->is_written, true);
-    explain_properties(call, &request->properties, 0, 0);
-    explain_memory_flags(call, request->flags);
-    return call_end_create(call, OBJECT_MEMORY, errcode_ret);
 }
 
-static cl_mem CL_API_CALL create_buffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
-                                        cl_int *errcode_ret)
+void create_buffer(struct call *call, const cl_mem_properties *properties, cl_mem_flags flags, cl_bitfield nvidia_flags,
+                   size_t size, void *host_ptr)
 {
-    struct call call = CALL(clCreateBuffer);
-    struct buffer_request request = {context, {0}, flags, size, host_ptr, {0}, {0}};
-    check_request(&call, &request);
-    if (!pad_request(&call, &request, NULL))
-        FORWARD_CREATE(&call, clCreateBuffer, context, flags, size, host_ptr);
-    return end_request(&call, &request, errcode_ret);
-}
-
-#define CREATE_WITH_PROPERTIES(name, function, forward)                                                         \
-    static cl_mem CL_API_CALL name(cl_context context, const cl_mem_properties *properties, cl_mem_flags flags, \
-                                   size_t size, void *host_ptr, cl_int *errcode_ret)                            \
-    {                                                                                                           \
-        struct call call = CALL(function);                                                                      \
-        struct buffer_request request = {context, PROPERTY_LIST(properties), flags, size, host_ptr, {0}, {0}};  \
-        check_request(&call, &request);                                                                         \
-        if (!pad_request(&call, &request, properties))                                                          \
-            forward(&call, function, context, properties, flags, size, host_ptr);                               \
-        return end_request(&call, &request, errcode_ret);                                                       \
-    }
-
-CREATE_WITH_PROPERTIES(create_buffer_with_properties, clCreateBufferWithProperties, FORWARD_CREATE)
-CREATE_WITH_PROPERTIES(wrap_clCreateBufferWithPropertiesINTEL, clCreateBufferWithPropertiesINTEL,
-                       FORWARD_CREATE_EXTENSION)
-
-static cl_mem CL_API_CALL wrap_clCreateBufferNV(cl_context context, cl_mem_flags flags, cl_bitfield flags_nv,
-                                                size_t size, void *host_ptr, cl_int *errcode_ret)
-{
-    struct call call = CALL(clCreateBufferNV);
-    struct buffer_request request = {context, {0}, flags, size, host_ptr, {0}, {0}};
-    check_request(&call, &request);
-    if (flags_nv || !pad_request(&call, &request, NULL))
-        FORWARD_CREATE_EXTENSION(&call, clCreateBufferNV, context, flags, flags_nv, size, host_ptr);
-    request.flags |= flags_nv ? CL_MEM_ALLOC_HOST_PTR : 0; /* they all ask for pinned memory */
-    return end_request(&call, &request, errcode_ret);
+    struct buffer_request request = {PROPERTY_LIST(properties), flags, size, host_ptr, {0}, {0}};
+    check_request(call, &request);
+    bool is_padded = !request.properties.count && !nvidia_flags &&
+                     instrument_create_buffer(&request.allocation, call, properties, flags, size, host_ptr);
+    if (!is_padded)
+        forward(call);
+    request.flags |= nvidia_flags ? CL_MEM_ALLOC_HOST_PTR : 0; /* they all ask for pinned memory */
+    record_buffer(call, &request);
+    explain_properties(call, &request.properties, 0, 0);
+    explain_memory_flags(call, request.flags);
 }
 
 static void check_sub_buffer(struct call *call, const struct memory *parent, cl_mem_flags flags,
@@ -177,78 +138,41 @@ static void check_sub_buffer(struct call *call, const struct memory *parent, cl_
         check_sub_buffer_region(call, parent, region);
 }
 
-static cl_mem CL_API_CALL create_sub_buffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type buffer_create_type,
-                                            const void *buffer_create_info, cl_int *errcode_ret)
+void create_sub_buffer(struct call *call, struct memory *parent, cl_mem_flags flags, cl_buffer_create_type type,
+                       const cl_buffer_region *region)
 {
-    struct call call = CALL(clCreateSubBuffer);
-    const cl_buffer_region *region = buffer_create_info;
-    struct memory *parent = check_memory(&call, "buffer", buffer, CL_MEM_OBJECT_BUFFER);
-    check_sub_buffer(&call, parent, flags, buffer_create_type, region);
-    cl_buffer_region rebased;
-    bool is_rebased = !call.refusal && instrument_real_buffer(parent, buffer) != buffer;
-    if (is_rebased && region && buffer_create_type == CL_BUFFER_CREATE_TYPE_REGION) {
-        rebased = instrument_real_region(parent, *region);
-        buffer_create_info = &rebased;
+    check_sub_buffer(call, parent, flags, type, region);
+    /* The driver knows a padded buffer by another handle, in which the contents start later. */
+    cl_buffer_region real_region;
+    struct sent_arguments sent = copy_arguments(call);
+    SENT(&sent, BUFFER) = instrument_real_buffer(parent, GIVEN(call, BUFFER));
+    if (SENT(&sent, BUFFER) != GIVEN(call, BUFFER) && !call->refusal && region &&
+        type == CL_BUFFER_CREATE_TYPE_REGION) {
+        real_region = instrument_real_region(parent, *region);
+        SENT(&sent, BUFFER_REGION) = &real_region;
     }
-    buffer = instrument_real_buffer(parent, buffer);
-    FORWARD_CREATE(&call, clCreateSubBuffer, buffer, flags, buffer_create_type, buffer_create_info);
-    explain_memory_flags(&call, flags);
+    forward_with(call, &sent);
+    explain_memory_flags(call, flags);
     if (!parent)
-        return end_import(&call, errcode_ret);
-    if (call.result && region)
-        memory_add(call.result, CL_MEM_OBJECT_BUFFER, flags, region->size, call.context, parent, region->origin,
-                   call.api, call_site(&call));
-    return call_end_create(&call, OBJECT_MEMORY, errcode_ret);
+        record_imported_memory(call);
+    else if (call->result && region)
+        call->created = (struct object *)memory_add(call->result, CL_MEM_OBJECT_BUFFER, flags, region->size,
+                                                    call->context, parent, region->origin, call->api, call_site(call));
 }
 
-static cl_mem CL_API_CALL create_pipe(cl_context context, cl_mem_flags flags, cl_uint packet_size, cl_uint max_packets,
-                                      const cl_pipe_properties *properties, cl_int *errcode_ret)
+void create_pipe(struct call *call, cl_mem_flags flags, cl_uint packet_size, cl_uint max_packets,
+                 const cl_pipe_properties *properties)
 {
-    struct call call = CALL(clCreatePipe);
-    CHECK(&call, context);
-    check_pipe(&call, flags, packet_size, max_packets, properties);
-    FORWARD_CREATE(&call, clCreatePipe, context, flags, packet_size, max_packets, properties);
-    record_memory(&call, CL_MEM_OBJECT_PIPE, flags, (size_t)packet_size * max_packets, NULL, NULL);
-    explain_memory_flags(&call, flags);
-    explain_unsupported(&call, "pipes");
-    return call_end_create(&call, OBJECT_MEMORY, errcode_ret);
+    check_pipe(call, flags, packet_size, max_packets, properties);
+    forward(call);
+    record_memory(call, CL_MEM_OBJECT_PIPE, flags, (size_t)packet_size * max_packets, NULL, NULL);
+    explain_memory_flags(call, flags);
+    explain_unsupported(call, "pipes");
 }
 
-static cl_int CL_API_CALL get_memory_info(cl_mem memobj, QUERY_PARAMETERS)
+void get_memory_info(struct call *call, const struct memory *memory, cl_uint name, void *answer)
 {
-    struct call call = CALL(clGetMemObjectInfo);
-    const struct memory *memory = CHECK(&call, memobj);
-    memobj = instrument_memory_to_ask(memory, memobj, param_name);
-    FORWARD_QUERY(&call, clGetMemObjectInfo, CL_MEM_TYPE, CL_IMAGE_FORMAT - 1, memobj);
-    if (call.status == CL_SUCCESS)
-        instrument_correct_memory_info(memory, param_name, param_value);
-    return call_end(&call);
-}
-
-static cl_int CL_API_CALL set_destructor_callback(cl_mem memobj, void(CL_CALLBACK *pfn_notify)(cl_mem, void *),
-                                                  void *user_data)
-{
-    struct call call = CALL(clSetMemObjectDestructorCallback);
-    struct memory *memory = CHECK(&call, memobj);
-    check_not_null(&call, "pfn_notify", (void *)pfn_notify);
-    struct relay relay = relay_prepare_for(memobj, (object_callback)pfn_notify, user_data);
-    memobj = instrument_real_buffer(memory, memobj);
-    pfn_notify = (void(CL_CALLBACK *)(cl_mem, void *))relay.function;
-    if (FORWARD(&call, clSetMemObjectDestructorCallback, memobj, pfn_notify, relay.user_data) != CL_SUCCESS)
-        relay_cancel(relay);
-    else if (memory)
-        memory->has_destructor = true;
-    return call_end(&call);
-}
-
-void install_buffers(cl_icd_dispatch *table)
-{
-    table->clCreateBuffer = create_buffer;
-    table->clCreateBufferWithProperties = create_buffer_with_properties;
-    table->clCreateSubBuffer = create_sub_buffer;
-    table->clCreatePipe = create_pipe;
-    table->clGetMemObjectInfo = get_memory_info;
-    table->clSetMemObjectDestructorCallback = set_destructor_callback;
-    WRAP(clCreateBufferWithPropertiesINTEL);
-    WRAP(clCreateBufferNV);
+    cl_mem asked = instrument_memory_to_ask(memory, GIVEN(call, MEMORY), name);
+    if (forward_query_about(call, asked, CL_MEM_TYPE, CL_IMAGE_FORMAT - 1) == CL_SUCCESS)
+        instrument_correct_memory_info(memory, name, answer);
 }

@@ -1,5 +1,5 @@
-/* Creating images. */
-#include "dispatch/areas.h"
+/* Creating images, and asking which formats there are. */
+#include "dispatch/handlers.h"
 #include "dispatch/memory/buffers.h"
 #include "instrument/memory.h"
 #include "validate/api/image.h"
@@ -7,18 +7,9 @@
 #include "validate/api/pointer.h"
 #include "validate/api/setup.h"
 
-static struct memory *check_request(struct call *call, cl_context context, const struct image_request *request)
+/* `whole` is what the image is a view of, or NULL. */
+static void record_image(struct call *call, const struct image_request *request, struct memory *whole)
 {
-    CHECK(call, context);
-    return check_image_request(call, request);
-}
-
-static cl_mem end_request(struct call *call, const struct image_request *request, struct memory *whole,
-                          cl_int *errcode_ret)
-{
-    explain_image_request(call, request);
-    if (!call->result || !request->shape)
-        return call_end_create(call, OBJECT_MEMORY, errcode_ret);
     struct allocation allocation = {0};
     if (!request->has_properties)
         instrument_fill_image(&allocation, call, request->flags, request->format, request->shape);
@@ -26,91 +17,56 @@ static cl_mem end_request(struct call *call, const struct image_request *request
     instrument_new_memory(image, &allocation);
     if (image && image->image)
         image->image->has_mipmaps = request->shape->num_mip_levels > 1;
+    /* Properties, an unknown buffer and vendors' flags can bring memory in from elsewhere. */
     if (image && (request->has_properties || (request->shape->buffer && !whole) ||
                   request->flags >= 2 * CL_MEM_KERNEL_READ_AND_WRITE))
         STORE(image->root->is_written, true);
-    return call_end_create(call, OBJECT_MEMORY, errcode_ret);
 }
 
-static cl_mem CL_API_CALL create_image(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
-                                       const cl_image_desc *image_desc, void *host_ptr, cl_int *errcode_ret)
+void create_image(struct call *call, const cl_mem_properties *properties, cl_mem_flags flags,
+                  const cl_image_format *format, const cl_image_desc *shape, void *host_ptr)
 {
-    struct call call = CALL(clCreateImage);
-    struct image_request request = {flags, image_format, image_desc, host_ptr, false};
-    struct memory *whole = check_request(&call, context, &request);
-    FORWARD_CREATE(&call, clCreateImage, context, flags, image_format, image_desc, host_ptr);
-    return end_request(&call, &request, whole, errcode_ret);
-}
-
-static cl_mem CL_API_CALL create_image_with_properties(cl_context context, const cl_mem_properties *properties,
-                                                       cl_mem_flags flags, const cl_image_format *image_format,
-                                                       const cl_image_desc *image_desc, void *host_ptr,
-                                                       cl_int *errcode_ret)
-{
-    struct call call = CALL(clCreateImageWithProperties);
     struct property_list list = PROPERTY_LIST(properties);
-    check_properties(&call, &list);
-    struct image_request request = {flags, image_format, image_desc, host_ptr, list.count > 0};
-    struct memory *whole = check_request(&call, context, &request);
-    FORWARD_CREATE(&call, clCreateImageWithProperties, context, properties, flags, image_format, image_desc, host_ptr);
-    explain_properties(&call, &list, 0, 0);
-    return end_request(&call, &request, whole, errcode_ret);
+    check_properties(call, &list);
+    struct image_request request = {flags, format, shape, host_ptr, list.count > 0};
+    struct memory *whole = check_image_request(call, &request);
+    forward(call);
+    if (properties)
+        explain_properties(call, &list, 0, 0);
+    explain_image_request(call, &request);
+    if (call->result && shape)
+        record_image(call, &request, whole);
 }
 
-static cl_mem CL_API_CALL create_image_2d(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
-                                          size_t width, size_t height, size_t row_pitch, void *host_ptr,
-                                          cl_int *errcode_ret)
+void create_image_2d(struct call *call, cl_mem_flags flags, const cl_image_format *format, size_t width, size_t height,
+                     size_t row_pitch, void *host_ptr)
 {
-    struct call call = CALL(clCreateImage2D);
     cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D,
                            .image_width = width,
                            .image_height = height,
                            .image_row_pitch = row_pitch};
-    struct image_request request = {flags, image_format, &shape, host_ptr, false};
-    check_request(&call, context, &request);
-    FORWARD_CREATE(&call, clCreateImage2D, context, flags, image_format, width, height, row_pitch, host_ptr);
-    return end_request(&call, &request, NULL, errcode_ret);
+    create_image(call, NULL, flags, format, &shape, host_ptr);
 }
 
-static cl_mem CL_API_CALL create_image_3d(cl_context context, cl_mem_flags flags, const cl_image_format *image_format,
-                                          size_t width, size_t height, size_t depth, size_t row_pitch,
-                                          size_t slice_pitch, void *host_ptr, cl_int *errcode_ret)
+void create_image_3d(struct call *call, cl_mem_flags flags, const cl_image_format *format, size_t width, size_t height,
+                     size_t depth, size_t row_pitch, size_t slice_pitch, void *host_ptr)
 {
-    struct call call = CALL(clCreateImage3D);
     cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE3D,
                            .image_width = width,
                            .image_height = height,
                            .image_depth = depth,
                            .image_row_pitch = row_pitch,
                            .image_slice_pitch = slice_pitch};
-    struct image_request request = {flags, image_format, &shape, host_ptr, false};
-    check_request(&call, context, &request);
-    FORWARD_CREATE(&call, clCreateImage3D, context, flags, image_format, width, height, depth, row_pitch, slice_pitch,
-                   host_ptr);
-    return end_request(&call, &request, NULL, errcode_ret);
+    create_image(call, NULL, flags, format, &shape, host_ptr);
 }
 
-static cl_int CL_API_CALL get_supported_image_formats(cl_context context, cl_mem_flags flags,
-                                                      cl_mem_object_type image_type, cl_uint num_entries,
-                                                      cl_image_format *image_formats, cl_uint *num_image_formats)
+void get_supported_image_formats(struct call *call, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity,
+                                 cl_image_format *formats, cl_uint *count_ret)
 {
-    struct call call = CALL(clGetSupportedImageFormats);
-    CHECK(&call, context);
-    check_memory_flags(&call, flags);
-    check_image_type(&call, image_type);
-    if (image_formats)
-        check_result_list(&call, "image_formats", image_formats, num_entries, num_image_formats);
-    FORWARD(&call, clGetSupportedImageFormats, context, flags, image_type, num_entries, image_formats,
-            num_image_formats);
-    explain_memory_flags(&call, flags);
-    return call_end(&call);
-}
-
-void install_images(cl_icd_dispatch *table)
-{
-    table->clCreateImage = create_image;
-    table->clCreateImageWithProperties = create_image_with_properties;
-    table->clCreateImage2D = create_image_2d;
-    table->clCreateImage3D = create_image_3d;
-    table->clGetSupportedImageFormats = get_supported_image_formats;
+    check_memory_flags(call, flags);
+    check_image_type(call, type);
+    if (formats)
+        check_result_list(call, "image_formats", formats, capacity, count_ret);
+    forward_listing(call, formats, capacity);
+    explain_memory_flags(call, flags);
 }

@@ -3,6 +3,7 @@
 
 #include "base/allocate.h"
 #include "dispatch/callback.h"
+#include "dispatch/forward.h"
 #include "dispatch/programs/argument_info.h"
 #include "host/heap/heap.h"
 #include "validate/api/build.h"
@@ -78,9 +79,10 @@ static void CL_CALLBACK relay_outcome(cl_program handle, void *data)
     unpin_program(build);
 }
 
-void build_request_begin(struct build_request *request, struct call *call, struct build_arguments given,
-                         cl_uint num_devices, const cl_device_id *device_list)
+void build_request_begin(struct build_request *request, struct call *call, cl_uint num_devices,
+                         const cl_device_id *device_list)
 {
+    struct build_arguments given = {GIVEN(call, STRING), GIVEN(call, PROGRAM_CALLBACK), GIVEN(call, USER_DATA)};
     check_device_list(call, device_list, num_devices, false);
     check_user_data(call, given.pfn_notify, given.user_data);
     if (given.options)
@@ -174,6 +176,15 @@ void build_request_for_link(struct build_request *request, struct call *call, st
             request->given.options && call->context && call->context->platform->quirks.link_needs_argument_info);
     request->build->is_linking = true;
     request->build->translations = translations;
+}
+
+void build_request_forward(const struct build_request *request, struct call *call)
+{
+    struct sent_arguments sent = copy_arguments(call);
+    SENT(&sent, STRING) = request->sent.options;
+    SENT(&sent, PROGRAM_CALLBACK) = request->sent.pfn_notify;
+    SENT(&sent, USER_DATA) = request->sent.user_data;
+    forward_with(call, &sent);
 }
 
 /* Whether the compiler or the linker ran, and rejected the program. */

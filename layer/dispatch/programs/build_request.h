@@ -4,14 +4,13 @@
 
 #include "base/text.h"
 #include "call/call.h"
+#include "call/entry.h"
 #include "objects/origin.h"
 #include "source/translate.h"
 
-typedef void(CL_CALLBACK *build_callback)(cl_program program, void *user_data);
-
 struct build_arguments {
     const char *options;
-    build_callback pfn_notify;
+    program_callback pfn_notify;
     void *user_data;
 };
 
@@ -22,7 +21,7 @@ enum retry { RETRY_NO, RETRY_IF_FAILED, RETRY_NEEDED };
  * after an error, and how often. */
 struct build {
     struct origin origin;
-    build_callback pfn_notify;
+    program_callback pfn_notify;
     void *user_data;
     const char *options; /* the application's */
     struct context *context;
@@ -48,13 +47,16 @@ struct build_request {
 };
 
 /* Checks the arguments that all three functions have. */
-void build_request_begin(struct build_request *request, struct call *call, struct build_arguments given,
-                         cl_uint num_devices, const cl_device_id *device_list);
+void build_request_begin(struct build_request *request, struct call *call, cl_uint num_devices,
+                         const cl_device_id *device_list);
 
 /* Each fills in `sent`. The first also starts the record of `program`, which may be NULL, afresh. */
 void build_request_for_program(struct build_request *request, struct call *call, struct program *program,
                                bool allows_option, const struct embedded_header *headers, size_t header_count);
 void build_request_for_link(struct build_request *request, struct call *call, struct translation_list *translations);
+
+/* Calls the driver with what is in `sent`. */
+void build_request_forward(const struct build_request *request, struct call *call);
 
 /* After the driver's answer: whether to make the call again, with what is now in `sent`. */
 bool build_request_repeats(struct build_request *request, struct call *call, cl_program handle);

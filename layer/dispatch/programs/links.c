@@ -1,8 +1,7 @@
 /* Linking programs. */
 #include "base/allocate.h"
 #include "call/finding.h"
-#include "dispatch/areas.h"
-#include "dispatch/forward.h"
+#include "dispatch/handlers.h"
 #include "dispatch/programs/build_request.h"
 #include "validate/api/build_failure.h"
 #include "validate/api/pointer.h"
@@ -47,28 +46,17 @@ static char *log_of_failed_link(struct call *call, cl_uint num_devices, const cl
     return log_from_callback;
 }
 
-static cl_program CL_API_CALL link_program(cl_context context, cl_uint num_devices, const cl_device_id *device_list,
-                                           const char *options, cl_uint num_inputs, const cl_program *inputs,
-                                           build_callback pfn_notify, void *user_data, cl_int *errcode_ret)
+void link_program(struct call *call, cl_uint device_count, const cl_device_id *devices, cl_uint input_count,
+                  const cl_program *inputs)
 {
-    struct call call = CALL(clLinkProgram);
     struct build_request request;
-    CHECK(&call, context);
-    build_request_begin(&request, &call, (struct build_arguments){options, pfn_notify, user_data}, num_devices,
-                        device_list);
-    build_request_for_link(&request, &call, check_inputs(&call, num_inputs, inputs));
-    FORWARD_CREATE(&call, clLinkProgram, context, num_devices, device_list, request.sent.options, num_inputs, inputs,
-                   request.sent.pfn_notify, request.sent.user_data);
-    build_request_record_link(&request, &call);
-    if (call_failed_with(&call, CL_INVALID_OPERATION))
-        REPORT(&call, RULE_BUILD_NOT_BUILT, "not every input of the link has been compiled for the same devices");
-    char *log = log_of_failed_link(&call, num_devices, device_list, request.sent.options, num_inputs, inputs);
-    build_request_end(&request, &call, call.result, log);
+    build_request_begin(&request, call, device_count, devices);
+    build_request_for_link(&request, call, check_inputs(call, input_count, inputs));
+    build_request_forward(&request, call);
+    build_request_record_link(&request, call);
+    if (call_failed_with(call, CL_INVALID_OPERATION))
+        REPORT(call, RULE_BUILD_NOT_BUILT, "not every input of the link has been compiled for the same devices");
+    char *log = log_of_failed_link(call, device_count, devices, request.sent.options, input_count, inputs);
+    build_request_end(&request, call, call->result, log);
     free(log);
-    return call_end_create(&call, OBJECT_PROGRAM, errcode_ret);
-}
-
-void install_links(cl_icd_dispatch *table)
-{
-    table->clLinkProgram = link_program;
 }

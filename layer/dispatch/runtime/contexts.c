@@ -1,90 +1,96 @@
+/* Creating contexts, and asking about them. */
 #include "base/allocate.h"
-#include "dispatch/areas.h"
 #include "dispatch/callback.h"
-#include "dispatch/forward.h"
+#include "dispatch/handlers.h"
 #include "dispatch/lifecycle.h"
 #include "driver/unseen_effects.h"
+#include "instrument/queries.h"
 #include "validate/api/pointer.h"
 #include "validate/api/setup.h"
+#include "validate/sync/failure.h"
 
-typedef void(CL_CALLBACK *notify_function)(const char *message, const void *details, size_t size, void *user_data);
-
-struct listener {
-    notify_function pfn_notify;
+/* The application's callback, which may be NULL. */
+struct message_listener {
+    message_callback function;
     void *user_data;
     const struct site *site;
 };
 
 static void CL_CALLBACK pass_on_message(const char *message, const void *details, size_t size, void *data)
 {
-    const struct listener *listener = data;
+    const struct message_listener *listener = data;
     report_driver_message(listener->site, message);
-    if (!listener->pfn_notify)
+    if (!listener->function)
         return;
     const void *outer = enter_callback(listener);
-    listener->pfn_notify(message, details, size, listener->user_data);
+    listener->function(message, details, size, listener->user_data);
     leave_callback(outer);
 }
 
-/* What to give the driver in place of the application's callback. Nothing says when the driver is done with it, so it
- * lasts, and a loop that creates contexts uses one again. */
-static struct listener prepare_listener(struct call *call, notify_function pfn_notify, void *user_data)
+/* Nothing says when the driver is done with a listener, so it is never freed. A loop that creates contexts gets the
+ * same one each time. NULL when memory has run out. */
+static struct message_listener *find_listener(struct message_listener wanted)
 {
-    static _Thread_local struct listener *last;
-    struct listener wanted = {pfn_notify, user_data, call_site(call)};
-    check_user_data(call, pfn_notify, user_data);
-    if (call->is_invalid)
-        return wanted;
-    if (!last || last->pfn_notify != pfn_notify || last->user_data != user_data || last->site != wanted.site) {
-        last = allocate_lasting(sizeof *last);
-        if (!last)
-            return wanted;
+    static _Thread_local struct message_listener *last;
+    if (last && last->function == wanted.function && last->user_data == wanted.user_data && last->site == wanted.site)
+        return last;
+    last = allocate_lasting(sizeof *last);
+    if (last)
         *last = wanted;
-    }
-    return (struct listener){.pfn_notify = pass_on_message, .user_data = last};
+    return last;
 }
 
-static cl_context end_creation(struct call *call, const struct property_list *list, cl_int *errcode_ret)
+static void forward_with_listener(struct call *call)
+{
+    struct message_listener wanted = {GIVEN(call, MESSAGE_CALLBACK), GIVEN(call, USER_DATA), call_site(call)};
+    check_user_data(call, wanted.function, wanted.user_data);
+    struct message_listener *listener = call->is_invalid ? NULL : find_listener(wanted);
+    struct sent_arguments sent = copy_arguments(call);
+    if (listener) {
+        SENT(&sent, MESSAGE_CALLBACK) = pass_on_message;
+        SENT(&sent, USER_DATA) = listener;
+    }
+    forward_with(call, &sent);
+}
+
+static void record_context(struct call *call, const struct property_list *list)
 {
     if (call->result) {
+        call->created = (struct object *)context_add(call->result, call->api, call_site(call));
         /* One without devices, as PoCL returns with an error, gets no record, and may have a released one's address. */
-        if (!context_add(call->result, call->api, call_site(call)) && registry_find(call->result))
+        if (!call->created && registry_find(call->result))
             unseen_effects_add(UNSEEN_OBJECTS);
         lifecycle_watch_exit();
     }
     explain_context_properties(call, list);
-    return call_end_create(call, OBJECT_CONTEXT, errcode_ret);
 }
 
-static cl_context CL_API_CALL create_context(const cl_context_properties *properties, cl_uint num_devices,
-                                             const cl_device_id *devices, notify_function pfn_notify, void *user_data,
-                                             cl_int *errcode_ret)
+void create_context(struct call *call, const cl_context_properties *properties, cl_uint count,
+                    const cl_device_id *devices)
 {
-    struct call call = CALL(clCreateContext);
     struct property_list list = PROPERTY_LIST(properties);
-    check_context_properties(&call, &list);
-    check_context_devices(&call, devices, num_devices);
-    struct listener listener = prepare_listener(&call, pfn_notify, user_data);
-    FORWARD_CREATE(&call, clCreateContext, properties, num_devices, devices, listener.pfn_notify, listener.user_data);
-    return end_creation(&call, &list, errcode_ret);
+    check_context_properties(call, &list);
+    check_context_devices(call, devices, count);
+    forward_with_listener(call);
+    record_context(call, &list);
 }
 
-static cl_context CL_API_CALL create_context_from_type(const cl_context_properties *properties,
-                                                       cl_device_type device_type, notify_function pfn_notify,
-                                                       void *user_data, cl_int *errcode_ret)
+void create_context_from_type(struct call *call, const cl_context_properties *properties, cl_device_type type)
 {
-    struct call call = CALL(clCreateContextFromType);
     struct property_list list = PROPERTY_LIST(properties);
-    check_context_properties(&call, &list);
-    check_device_type(&call, device_type);
-    struct listener listener = prepare_listener(&call, pfn_notify, user_data);
-    FORWARD_CREATE(&call, clCreateContextFromType, properties, device_type, listener.pfn_notify, listener.user_data);
-    explain_device_type(&call, device_type);
-    return end_creation(&call, &list, errcode_ret);
+    check_context_properties(call, &list);
+    check_device_type(call, type);
+    forward_with_listener(call);
+    explain_device_type(call, type);
+    record_context(call, &list);
 }
 
-void install_contexts(cl_icd_dispatch *table)
+void get_context_info(struct call *call, struct context *context, cl_uint name, void *answer)
 {
-    table->clCreateContext = create_context;
-    table->clCreateContextFromType = create_context_from_type;
+    /* The events that the layer holds count as references, so it lets go of those that it can. */
+    if (context && name == CL_CONTEXT_REFERENCE_COUNT)
+        check_context_pending_commands(context, COLLECT_THOROUGHLY);
+    if (forward_query(call, CL_CONTEXT_REFERENCE_COUNT, CL_CONTEXT_NUM_DEVICES) == CL_SUCCESS &&
+        name == CL_CONTEXT_REFERENCE_COUNT)
+        instrument_correct_reference_count((struct object *)context, answer);
 }

@@ -1,8 +1,8 @@
+/* User events, callbacks on events, and asking about events. */
 #include "base/allocate.h"
 #include "call/finding.h"
-#include "dispatch/areas.h"
 #include "dispatch/callback.h"
-#include "dispatch/query.h"
+#include "dispatch/handlers.h"
 #include "instrument/commands.h"
 #include "instrument/queries.h"
 #include "validate/api/pointer.h"
@@ -11,17 +11,12 @@
 #include "validate/sync/stall.h"
 #include "validate/sync/transfers.h"
 
-typedef void(CL_CALLBACK *event_function)(cl_event event, cl_int status, void *user_data);
-
-static cl_event CL_API_CALL create_user_event(cl_context context, cl_int *errcode_ret)
+void create_user_event(struct call *call)
 {
-    struct call call = CALL(clCreateUserEvent);
-    CHECK(&call, context);
-    FORWARD_CREATE(&call, clCreateUserEvent, context);
-    struct event *event = call_add_object(&call, OBJECT_EVENT, NULL);
+    forward(call);
+    struct event *event = call_add_object(call, OBJECT_EVENT, NULL);
     if (event)
         event_make_user_event(event);
-    return call_end_create(&call, OBJECT_EVENT, errcode_ret);
 }
 
 static bool check_settable(struct call *call, struct event *event, cl_int status)
@@ -44,18 +39,15 @@ static bool check_settable(struct call *call, struct event *event, cl_int status
 }
 
 /* All is recorded first, because the driver may run callbacks at once, and those may release the event. */
-static cl_int CL_API_CALL set_user_event_status(cl_event event, cl_int execution_status)
+void set_user_event_status(struct call *call, struct event *event, cl_int status)
 {
-    struct call call = CALL(clSetUserEventStatus);
-    struct event *user_event = CHECK(&call, event);
-    if (user_event && check_settable(&call, user_event, execution_status)) {
-        if (execution_status < 0)
-            check_cancellation(&call, user_event, execution_status);
-        check_races_behind(&call, user_event->moment.stamp, execution_status < 0);
-        stamp_forget(user_event->moment.stamp);
+    if (event && check_settable(call, event, status)) {
+        if (status < 0)
+            check_cancellation(call, event, status);
+        check_races_behind(call, event->moment.stamp, status < 0);
+        stamp_forget(event->moment.stamp);
     }
-    FORWARD(&call, clSetUserEventStatus, event, execution_status);
-    return call_end(&call);
+    forward(call);
 }
 
 /* The application has seen this status. `call` is NULL in a callback. */
@@ -77,9 +69,9 @@ static void learn_status(struct call *call, struct event *event, cl_int status)
 }
 
 struct event_listener {
-    event_function function;
+    event_callback function;
     void *user_data;
-    struct event *event; /* kept */
+    struct event *event; /* has the listener as a dependent */
     cl_event handle; /* the application's, retained, if the driver calls back with the event of a launch behind it */
     struct event_listener *next_spare;
 };
@@ -126,75 +118,58 @@ static void CL_CALLBACK pass_on_status(cl_event handle, cl_int status, void *dat
     recycle_listener(listener);
 }
 
-static cl_int CL_API_CALL set_event_callback(cl_event event, cl_int callback_type, event_function pfn_notify,
-                                             void *user_data)
+void set_event_callback(struct call *call, struct event *event, cl_int status, event_callback function, void *user_data)
 {
-    struct call call = CALL(clSetEventCallback);
-    struct event_listener wanted = {pfn_notify, user_data, CHECK(&call, event), NULL, NULL};
-    check_not_null(&call, "pfn_notify", (void *)pfn_notify);
-    if (callback_type < CL_COMPLETE || callback_type > CL_SUBMITTED)
-        REPORT(&call, RULE_PARAM_VALUE, "the callback's type is %d, and not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE",
-               callback_type);
-    struct event_listener *listener = wanted.event && pfn_notify ? copy_listener(&wanted) : NULL;
-    if (listener) {
-        object_add_dependent(&wanted.event->object);
-        pending_commands_expect_callback(event_queue(wanted.event));
-        pfn_notify = pass_on_status;
-        user_data = listener;
+    check_not_null(call, "pfn_notify", (void *)function);
+    if (status < CL_COMPLETE || status > CL_SUBMITTED)
+        REPORT(call, RULE_PARAM_VALUE, "the callback's type is %d, and not CL_SUBMITTED, CL_RUNNING or CL_COMPLETE",
+               status);
+    struct event_listener *listener =
+        event && function ? copy_listener(&(struct event_listener){function, user_data, event, NULL, NULL}) : NULL;
+    if (!listener) {
+        forward(call);
+        return;
     }
-    cl_event launch = listener ? instrument_launch_event(listener->event) : NULL;
-    if (launch && callback_type != CL_COMPLETE) {
-        driver.clRetainEvent(event);
-        listener->handle = event;
-        event = launch;
+    object_add_dependent(&event->object);
+    pending_commands_expect_callback(event_queue(event));
+    struct sent_arguments sent = copy_arguments(call);
+    SENT(&sent, EVENT_CALLBACK) = pass_on_status;
+    SENT(&sent, USER_DATA) = listener;
+    cl_event launch = instrument_launch_event(event);
+    if (launch && status != CL_COMPLETE) {
+        listener->handle = GIVEN(call, EVENT);
+        driver.clRetainEvent(listener->handle);
+        SENT(&sent, EVENT) = launch;
     }
-    if (FORWARD(&call, clSetEventCallback, event, callback_type, pfn_notify, user_data) != CL_SUCCESS && listener)
+    if (forward_with(call, &sent) != CL_SUCCESS)
         recycle_listener(listener);
-    return call_end(&call);
 }
 
-static cl_int CL_API_CALL get_event_info(cl_event event, QUERY_PARAMETERS)
+void get_event_info(struct call *call, struct event *event, cl_uint name, void *answer)
 {
-    struct call call = CALL(clGetEventInfo);
-    struct event *record = CHECK(&call, event);
-    event = instrument_event_to_ask(record, event, param_name);
-    FORWARD_QUERY(&call, clGetEventInfo, CL_EVENT_COMMAND_QUEUE, CL_EVENT_CONTEXT, event);
-    if (call.status != CL_SUCCESS) {
-        explain_by_failure(&call);
-    } else if (record && param_value && param_name == CL_EVENT_COMMAND_EXECUTION_STATUS && !call.is_invalid) {
-        cl_int status = instrument_correct_status(record, param_value);
-        learn_status(&call, record, status);
+    cl_event asked = instrument_event_to_ask(event, GIVEN(call, EVENT), name);
+    if (forward_query_about(call, asked, CL_EVENT_COMMAND_QUEUE, CL_EVENT_CONTEXT) != CL_SUCCESS) {
+        explain_by_failure(call);
+    } else if (event && answer && name == CL_EVENT_COMMAND_EXECUTION_STATUS && !call->is_invalid) {
+        cl_int status = instrument_correct_status(event, answer);
+        learn_status(call, event, status);
         if (status == CL_COMPLETE)
-            instrument_after_poll(event_queue(record));
+            instrument_after_poll(event_queue(event));
         if (status > CL_COMPLETE)
-            check_poll(&call, record);
-    } else if (param_name == CL_EVENT_REFERENCE_COUNT) {
-        instrument_correct_reference_count((struct object *)record, param_value);
+            check_poll(call, event);
+    } else if (name == CL_EVENT_REFERENCE_COUNT) {
+        instrument_correct_reference_count((struct object *)event, answer);
     }
-    return call_end(&call);
 }
 
-static cl_int CL_API_CALL get_event_profiling_info(cl_event event, QUERY_PARAMETERS)
+void get_event_profiling_info(struct call *call, struct event *event, cl_uint name)
 {
-    struct call call = CALL(clGetEventProfilingInfo);
-    struct event *record = CHECK(&call, event);
-    if (record)
-        check_profiling(&call, record);
-    event = instrument_event_to_profile(record, event);
-    FORWARD_QUERY(&call, clGetEventProfilingInfo, CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_COMPLETE, event);
-    if (call.status != CL_SUCCESS)
-        explain_by_failure(&call);
-    else if (record && param_name >= CL_PROFILING_COMMAND_END)
-        learn_status(&call, record, CL_COMPLETE);
-    call.explained |= record && record->failure && call.status == CL_PROFILING_INFO_NOT_AVAILABLE;
-    return call_end(&call);
-}
-
-void install_events(cl_icd_dispatch *table)
-{
-    table->clCreateUserEvent = create_user_event;
-    table->clSetUserEventStatus = set_user_event_status;
-    table->clSetEventCallback = set_event_callback;
-    table->clGetEventInfo = get_event_info;
-    table->clGetEventProfilingInfo = get_event_profiling_info;
+    if (event)
+        check_profiling(call, event);
+    cl_event asked = instrument_event_to_profile(event, GIVEN(call, EVENT));
+    if (forward_query_about(call, asked, CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_COMPLETE) != CL_SUCCESS)
+        explain_by_failure(call);
+    else if (event && name >= CL_PROFILING_COMMAND_END)
+        learn_status(call, event, CL_COMPLETE);
+    call->explained |= event && event->failure && call->status == CL_PROFILING_INFO_NOT_AVAILABLE;
 }

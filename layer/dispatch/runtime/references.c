@@ -1,19 +1,27 @@
-#include "dispatch/runtime/references.h"
-
-#include "dispatch/areas.h"
+/* Retaining and releasing every kind of object, and the callbacks that announce an object's end. */
+#include "dispatch/callback.h"
+#include "dispatch/handlers.h"
 #include "history/accesses.h"
 #include "instrument/commands.h"
+#include "instrument/memory.h"
+#include "validate/api/pointer.h"
+#include "validate/api/setup.h"
 #include "validate/sync/failure.h"
 #include "validate/sync/map.h"
 
 /* Released queues with commands in flight that are looked at again whenever another is released. */
 enum { QUEUES_REVISITED = 4 };
 
-static void revisit(struct queue *queue, void *unused)
+void retain_object(struct call *call, void *record)
 {
-    (void)unused;
+    if (forward(call) == CL_SUCCESS && record)
+        object_retain(record);
+}
+
+static void collect_if_released(struct queue *queue, void *thoroughness)
+{
     if (!object_is_referenced(&queue->object))
-        check_pending_commands(queue, COLLECT_QUICKLY);
+        check_pending_commands(queue, *(enum thoroughness *)thoroughness);
 }
 
 /* The events that the layer holds must not keep a context alive that the application is done with. */
@@ -21,19 +29,12 @@ static void end_queue(struct queue *queue)
 {
     struct context *context = queue->object.context;
     check_pending_commands(queue, object_is_referenced(&context->object) ? COLLECT_THOROUGHLY : COLLECT_FOR_GOOD);
-    context_visit_queues(context, QUEUES_REVISITED, revisit, NULL);
-}
-
-static void give_up_if_released(struct queue *queue, void *unused)
-{
-    (void)unused;
-    if (!object_is_referenced(&queue->object))
-        check_pending_commands(queue, COLLECT_FOR_GOOD);
+    context_visit_queues(context, QUEUES_REVISITED, collect_if_released, &(enum thoroughness){COLLECT_QUICKLY});
 }
 
 static void end_context(struct context *context)
 {
-    context_visit_queues(context, SIZE_MAX, give_up_if_released, NULL);
+    context_visit_queues(context, SIZE_MAX, collect_if_released, &(enum thoroughness){COLLECT_FOR_GOOD});
 }
 
 static void end_memory(struct call *call, struct memory *memory)
@@ -44,6 +45,7 @@ static void end_memory(struct call *call, struct memory *memory)
         history_forget(memory->root);
 }
 
+/* Returns false if a pending command still watches the event, and will release it. */
 static bool end_event(struct call *call, struct event *event)
 {
     if (event->is_user_event && !event->is_set)
@@ -52,49 +54,61 @@ static bool end_event(struct call *call, struct event *event)
     return !atomic_compare_exchange_strong(&event->owner, &shared, OWNER_PENDING_COMMAND);
 }
 
-/* The record is retired first, because the driver may reuse the address at once. */
-bool prepare_release(struct call *call, void *handle, enum object_kind kind)
+/* After the application's last reference has gone. Returns whether the driver is to be told now. */
+static bool end_object(struct call *call, struct object *object)
 {
-    struct object *object = check_released_handle(call, handle, kind);
-    if (object && kind == OBJECT_QUEUE)
-        queue_flush((struct queue *)object); /* every release does, not only the last */
-    if (!object || !object_release(object))
-        return true;
     STORE(object->released, call_site(call));
-    bool is_forwarded = kind != OBJECT_EVENT || end_event(call, (struct event *)object);
-    if (kind != OBJECT_EVENT)
-        instrument_last_release(object);
-    if (kind == OBJECT_MEMORY)
+    if (object->kind == OBJECT_EVENT)
+        return end_event(call, (struct event *)object);
+    instrument_last_release(object);
+    if (object->kind == OBJECT_MEMORY)
         end_memory(call, (struct memory *)object);
-    else if (kind == OBJECT_QUEUE)
+    else if (object->kind == OBJECT_QUEUE)
         end_queue((struct queue *)object);
-    else if (kind == OBJECT_CONTEXT)
+    else if (object->kind == OBJECT_CONTEXT)
         end_context((struct context *)object);
-    object_remove_dependent(object);
-    return is_forwarded;
+    return true;
 }
 
-#define COUNTED_KINDS(X)                            \
-    X(Device, cl_device_id, OBJECT_DEVICE)          \
-    X(DeviceEXT, cl_device_id, OBJECT_DEVICE)       \
-    X(Context, cl_context, OBJECT_CONTEXT)          \
-    X(CommandQueue, cl_command_queue, OBJECT_QUEUE) \
-    X(MemObject, cl_mem, OBJECT_MEMORY)             \
-    X(Sampler, cl_sampler, OBJECT_SAMPLER)          \
-    X(Program, cl_program, OBJECT_PROGRAM)          \
-    X(Kernel, cl_kernel, OBJECT_KERNEL)             \
-    X(Event, cl_event, OBJECT_EVENT)
-
-#define DEFINE(Name, type, kind)                               \
-    RETAIN(retain_##Name, clRetain##Name, type, kind, FORWARD) \
-    RELEASE(release_##Name, clRelease##Name, type, kind, FORWARD)
-
-COUNTED_KINDS(DEFINE)
-
-void install_references(cl_icd_dispatch *table)
+/* The record is updated first, because the driver may reuse the address at once. */
+void release_object(struct call *call, void *record)
 {
-#define INSTALL(Name, type, kind)          \
-    table->clRetain##Name = retain_##Name; \
-    table->clRelease##Name = release_##Name;
-    COUNTED_KINDS(INSTALL)
+    struct object *object = record;
+    bool tells_driver = true;
+    if (object && object->kind == OBJECT_QUEUE)
+        queue_flush(record); /* every release does, not only the last */
+    if (object && object_release(object)) {
+        tells_driver = end_object(call, object);
+        object_remove_dependent(object);
+    }
+    if (tells_driver)
+        forward(call);
+}
+
+/* These functions all take the object, the callback and its user data. `handle` is the object as the driver knows it.
+ */
+static cl_int forward_with_relay(struct call *call, const void *handle)
+{
+    const union api_value *given = call->arguments;
+    check_not_null(call, "pfn_notify", (void *)given[1].function);
+    struct relay relay =
+        relay_prepare((void *)given[0].pointer, (object_callback)given[1].function, given[2].as_USER_DATA);
+    struct sent_arguments sent = {
+        call->row,
+        {{.pointer = handle}, {.function = (any_function)relay.function}, {.as_USER_DATA = relay.user_data}}};
+    if (forward_with(call, &sent) != CL_SUCCESS)
+        relay_cancel(relay);
+    return call->status;
+}
+
+void set_release_callback(struct call *call)
+{
+    forward_with_relay(call, call->arguments[0].pointer);
+    explain_unsupported(call, "such callbacks");
+}
+
+void set_destructor_callback(struct call *call, struct memory *memory)
+{
+    if (forward_with_relay(call, instrument_real_buffer(memory, GIVEN(call, MEMORY))) == CL_SUCCESS && memory)
+        memory->has_destructor = true;
 }

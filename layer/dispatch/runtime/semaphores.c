@@ -1,31 +1,13 @@
-/* cl_khr_semaphore */
-#include "dispatch/command.h"
-#include "dispatch/extensions.h"
-#include "dispatch/query.h"
-#include "dispatch/runtime/references.h"
+/* cl_khr_semaphore: a wait is ordered after the signal that was enqueued before it. */
+#include "dispatch/handlers.h"
 #include "driver/unseen_effects.h"
 #include "validate/api/pointer.h"
 
-static void *CL_API_CALL wrap_clCreateSemaphoreWithPropertiesKHR(cl_context context, const cl_properties *properties,
-                                                                 cl_int *errcode_ret)
+void create_semaphore(struct call *call, const cl_properties *properties)
 {
-    struct call call = CALL(clCreateSemaphoreWithPropertiesKHR);
-    CHECK(&call, context);
-    check_not_null(&call, "sema_props", properties);
-    FORWARD_CREATE_EXTENSION(&call, clCreateSemaphoreWithPropertiesKHR, context, properties);
-    call_add_object(&call, OBJECT_SEMAPHORE, NULL);
-    return call_end_create(&call, OBJECT_SEMAPHORE, errcode_ret);
-}
-
-RETAIN(wrap_clRetainSemaphoreKHR, clRetainSemaphoreKHR, void *, OBJECT_SEMAPHORE, FORWARD_EXTENSION)
-RELEASE(wrap_clReleaseSemaphoreKHR, clReleaseSemaphoreKHR, void *, OBJECT_SEMAPHORE, FORWARD_EXTENSION)
-
-static cl_int CL_API_CALL wrap_clGetSemaphoreInfoKHR(void *sema_object, QUERY_PARAMETERS)
-{
-    struct call call = CALL(clGetSemaphoreInfoKHR);
-    check_handle(&call, "sema_object", sema_object, OBJECT_SEMAPHORE);
-    FORWARD_EXTENSION_QUERY(&call, clGetSemaphoreInfoKHR, sema_object);
-    return call_end(&call);
+    check_not_null(call, "sema_props", properties);
+    forward(call);
+    call_add_object(call, OBJECT_SEMAPHORE, NULL);
 }
 
 static void visit_semaphores(struct command *command, cl_uint count, void *const *handles,
@@ -41,7 +23,7 @@ static void visit_semaphores(struct command *command, cl_uint count, void *const
     }
 }
 
-static void take_signal(struct command *command, struct semaphore *semaphore)
+static void record_wait(struct command *command, struct semaphore *semaphore)
 {
     bool was_signalled = false;
     if (semaphore) {
@@ -59,7 +41,7 @@ static void take_signal(struct command *command, struct semaphore *semaphore)
         command->queue->object.context->may_stall = true;
 }
 
-static void leave_signal(struct command *command, struct semaphore *semaphore)
+static void record_signal(struct command *command, struct semaphore *semaphore)
 {
     if (!semaphore)
         return;
@@ -70,39 +52,15 @@ static void leave_signal(struct command *command, struct semaphore *semaphore)
     lock_release(&semaphore->object.lock);
 }
 
-static cl_int CL_API_CALL wrap_clEnqueueWaitSemaphoresKHR(cl_command_queue queue, cl_uint count,
-                                                          void *const *semaphores, const cl_ulong *payloads,
-                                                          WAIT_PARAMETERS)
+void enqueue_wait_for_semaphores(struct command *command, cl_uint count, void *const *handles)
 {
-    struct command command;
-    command_begin(&command, CALL(clEnqueueWaitSemaphoresKHR), queue, CL_FALSE, WAIT_ARGUMENTS);
-    visit_semaphores(&command, count, semaphores, take_signal);
-    command_validate(&command);
-    FORWARD_EXTENSION(&command.call, clEnqueueWaitSemaphoresKHR, queue, count, semaphores, payloads, num_waits, waits,
-                      command.event);
-    return command_record(&command);
+    visit_semaphores(command, count, handles, record_wait);
+    command_submit(command);
 }
 
-static cl_int CL_API_CALL wrap_clEnqueueSignalSemaphoresKHR(cl_command_queue queue, cl_uint count,
-                                                            void *const *semaphores, const cl_ulong *payloads,
-                                                            WAIT_PARAMETERS)
+void enqueue_signal_semaphores(struct command *command, cl_uint count, void *const *handles)
 {
-    struct command command;
-    command_begin(&command, CALL(clEnqueueSignalSemaphoresKHR), queue, CL_FALSE, WAIT_ARGUMENTS);
-    visit_semaphores(&command, count, semaphores, NULL);
-    command_validate(&command);
-    if (FORWARD_EXTENSION(&command.call, clEnqueueSignalSemaphoresKHR, queue, count, semaphores, payloads, num_waits,
-                          waits, command.event) == CL_SUCCESS)
-        visit_semaphores(&command, count, semaphores, leave_signal);
-    return command_record(&command);
-}
-
-void wrap_semaphores(void)
-{
-    WRAP(clCreateSemaphoreWithPropertiesKHR);
-    WRAP(clRetainSemaphoreKHR);
-    WRAP(clReleaseSemaphoreKHR);
-    WRAP(clGetSemaphoreInfoKHR);
-    WRAP(clEnqueueWaitSemaphoresKHR);
-    WRAP(clEnqueueSignalSemaphoresKHR);
+    visit_semaphores(command, count, handles, NULL);
+    if (command_submit(command) == CL_SUCCESS)
+        visit_semaphores(command, count, handles, record_signal);
 }

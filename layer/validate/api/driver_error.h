@@ -3,18 +3,7 @@
 
 #include "call/call.h"
 
-enum value_kind { VALUE_SIGNED, VALUE_UNSIGNED, VALUE_STRING, VALUE_SIZES, VALUE_POINTER };
-
-struct value {
-    enum value_kind kind;
-    uint64_t bits;
-};
-
-enum { MAX_CALL_ARGUMENTS = 14 };
-
-/* Keeps the arguments of this thread's failed call for report_driver_error(). `names` has commas between them. */
-void note_rejected_arguments(const char *names, const struct value *values, size_t count);
-
+/* Marks the call as explained. */
 void report_driver_error(struct call *call);
 
 /* What the driver has told the callback of the context that was created at `site`. */

@@ -202,11 +202,11 @@ void *check_unusual_handle(struct call *call, const char *name, const void *hand
     return check(&(struct usage){call, name, handle, kind}, invalid, false);
 }
 
-struct object *check_released_handle(struct call *call, const void *handle, enum object_kind kind)
+struct object *check_released_handle(struct call *call, const char *name, const void *handle, enum object_kind kind)
 {
     struct object *object = registry_find(handle);
     if (UNLIKELY(!is_plainly_usable(call, object, kind)))
-        return check(&(struct usage){call, "the handle", handle, kind}, 0, true);
+        return check(&(struct usage){call, name, handle, kind}, 0, true);
     call_belongs_with(call, object, kind);
     return object;
 }

@@ -40,23 +40,8 @@ static HOT_INLINE void *check_handle(struct call *call, const char *name, const 
     return check_handle_or(call, name, handle, kind, 0);
 }
 
-#define KIND_OF(handle)                         \
-    _Generic(handle, cl_platform_id             \
-             : OBJECT_PLATFORM, cl_device_id    \
-             : OBJECT_DEVICE, cl_context        \
-             : OBJECT_CONTEXT, cl_command_queue \
-             : OBJECT_QUEUE, cl_mem             \
-             : OBJECT_MEMORY, cl_sampler        \
-             : OBJECT_SAMPLER, cl_program       \
-             : OBJECT_PROGRAM, cl_kernel        \
-             : OBJECT_KERNEL, cl_event          \
-             : OBJECT_EVENT)
-
-/* For a parameter that has the name that the specification gives it. */
-#define CHECK(call, handle) check_handle(call, #handle, handle, KIND_OF(handle))
-
 /* For clRelease*, where a released object is a second release. */
-struct object *check_released_handle(struct call *call, const void *handle, enum object_kind kind);
+struct object *check_released_handle(struct call *call, const char *name, const void *handle, enum object_kind kind);
 
 /* A device that must be one of the call's context. */
 struct device *check_device(struct call *call, const char *name, cl_device_id handle);

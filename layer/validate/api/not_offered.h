@@ -17,5 +17,5 @@
  * program takes the error code. */
 static inline enum rule unless_probing(const struct call *call, enum rule mistake)
 {
-    return call->takes_error_code ? RULE_PARAM_NOT_OFFERED : mistake;
+    return call->errcode_ret ? RULE_PARAM_NOT_OFFERED : mistake;
 }

@@ -124,12 +124,10 @@ static struct access *use_range(struct command *command, struct memory *memory, 
     return box_is_empty(&box) ? NULL : command_add_access(command, memory, box, use);
 }
 
-struct memory *command_uses_buffer(struct command *command, const char *name, cl_mem buffer, struct box box,
-                                   enum use use)
+void command_uses_buffer(struct command *command, struct memory *memory, struct box box, enum use use)
 {
-    struct memory *memory = check_memory(&command->call, name, buffer, CL_MEM_OBJECT_BUFFER);
     if (!memory)
-        return NULL;
+        return;
     /* What suits no device of the context was reported when it was created. */
     if (memory->offset && command->queue && memory_is_sub_buffer(memory) &&
         memory->root->object.kind == OBJECT_MEMORY && memory->offset % command->queue->device->limits.alignment &&
@@ -137,7 +135,6 @@ struct memory *command_uses_buffer(struct command *command, const char *name, cl
         report_misaligned(&command->call, memory->offset, command->queue->device->limits.alignment);
     check_mutable(&command->call, memory, use);
     use_range(command, memory, box, use);
-    return memory;
 }
 
 void check_sub_buffer_region(struct call *call, const struct memory *parent, const cl_buffer_region *region)
@@ -193,13 +190,12 @@ static bool fits_image(const struct image_shape *shape, const size_t *origin, co
            size_add(origin[2], region[2]) <= shape->extent[2];
 }
 
-struct memory *command_uses_image(struct command *command, const char *name, cl_mem image, const size_t *origin,
-                                  const size_t *region, enum use use)
+void command_uses_image(struct command *command, struct memory *memory, const size_t *origin, const size_t *region,
+                        enum use use)
 {
     struct call *call = &command->call;
-    struct memory *memory = check_memory(call, name, image, CL_MEM_OBJECT_IMAGE2D);
     if (call->is_invalid || !check_corner_and_extent(call, origin, region) || !memory)
-        return memory;
+        return;
     check_mutable(call, memory, use);
     const struct image_shape *shape = memory->image;
     if (!shape || shape->has_mipmaps) {
@@ -218,7 +214,6 @@ struct memory *command_uses_image(struct command *command, const char *name, cl_
             finding_help(finding, "the width and the height look swapped");
         finding_close(finding);
     }
-    return memory;
 }
 
 size_t packed_image_size(const struct command *command, const struct memory *image, const size_t *region)

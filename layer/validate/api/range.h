@@ -1,5 +1,5 @@
 /* Transfers must stay inside what they name. Each of these checks one side of a command and adds it to the
- * description. Those for memory objects return the record, if it is known and of the right type. */
+ * description. The record of a memory object may be NULL. */
 #pragma once
 
 #include "call/command.h"
@@ -10,10 +10,15 @@ struct rectangle {
     size_t row_pitch, slice_pitch;
 };
 
-struct memory *command_uses_buffer(struct command *command, const char *name, cl_mem buffer, struct box box,
-                                   enum use use);
-struct memory *command_uses_image(struct command *command, const char *name, cl_mem image, const size_t *origin,
-                                  const size_t *region, enum use use);
+/* For a transfer that reads one side and writes the other. */
+static inline enum use use_of_other_side(enum use use)
+{
+    return use == USE_READ ? USE_WRITE : USE_READ;
+}
+
+void command_uses_buffer(struct command *command, struct memory *memory, struct box box, enum use use);
+void command_uses_image(struct command *command, struct memory *memory, const size_t *origin, const size_t *region,
+                        enum use use);
 
 /* Plain host memory or SVM, after the memory object on the other side. Returns the SVM allocation, if it is one. */
 struct memory *command_uses_pointer(struct command *command, const char *name, const void *pointer, struct box box,

@@ -104,10 +104,8 @@ struct memory *check_svm_free(struct call *call, const void *pointer, const stru
     return allocation;
 }
 
-void check_usm_allocation(struct call *call, cl_device_id device, size_t size, cl_uint alignment)
+void check_usm_allocation(struct call *call, size_t size, cl_uint alignment)
 {
-    if (device)
-        check_device(call, "device", device);
     if (!size)
         REPORT(call, RULE_PARAM_SIZE, "the size given to %s is 0", call->api);
     else if (alignment & (alignment - 1))

@@ -14,4 +14,4 @@ struct memory *command_uses_svm(struct command *command, const void *pointer, si
 /* Before the host frees it, or else the command. */
 struct memory *check_svm_free(struct call *call, const void *pointer, const struct command *command);
 
-void check_usm_allocation(struct call *call, cl_device_id device, size_t size, cl_uint alignment);
+void check_usm_allocation(struct call *call, size_t size, cl_uint alignment);
