@@ -12,7 +12,7 @@ struct node *subscripted(const struct node *subscript)
     return subscript->first->shape == SHAPE_INTEGER ? subscript->last : subscript->first;
 }
 
-static struct node *index_of(const struct node *subscript)
+struct node *index_of(const struct node *subscript)
 {
     return subscripted(subscript) == subscript->first ? subscript->last : subscript->first;
 }

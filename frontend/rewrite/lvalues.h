@@ -6,8 +6,9 @@
 /* Whether the node is an lvalue whose value is read, and is not part of a longer one. */
 bool is_load(const struct node *node);
 
-/* The operand of a subscript that is not the index. */
+/* The two operands of a subscript, which may come in either order. */
 struct node *subscripted(const struct node *subscript);
+struct node *index_of(const struct node *subscript);
 
 /* The struct, array or vector that the lvalue is a part of, without parentheses; NULL if it is no part of one. */
 struct node *containing_value(const struct node *lvalue);

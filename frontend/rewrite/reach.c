@@ -103,6 +103,7 @@ static void number_paths(struct rewriter *rewriter)
             node->first_path = (uint32_t)node->callee->path_count;
             node->callee->path_count += caller->path_count;
             has_room &= node->callee->path_count < TWIN_NO_PATH;
+            APPEND(node->callee->calls, node);
             add_call(rewriter, caller, node);
         }
     }
@@ -124,4 +125,37 @@ void find_reached_functions(struct rewriter *rewriter)
     for (size_t i = 0; i < rewriter->reached.count; i++)
         reached[i]->number = (uint32_t)i;
     number_paths(rewriter);
+}
+
+static bool is_same_value(const struct node *a, const struct node *b)
+{
+    /* A sampler at program scope appears as its initialiser. */
+    if (a->kind == NODE_OTHER && b->kind == NODE_OTHER && a->shape == SHAPE_SAMPLER)
+        return clang_equalLocations(clang_getCursorLocation(a->cursor), clang_getCursorLocation(b->cursor));
+    return a->kind == NODE_VARIABLE && a->variable == b->variable;
+}
+
+static const struct node *common_argument(const struct variable *parameter)
+{
+    const struct node *common = NULL;
+    for (size_t i = 0; i < parameter->function->calls.count; i++) {
+        const struct node *call = parameter->function->calls.items[i];
+        const struct node *argument = passed_value(nth_child(call, (unsigned)parameter->parameter));
+        if (common && !is_same_value(common, argument))
+            return NULL;
+        common = argument;
+    }
+    return common;
+}
+
+const struct node *passed_value(const struct node *node)
+{
+    node = unconverted(node);
+    struct variable *variable = node->kind == NODE_VARIABLE ? node->variable : NULL;
+    if (!variable || variable->parameter < 0 || variable->assignment_count || variable->is_addressed)
+        return node;
+    if (!variable->is_traced)
+        variable->passed = common_argument(variable);
+    variable->is_traced = true;
+    return variable->passed ? variable->passed : node;
 }

@@ -24,8 +24,8 @@ struct focal_remembered;
 /* Once functions are inlined, the members that are used live in registers and the others vanish. So index no member
  * with a variable: keep such an array beside the context, and point to it. */
 struct focal_context {
-    __global uint *results, *records;
-    uint failed;
+    __global uint *results;
+    uint results_at, records_at, failed;
     __private uint *failed_sites;
 #if FOCAL_SEARCHES
     const __global ulong *allocations;
@@ -90,8 +90,8 @@ FOCAL_INLINE void focal_record(__global uint *results, __global uint *records, u
 
 /* A work-item counts once for each site. `failed` has a bit for each of the first 31, and one that says whether the
  * bits of the others, which are in memory, have been cleared. Returns its new value. */
-FOCAL_COLD uint focal_record_once(uint failed, __private uint *failed_sites, __global uint *results,
-                                  __global uint *records, uint key, uint site, uint problem, uint object, uint path,
+FOCAL_COLD uint focal_record_once(uint failed, __private uint *failed_sites, __global uint *results, uint results_at,
+                                  uint records_at, uint key, uint site, uint problem, uint object, uint path,
                                   ulong first, ulong second, ulong third)
 {
     uint bit = 1u << FOCAL_LESSER(site, 31);
@@ -103,24 +103,27 @@ FOCAL_COLD uint focal_record_once(uint failed, __private uint *failed_sites, __g
         failed_sites[site / 32] |= 1u << site % 32;
     }
     if (is_first)
-        focal_record(results, records, key, site, problem, object, path, first, second, third);
+        focal_record(results + results_at, results + records_at, key, site, problem, object, path, first, second,
+                     third);
     return failed | bit;
 }
 
 /* A work-item that does not fail pays for a branch that is not taken, and stores nothing. */
 FOCAL_INLINE void focal_fail(FOCAL_SITE, uint problem, uint object, ulong first, ulong second, ulong third)
 {
-    focal->failed = focal_record_once(focal->failed, FOCAL_SITES > 31 ? focal->failed_sites : 0, focal->results,
-                                      focal->records, focal_key(), site, problem, object, path, first, second, third);
+    focal->failed =
+        focal_record_once(focal->failed, FOCAL_SITES > 31 ? focal->failed_sites : 0, focal->results, focal->results_at,
+                          focal->records_at, focal_key(), site, problem, object, path, first, second, third);
 }
 
-#define FOCAL_BEGIN                                    \
-    struct focal_context focal_context;                \
-    FOCAL_CONTEXT = &focal_context;                    \
-    const uint focal_path = 0;                         \
-    focal->results = focal_results + focal_results_at; \
-    focal->records = focal_results + focal_records_at; \
-    focal->failed = 0;                                 \
-    uint focal_failed_sites[FOCAL_SITES / 32 + 1];     \
-    focal->failed_sites = focal_failed_sites;          \
+#define FOCAL_BEGIN                                \
+    struct focal_context focal_context;            \
+    FOCAL_CONTEXT = &focal_context;                \
+    const uint focal_path = 0;                     \
+    focal->results = focal_results;                \
+    focal->results_at = focal_results_at;          \
+    focal->records_at = focal_records_at;          \
+    focal->failed = 0;                             \
+    uint focal_failed_sites[FOCAL_SITES / 32 + 1]; \
+    focal->failed_sites = focal_failed_sites;      \
     FOCAL_BEGIN_REMEMBERING

@@ -46,6 +46,8 @@ enum twin_input_kind {
     TWIN_INPUT_SIZE,      /* bytes of the buffer, sub-buffer, allocation or local memory behind `parameter` */
     TWIN_INPUT_BEFORE,    /* how many of them lie before the pointer, as in SVM */
     TWIN_INPUT_READ_ONLY, /* 1 if kernels may not write them */
+    TWIN_INPUT_READABLE,  /* see twin_plain_count() */
+    TWIN_INPUT_WRITABLE,  /* the same, or 0 if they are read-only */
     TWIN_INPUT_SAMPLER,   /* TWIN_SAMPLER_ bits of the sampler in `parameter` */
     TWIN_INPUT_ORIGIN,    /* the byte, of those that the shadows of `parameter` cover, at which its SIZE bytes begin */
     TWIN_INPUT_SERIAL,    /* a number that grows by one with each launch of a twin in the process, from 1 */
@@ -67,6 +69,13 @@ struct twin_input {
     /* A work-group's share: so many bytes, and so many more for each byte of local arguments and each work-item. */
     uint32_t bytes, bytes_per_local_byte, bytes_per_work_item;
 };
+
+/* How many elements of `input->bytes` from the pointer on need no closer look. 0 is always right, but slow. */
+static inline uint64_t twin_plain_count(const struct twin_input *input, uint64_t size, uint64_t before)
+{
+    uint64_t count = input->bytes && before <= size && before % input->bytes == 0 ? (size - before) / input->bytes : 0;
+    return count < INT32_MAX ? count : INT32_MAX;
+}
 
 /* SVM or USM that the kernel may reach through a pointer in memory. In the table they are sorted by address. */
 struct twin_allocation {
@@ -91,8 +100,8 @@ struct twin_tally {
 enum twin_problem {
     TWIN_OUT_OF_BOUNDS,     /* signed bytes from the object's start to the access; the object's bytes */
     TWIN_OUT_OF_DIMENSION,  /* a signed index into an array that is a variable, a row or a member; its length */
-    TWIN_NULL,              /* the address */
-    TWIN_MISALIGNED,        /* bytes from the object's start to the pointer; the alignment that it lacks */
+    TWIN_NULL,              /* bytes from the pointer to the access */
+    TWIN_MISALIGNED,        /* bytes from the object's start to the access; the alignment that it lacks */
     TWIN_READ_ONLY,         /* as TWIN_OUT_OF_BOUNDS */
     TWIN_IMAGE_COORDINATES, /* the first coordinate that is outside, signed; the image's size there; values[2]: 0 to 2
                              */

@@ -1,5 +1,6 @@
 /* Accesses outside their object, through null or misaligned pointers, and writes to read-only buffers. */
 #include "rewrite/lvalues.h"
+#include "rewrite/reach.h"
 #include "rewrite/tree/intervals.h"
 
 #include <string.h>
@@ -54,13 +55,67 @@ static bool hears(struct rewriter *rewriter, const struct operation *operation)
     return false;
 }
 
+static const char *input_for(struct rewriter *rewriter, enum twin_input_kind kind, const struct variable *parameter,
+                             size_t bytes)
+{
+    return use_input(
+        rewriter,
+        (struct twin_input){.kind = kind, .parameter = (uint32_t)parameter->parameter, .bytes = (uint32_t)bytes});
+}
+
+static const char *unwritable_bit(struct rewriter *rewriter, const struct variable *parameter)
+{
+    if (target_space_of(parameter->type) != SPACE_GLOBAL || !is_wanted(rewriter, TWIN_CHECK_READ_ONLY))
+        return "0";
+    return format("(uint)%s * FOCAL_UNWRITABLE", input_for(rewriter, TWIN_INPUT_READ_ONLY, parameter, 0));
+}
+
+/* The kernel's parameter, if the access is within one element of that very pointer, as most are. */
+static struct variable *indexed_argument(const struct rewriter *rewriter, const struct access *access)
+{
+    const struct node *pointer = passed_value(access->pointer);
+    struct variable *variable = pointer->kind == NODE_VARIABLE ? pointer->variable : NULL;
+    if (!access->lvalue || !variable || variable->function != rewriter->kernel || variable->parameter < 0 ||
+        variable->shape != SHAPE_POINTER || variable->assignment_count || variable->is_addressed ||
+        !is_wanted(rewriter, TWIN_CHECK_BOUNDS) ||
+        size_of(element_of(variable->type)) != size_of(element_of(access->pointer->type)))
+        return NULL;
+    for (const struct node *part = access->node; part; part = containing_value(part))
+        if (is_flexible(part))
+            return NULL;
+    return variable;
+}
+
+/* The host has counted the elements, so the usual case costs one comparison and nothing at the work-item's start. The
+ * bounds are put together again where that fails, or the compiler would do it at the start. */
+static const char *shortcut(struct rewriter *rewriter, const struct access *access, struct variable *argument,
+                            const char **bounds)
+{
+    bool writes = access->action != TWIN_READS;
+    *bounds = format(
+        "focal_object(FOCAL_ADDRESS(%s) - %s, %s, %u | %s)", access->pointer->temporary,
+        target_space_of(argument->type) == SPACE_LOCAL ? "0" : input_for(rewriter, TWIN_INPUT_BEFORE, argument, 0),
+        input_for(rewriter, TWIN_INPUT_SIZE, argument, 0), object_of(rewriter, argument),
+        writes ? unwritable_bit(rewriter, argument) : "0");
+    const char *count = input_for(rewriter, writes ? TWIN_INPUT_WRITABLE : TWIN_INPUT_READABLE, argument,
+                                  size_of(element_of(argument->type)));
+    const struct node *root = root_of(access->node), *index = root->kind == NODE_SUBSCRIPT ? index_of(root) : NULL;
+    const char *type = index && size_of(index->type) > sizeof(uint32_t) ? "unsigned long" : "unsigned";
+    return format("!FOCAL_UNLIKELY((%s)%s >= (%s)%s) || ", type, index ? index->temporary : "0", type, count);
+}
+
 static void check_pointer(struct rewriter *rewriter, struct operation *operation, struct access *access)
 {
     const char *site = add_site(rewriter, site_of_access(rewriter, operation, access, TWIN_CHECK_BOUNDS));
-    require(rewriter, operation, "%s%sfocal_may_access(%s, %s, FOCAL_ADDRESS(%s), %s, %s, %s, %d, %d)",
-            operation->kind == OPERATION_COPY ? format("!%s", operation->arguments[2]) : "",
-            operation->kind == OPERATION_COPY ? " || " : "", site, access->bounds, access->pointer->temporary,
-            access->address, access->size, access->alignment, access->space, access->action != TWIN_READS);
+    const char *bounds = access->bounds, *unless = "";
+    struct variable *argument = indexed_argument(rewriter, access);
+    if (argument)
+        unless = shortcut(rewriter, access, argument, &bounds);
+    else if (operation->kind == OPERATION_COPY)
+        unless = format("!%s || ", operation->arguments[2]);
+    require(rewriter, operation, "%sfocal_may_access(%s, %s, FOCAL_ADDRESS(%s), %s, %s, %s, %d, %d)", unless, site,
+            bounds, access->pointer->temporary, access->address, access->size, access->alignment, access->space,
+            access->action != TWIN_READS);
 }
 
 static void check_dimension(struct rewriter *rewriter, struct operation *operation, const struct access *access,
@@ -91,9 +146,8 @@ static void check(struct rewriter *rewriter, struct operation *operation)
 
 static void describe_object(struct rewriter *rewriter, struct variable *variable, bool is_argument, const char *bounds)
 {
-    struct twin_input input = {.kind = TWIN_INPUT_READ_ONLY, .parameter = (uint32_t)variable->parameter};
-    if (is_argument && target_space_of(variable->type) == SPACE_GLOBAL && is_wanted(rewriter, TWIN_CHECK_READ_ONLY))
-        put(rewriter, "%s.object |= (uint)%s * FOCAL_UNWRITABLE; ", bounds, use_input(rewriter, input));
+    if (is_argument)
+        put(rewriter, "%s.object |= %s; ", bounds, unwritable_bit(rewriter, variable));
 }
 
 const struct pass bounds_pass = {

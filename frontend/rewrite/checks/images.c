@@ -1,30 +1,11 @@
 /* Image coordinates where the result is undefined: in writes, and in reads with no sampler or CLK_ADDRESS_NONE. */
 #include "rewrite/pass.h"
+#include "rewrite/reach.h"
 
 #include <string.h>
 
 /* As clang's headers have them. */
 enum { ADDRESS_BITS = 0xe, NORMALIZED_BIT = 1 };
-
-static const char *sampler_bits(struct rewriter *rewriter, const struct node *sampler);
-
-/* Known if every call passes the same. */
-static const char *passed_sampler_bits(struct rewriter *rewriter, const struct variable *parameter)
-{
-    const char *bits = NULL;
-    for (uint32_t i = 0; i < parameter->function->number; i++) {
-        const struct node *body = rewriter->reached.items[i]->body;
-        for (const struct node *node = body; node; node = next_node(node, body)) {
-            if (node->kind != NODE_CALL || node->callee != parameter->function)
-                continue;
-            const char *passed = sampler_bits(rewriter, nth_child(node, (unsigned)parameter->parameter));
-            if (!passed || (bits && strcmp(bits, passed) != 0))
-                return NULL;
-            bits = passed;
-        }
-    }
-    return bits;
-}
 
 static const char *constant_sampler_bits(struct rewriter *rewriter, CXCursor expression)
 {
@@ -41,14 +22,14 @@ static const char *constant_sampler_bits(struct rewriter *rewriter, CXCursor exp
 /* An expression for the TWIN_SAMPLER_ bits, or NULL if the sampler is not known or makes any coordinates good. */
 static const char *sampler_bits(struct rewriter *rewriter, const struct node *sampler)
 {
-    sampler = unconverted(sampler);
+    sampler = passed_value(sampler);
     const struct variable *variable = sampler->kind == NODE_VARIABLE ? sampler->variable : NULL;
     if (!variable || variable->shape != SHAPE_SAMPLER)
         return constant_sampler_bits(rewriter, sampler->cursor);
     if (variable->parameter < 0)
         return constant_sampler_bits(rewriter, clang_Cursor_getVarDeclInitializer(variable->cursor));
     if (variable->function != rewriter->kernel)
-        return passed_sampler_bits(rewriter, variable);
+        return NULL;
     return use_input(rewriter,
                      (struct twin_input){.kind = TWIN_INPUT_SAMPLER, .parameter = (uint32_t)variable->parameter});
 }

@@ -74,9 +74,10 @@ struct variable {
     bool is_addressed;         /* so it may change in other ways */
     bool is_static;            /* it outlives a call */
 
-    bool is_examined;
-    const char *bounds; /* of what it points to */
-    uint32_t object;    /* one more than its index among the twin's objects */
+    bool is_examined, is_traced;
+    const struct node *passed; /* see passed_value() */
+    const char *bounds;        /* of what it points to */
+    uint32_t object;           /* one more than its index among the twin's objects */
 };
 
 struct function {
@@ -89,8 +90,9 @@ struct function {
     struct function *next;
 
     bool is_reached, is_being_searched;
-    uint32_t number;     /* greater than its callers' */
-    uint64_t path_count; /* ways from the kernel to it */
+    LIST(struct node *) calls; /* of it, by the functions that are reached */
+    uint32_t number;           /* greater than its callers' */
+    uint64_t path_count;       /* ways from the kernel to it */
 };
 
 /* A prototype or a definition at program scope. */
