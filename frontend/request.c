@@ -9,7 +9,7 @@ bool read_request(struct wire in, struct request *request)
     request->job = (enum job)wire_number(&record, JOB_TWIN);
     request->options = wire_string(&record);
     request->address_bits = (unsigned)wire_number(&record, 64);
-    while (wire_next(&in, "macro", &record)) {
+    for (struct wire rest = in; wire_next(&rest, "macro", &record);) {
         struct macro macro = {.name = wire_string(&record)};
         macro.state = (enum macro_state)wire_number(&record, MACRO_UNSIGNED);
         macro.value = wire_number(&record, UINT64_MAX);
