@@ -5,6 +5,7 @@
 #include "report/config/options.h"
 #include "report/output/supervisor.h"
 #include "run/session.h"
+#include "system/frontend.h"
 #include "system/installation.h"
 #include "system/inventory.h"
 #include "system/isolate.h"
@@ -51,6 +52,19 @@ static void check_libraries(void)
     free(problem);
     free(tracker);
     free(layer);
+}
+
+static void check_frontend(void)
+{
+    json_t *result = try_frontend();
+    const char *problem = member_string(result, "problem");
+    if (problem)
+        state(WARNING, "install clang and libclang-dev, version 14 or later, and build or install Focal again",
+              "front end: %s, so the source of kernels is not read, and level kernel checks no more than level full",
+              problem);
+    else
+        state(OK, NULL, "front end: %s", member_string(result, "path"));
+    json_decref(result);
 }
 
 static void check_loader(void)
@@ -172,6 +186,7 @@ static int examine(struct arguments *arguments)
     next_flag(arguments, &(const char *){NULL});
     expect_operands(arguments, 0, 0);
     check_libraries();
+    check_frontend();
     check_loader();
     check_drivers();
     check_options();

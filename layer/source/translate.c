@@ -64,16 +64,36 @@ static struct text effective_options(const char *options, const struct quirks *q
     return all;
 }
 
-static void write_texts(struct text *request, const struct build_input *input)
+static void write_source_record(struct text *request, const char *text)
 {
     size_t record = wire_open(request, "source");
-    wire_put_string(request, input->program->text);
+    wire_put_string(request, text);
     wire_close(request, record);
+}
+
+struct translation *translate_without_driver(const char *text)
+{
+    static const struct device no_device;
+    struct translation *translation = translation_create("");
+    if (!translation)
+        return NULL;
+    struct inquiry inquiry;
+    inquiry_prepare(&inquiry, (struct compiler){.device = &no_device}, JOB_FACTS, "");
+    write_source_record(&inquiry.request, text);
+    inquiry_start(&inquiry);
+    inquiry_finish(&inquiry, false);
+    translation_read(translation, &inquiry.reply, inquiry.failure);
+    return translation;
+}
+
+static void write_texts(struct text *request, const struct build_input *input)
+{
+    write_source_record(request, input->program->text);
     for (const struct embedded_header *header = input->headers; header < input->headers + input->header_count;
          header++) {
         if (!header->program || !header->program->text)
             continue;
-        record = wire_open(request, "header");
+        size_t record = wire_open(request, "header");
         wire_put_string(request, header->name);
         wire_put_string(request, header->program->text);
         wire_close(request, record);

@@ -24,6 +24,9 @@ struct translating *translate_begin(const struct build_input *input);
 /* Waits, and gives the program its translations. `translating` may be NULL. */
 void translate_end(struct translating *translating, bool build_failed);
 
+/* Blocks. It fails if the text depends on macros. NULL when memory has run out. */
+struct translation *translate_without_driver(const char *text);
+
 /* Takes over the reply, which may be any bytes. `failure` is NULL, or why the reply cannot be relied on. */
 void translation_read(struct translation *translation, struct text *reply, const char *failure);
 

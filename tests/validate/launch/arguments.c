@@ -354,7 +354,8 @@ SCENARIO(binary_with_information, .rule = "arg/address-space", .says = {"'count'
     BLAME(SET_ARGUMENT(kernel, faulty ? LONG_COUNT : OUT, buffer));
 }
 
-SCENARIO(bare_binary_unset, .rule = "arg/unset", .says = {"arguments 3 and 4 not set"}, .driver = "intel")
+SCENARIO(bare_binary_unset, .rule = "arg/unset", .says = {"arguments 3 and 4 not set"}, .driver = "intel",
+         .options = "cache=0")
 {
     cl_kernel kernel = kernel_from_binary();
     for (cl_uint i = 0; i < (faulty ? LONG_COUNT : MIXED_COUNT); i++)
@@ -362,25 +363,27 @@ SCENARIO(bare_binary_unset, .rule = "arg/unset", .says = {"arguments 3 and 4 not
     BLAME(LAUNCH(queue, kernel));
 }
 
-SCENARIO(bare_binary_index, .rule = "arg/index", .driver = "intel")
+SCENARIO(bare_binary_index, .rule = "arg/index", .driver = "intel", .options = "cache=0")
 {
     cl_int step = 1;
     BLAME(SET_ARGUMENT(kernel_from_binary(), faulty ? MIXED_COUNT : STEP, step));
 }
 
-SCENARIO(bare_binary_ampersand, .rule = "arg/missing-address", .driver = "intel")
+SCENARIO(bare_binary_ampersand, .rule = "arg/missing-address", .driver = "intel", .options = "cache=0")
 {
     cl_mem buffer = make_buffer(0, BYTES);
     BLAME(clSetKernelArg(kernel_from_binary(), OUT, sizeof buffer, faulty ? (void *)buffer : &buffer));
 }
 
-SCENARIO(bare_binary_size_that_the_driver_refuses, .rule = "arg/size", .says = {"the driver says"}, .driver = "intel")
+SCENARIO(bare_binary_size_that_the_driver_refuses, .rule = "arg/size", .says = {"the driver says"}, .driver = "intel",
+         .options = "cache=0")
 {
     cl_int step = 1;
     BLAME(SET_ARGUMENT(kernel_from_binary(), faulty ? OUT : STEP, step));
 }
 
-SCENARIO(bare_binary_foreign_buffer, .rule = "handle/wrong-context", .driver = "intel", .leaks = true)
+SCENARIO(bare_binary_foreign_buffer, .rule = "handle/wrong-context", .driver = "intel", .options = "cache=0",
+         .leaks = true)
 {
     cl_mem buffer = clCreateBuffer(faulty ? make_context() : context, 0, BYTES, NULL, NULL);
     BLAME(SET_ARGUMENT(kernel_from_binary(), OUT, buffer));

@@ -1,0 +1,5 @@
+if(TARGET focal_frontend)
+  include(../report/PythonTest.cmake)
+  focal_add_python_test(frontend_parse test_parse)
+  set_tests_properties(frontend_parse PROPERTIES LABELS frontend)
+endif()
