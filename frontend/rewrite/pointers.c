@@ -91,6 +91,12 @@ static bool changes_space(const struct node *cast)
     return target_space_of(cast->type) != target_space_of(cast->first->type);
 }
 
+static bool converts_pointer(const struct node *call)
+{
+    return !call->callee && call->first &&
+           (!strcmp(call->name, "to_global") || !strcmp(call->name, "to_local") || !strcmp(call->name, "to_private"));
+}
+
 static const char *bounds_of_cast(struct rewriter *rewriter, struct node *cast, enum rows rows)
 {
     if (is_null_constant(rewriter, cast))
@@ -129,6 +135,8 @@ static const char *find_bounds(struct rewriter *rewriter, struct node *node, enu
     case NODE_CONDITIONAL:
         return new_bounds(rewriter);
     case NODE_CALL:
+        if (converts_pointer(node))
+            return bounds_of_cast(rewriter, node, rows);
         return node->callee ? new_bounds(rewriter) : UNKNOWN_BOUNDS;
     case NODE_ASSIGNMENT:
     case NODE_INCREMENT:
@@ -265,7 +273,9 @@ static void emit_cast(struct rewriter *rewriter, struct node *cast)
     if (changes_space(cast))
         put(rewriter, "FOCAL_MOVE(%s, %s, %s); ", cast->bounds, pointer, space_keyword(target_space_of(cast->type)));
     put_text(rewriter, cast->start, cast->first->start);
-    put(rewriter, "%s; })", pointer);
+    put(rewriter, "%s", pointer);
+    put_text(rewriter, cast->first->end, cast->end);
+    put(rewriter, "; })");
 }
 
 static void put_search(struct rewriter *rewriter, const struct node *node, const char *pointer)

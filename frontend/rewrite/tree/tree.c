@@ -3,6 +3,7 @@
 
 #include "parse/tokens.h"
 
+#include <ctype.h>
 #include <string.h>
 
 struct builder {
@@ -16,7 +17,7 @@ static struct node *build(const struct builder *builder, CXCursor cursor);
 /* Children come in any order, and those of `a ?: b` and of macros more than once. */
 static void adopt(struct node *parent, struct node *child)
 {
-    if (child->start < parent->start || child->start > parent->end)
+    if (child->end < parent->start || child->start > parent->end)
         return;
     struct node **link = parent->last && parent->last->end <= child->start ? &parent->last->next : &parent->first;
     while (*link && (*link)->end <= child->start)
@@ -28,6 +29,8 @@ static void adopt(struct node *parent, struct node *child)
     *link = child;
     if (!child->next)
         parent->last = child;
+    if (child->start < parent->start)
+        parent->start = child->start;
     if (child->end > parent->end)
         parent->end = child->end;
 }
@@ -59,6 +62,19 @@ static void keep_last_child(struct node *node)
     node->first = node->last;
 }
 
+/* A function that clang declares anew for each address space, such as to_local, has no range, and its call begins with
+ * the first argument. */
+static unsigned start_of_call(const char *text, unsigned at)
+{
+    while (at > 0 && text[--at] != '(')
+        ;
+    while (at > 0 && isspace((unsigned char)text[at - 1]))
+        at--;
+    while (at > 0 && (isalnum((unsigned char)text[at - 1]) || text[at - 1] == '_'))
+        at--;
+    return at;
+}
+
 /* The standard macros are still names in the text. Where one ends an expression inside another's argument, libclang
  * puts the end before it. */
 static void set_range(const struct program *program, struct node *node)
@@ -67,6 +83,8 @@ static void set_range(const struct program *program, struct node *node)
     struct token next = token_at(program->text + span.end);
     node->start = span.start;
     node->end = span.end;
+    if (node->cursor.kind == CXCursor_CallExpr && !span_of(program->unit, child_at(node->cursor, 0)).start)
+        node->start = start_of_call(program->text, span.start);
     if (!clang_isExpression(node->cursor.kind) || next.start != program->text + span.end || !token_is_identifier(next))
         return;
     const char *end = token_is(token_after(next), "(") ? end_of_parentheses(next.start) : next.start + next.length;
@@ -133,12 +151,13 @@ static enum node_kind cast_kind(const char *text, struct node *node)
 static enum node_kind call_kind(struct program *program, struct node *node)
 {
     CXCursor callee = clang_getCursorReferenced(node->cursor);
-    if (callee.kind != CXCursor_FunctionDecl ||
-        (int)child_count(node) != clang_Cursor_getNumArguments(node->cursor) + 1 || node->first->end == node->end)
+    bool has_name = node->first && node->first->start == node->start;
+    if (callee.kind != CXCursor_FunctionDecl || (has_name && node->first->end == node->end) ||
+        (int)child_count(node) != clang_Cursor_getNumArguments(node->cursor) + has_name)
         return NODE_OTHER;
     node->name = name_of(callee);
     node->callee = function_of(program, callee);
-    node->first = node->first->next;
+    node->first = has_name ? node->first->next : node->first;
     node->last = node->first ? node->last : NULL;
     return NODE_CALL;
 }
