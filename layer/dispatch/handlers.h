@@ -176,7 +176,8 @@ void get_sub_group_info(struct call *call, cl_uint name, size_t input_size, cons
 void set_pointer_argument(struct call *call, struct kernel *kernel, cl_uint index, const void *pointer,
                           enum argument_form form);
 void set_address_argument(struct call *call, struct kernel *kernel, cl_uint index, cl_ulong address);
-void set_kernel_exec_info(struct call *call, cl_kernel_exec_info name, size_t size, const void *value);
+void set_kernel_exec_info(struct call *call, struct kernel *kernel, cl_kernel_exec_info name, size_t size,
+                          const void *value);
 
 /* programs/launches.c */
 void enqueue_launch(struct command *command, struct launch *launch);

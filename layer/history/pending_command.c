@@ -10,6 +10,7 @@ enum {
     MAX_SPARE = 512,
     MAX_WITHOUT_EVENTS = 256, /* nothing tells when these end, so only the newest are kept */
     QUICK_LOOKAHEAD = 8,      /* commands of an out-of-order queue that a quick collection looks past */
+    PATIENT_LOOKAHEAD = 64,
 };
 
 /* A list that is being taken apart or put together. */
@@ -158,13 +159,20 @@ static void put_back(struct queue *queue, struct chain pending, struct chain end
         free(pop(&unwanted));
 }
 
+static size_t lookahead_for(const struct queue *queue, enum thoroughness thoroughness)
+{
+    if (thoroughness > COLLECT_PATIENTLY)
+        return SIZE_MAX;
+    return queue->order.in_order ? 1 : thoroughness == COLLECT_QUICKLY ? QUICK_LOOKAHEAD : PATIENT_LOOKAHEAD;
+}
+
 void pending_commands_collect(struct queue *queue, enum thoroughness thoroughness, struct pending_command **failed)
 {
     struct pending_commands *pending_commands = &queue->pending_commands;
     lock_acquire(&queue->object.lock);
     struct chain rest = {pending_commands->first, pending_commands->last, pending_commands->count}, pending = {0},
                  ended = {0};
-    size_t lookahead = thoroughness != COLLECT_QUICKLY ? SIZE_MAX : queue->order.in_order ? 1 : QUICK_LOOKAHEAD;
+    size_t lookahead = lookahead_for(queue, thoroughness);
     pending_commands->first = NULL;
     pending_commands->count = 0;
     lock_release(&queue->object.lock);

@@ -20,6 +20,7 @@ enum { STATUS_CONTEXT_LOST = -9999 };
 
 enum thoroughness {
     COLLECT_QUICKLY,    /* stop soon after a command that has not ended */
+    COLLECT_PATIENTLY,  /* stop after many of them, for a call that may come once for each command */
     COLLECT_THOROUGHLY, /* look at all */
     COLLECT_FOR_GOOD,   /* and give up those that have not ended */
 };

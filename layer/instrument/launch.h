@@ -1,5 +1,5 @@
-/* The one owner of what the layer adds to a launch: hidden commands on each side of it, and the changes to its wait
- * list and event that put them in order.
+/* The one owner of what the layer adds to a launch: a twin in the kernel's place, hidden commands on each side of it,
+ * and the changes to its wait list and event that put them in order.
  *
  * If a hidden command follows the launch, the application gets that command's event. So whatever it orders after the
  * launch, in whichever way, comes after the check too. */
@@ -7,7 +7,8 @@
 
 #include "validate/launch/launch.h"
 
-struct instrumented_launch {
+/* One check around a launch. */
+struct added_check {
     struct check *check; /* NULL if nothing is added */
     bool is_blocked;     /* it waits for a user event */
 
@@ -19,7 +20,19 @@ struct instrumented_launch {
     cl_event launched; /* in an out-of-order queue, if nobody else has asked for the launch's event */
 };
 
-/* Around the driver's call, which must take its wait list and event from the command. The second is only needed if
- * there is a check. */
-void instrument_before_launch(struct instrumented_launch *added, struct command *command, const struct launch *launch);
-void instrument_after_launch(struct instrumented_launch *added, struct command *command);
+struct instrumented_launch {
+    struct twin *twin; /* held; NULL if the kernel has none */
+    bool replaces_guards;
+    const char *twin_failure;
+    struct added_check guards;
+};
+
+/* Before the launch is validated: builds the kernel's twin if need be. */
+void instrument_begin_launch(struct instrumented_launch *instrumented, struct command *command,
+                             const struct launch *launch);
+
+/* Before the driver's call, which must take its wait list and event from the command. True if the twin has been
+ * launched, so that the call must be left out. */
+bool instrument_before_launch(struct instrumented_launch *instrumented, struct command *command,
+                              const struct launch *launch);
+void instrument_after_launch(struct instrumented_launch *instrumented, struct command *command);

@@ -25,12 +25,17 @@ struct kernel *kernel_add(cl_kernel handle, struct program *program, const char 
     return add(handle, signature_learn(program, handle), api, site);
 }
 
+static bool has_value(enum argument_form form)
+{
+    return form != FORM_UNKNOWN && form != FORM_NULL;
+}
+
 static void copy_value(struct kernel *clone, struct kernel *original, cl_uint index)
 {
     const struct argument *argument = &original->arguments[index];
     enum argument_form form = LOAD(argument->form);
     size_t size = LOAD(argument->size);
-    void *value = form == FORM_BYTES || form == FORM_SVM_POINTER ? allocate(1, size) : NULL;
+    void *value = has_value(form) ? allocate(1, size) : NULL;
     if (form == FORM_NULL || (value && kernel_load_value(original, index, 0, size, value)))
         kernel_store_value(clone, index, form, value, size);
     free(value);
@@ -90,7 +95,7 @@ bool kernel_load_value(struct kernel *kernel, cl_uint index, size_t offset, size
     enum argument_form form = LOAD(argument->form);
     uint64_t small = LOAD(argument->small_value);
     size_t end = size_add(offset, size), stored = LOAD(argument->size);
-    if ((form != FORM_BYTES && form != FORM_SVM_POINTER) || end > stored)
+    if (!has_value(form) || end > stored)
         return false;
     if (stored <= sizeof small) {
         memcpy(destination, (const char *)&small + offset, size);

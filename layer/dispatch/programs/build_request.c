@@ -6,6 +6,7 @@
 #include "dispatch/forward.h"
 #include "dispatch/programs/argument_info.h"
 #include "host/heap/heap.h"
+#include "instrument/kernels.h"
 #include "validate/api/build.h"
 #include "validate/api/build_failure.h"
 #include "validate/api/handle.h"
@@ -151,6 +152,7 @@ void build_request_for_program(struct build_request *request, struct call *call,
         return;
     struct build *build = request->build;
     request->has_restarted = true;
+    instrument_new_build(program);
     program_restart(program, options, call_site(call));
     program->built_devices |= build->devices;
     program->withholds_argument_info = build->withholds_argument_info;

@@ -1,4 +1,5 @@
 /* Creating kernels, and asking about them. */
+#include "instrument/kernels.h"
 #include "call/finding.h"
 #include "dispatch/handlers.h"
 #include "driver/unseen_effects.h"
@@ -42,8 +43,11 @@ void create_kernels_in_program(struct call *call, struct program *program, cl_ui
 void clone_kernel(struct call *call, struct kernel *original)
 {
     forward(call);
-    if (call->result && !(original && kernel_add_clone(call->result, original, call->api, call_site(call))))
+    struct kernel *clone =
+        call->result && original ? kernel_add_clone(call->result, original, call->api, call_site(call)) : NULL;
+    if (call->result && !clone)
         unseen_effects_add(UNSEEN_OBJECTS);
+    instrument_clone(clone, original);
 }
 
 void get_kernel_argument_info(struct call *call, struct kernel *kernel, cl_uint index)

@@ -21,18 +21,19 @@ static void check_kernel(struct command *command, struct launch *launch)
 
 void enqueue_launch(struct command *command, struct launch *launch)
 {
+    bool is_instrumented = options.features.hidden_commands;
+    struct instrumented_launch instrumented;
+    if (is_instrumented)
+        instrument_begin_launch(&instrumented, command, launch);
     if (launch->kernel)
         check_kernel(command, launch);
     command_validate(command);
 
-    struct instrumented_launch added;
-    added.check = NULL;
     heap_pause(true);
-    if (options.features.hidden_commands)
-        instrument_before_launch(&added, command, launch);
-    forward(&command->call);
-    if (added.check)
-        instrument_after_launch(&added, command);
+    if (!is_instrumented || !instrument_before_launch(&instrumented, command, launch))
+        forward(&command->call);
+    if (is_instrumented)
+        instrument_after_launch(&instrumented, command);
     heap_pause(false);
     if (UNLIKELY(command->call.status != CL_SUCCESS) && command->queue && launch->kernel)
         explain_launch(command, launch);

@@ -4,6 +4,7 @@
 #include "call/finding.h"
 #include "dispatch/handlers.h"
 #include "driver/unseen_effects.h"
+#include "instrument/kernels.h"
 #include "validate/api/setup.h"
 #include "validate/api/svm.h"
 
@@ -24,10 +25,11 @@ void set_address_argument(struct call *call, struct kernel *kernel, cl_uint inde
         check_pointer_argument(call, kernel, index, NULL);
     unseen_effects_add(UNSEEN_CONTENTS); /* the address does not say which buffer it is in */
     forward(call);
-    end_setter(call, &setter, FORM_UNKNOWN, &address, sizeof address);
+    end_setter(call, &setter, FORM_DEVICE_ADDRESS, &address, sizeof address);
 }
 
-void set_kernel_exec_info(struct call *call, cl_kernel_exec_info name, size_t size, const void *value)
+void set_kernel_exec_info(struct call *call, struct kernel *kernel, cl_kernel_exec_info name, size_t size,
+                          const void *value)
 {
     bool is_list = name == CL_KERNEL_EXEC_INFO_SVM_PTRS, is_switch = name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM;
     if ((is_list && size % sizeof(void *)) || (is_switch && size != sizeof(cl_bool)))
@@ -40,6 +42,8 @@ void set_kernel_exec_info(struct call *call, cl_kernel_exec_info name, size_t si
     if (!is_list && !is_switch)
         unseen_effects_add(UNSEEN_CONTENTS); /* extensions let kernels reach buffers that are no argument */
     forward_optional(call, is_switch ? "fine-grained system SVM" : "SVM");
+    if (call->status == CL_SUCCESS)
+        instrument_exec_info(kernel, name, size, value);
     if (is_list)
         explain_svm_pointers(call, value, size / sizeof(void *));
     else if (!is_switch && call_failed_with(call, CL_INVALID_VALUE))

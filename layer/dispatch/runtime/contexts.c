@@ -89,7 +89,7 @@ void get_context_info(struct call *call, struct context *context, cl_uint name, 
 {
     /* The events that the layer holds count as references, so it lets go of those that it can. */
     if (context && name == CL_CONTEXT_REFERENCE_COUNT)
-        check_context_pending_commands(context, COLLECT_THOROUGHLY);
+        check_context_pending_commands(context, COLLECT_PATIENTLY);
     if (forward_query(call, CL_CONTEXT_REFERENCE_COUNT, CL_CONTEXT_NUM_DEVICES) == CL_SUCCESS &&
         name == CL_CONTEXT_REFERENCE_COUNT)
         instrument_correct_reference_count((struct object *)context, answer);

@@ -43,7 +43,7 @@ void get_queue_info(struct call *call, struct queue *queue, cl_uint name, void *
 {
     /* The events that the layer holds count as references, so it lets go of those that it can. */
     if (queue && name == CL_QUEUE_REFERENCE_COUNT) {
-        check_pending_commands(queue, COLLECT_THOROUGHLY);
+        check_pending_commands(queue, COLLECT_PATIENTLY);
         instrument_before_reference_count(&queue->object);
     }
     if (forward_query(call, CL_QUEUE_CONTEXT, CL_QUEUE_PROPERTIES_ARRAY) == CL_SUCCESS &&

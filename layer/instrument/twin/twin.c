@@ -1,0 +1,146 @@
+/* The twins of each program. */
+#include "instrument/twin/twin.h"
+
+#include "base/allocate.h"
+#include "base/sizes.h"
+#include "driver/driver.h"
+#include "instrument/hidden_references.h"
+#include "instrument/twin/build.h"
+#include "instrument/twin/place.h"
+#include "objects/attachment.h"
+#include "report/unchecked.h"
+
+#include <time.h>
+
+enum { NAP_NS = 1000000 };
+
+struct program_twins {
+    struct attachment attachment;
+    struct twin *first; /* under the program's lock */
+};
+
+struct twin *twin_hold(struct twin *twin)
+{
+    twin->holds++;
+    return twin;
+}
+
+void twin_drop(struct twin *twin)
+{
+    if (--twin->holds)
+        return;
+    twin_places_free(twin);
+    translation_drop(twin->translation);
+    object_drop(&twin->context->object);
+    free(twin->bytes);
+    free(twin);
+}
+
+/* No kernel of the program is left, so nothing can launch them any more. */
+static void dispose(struct attachment *attachment, struct object *program)
+{
+    struct program_twins *twins = (struct program_twins *)attachment;
+    lock_acquire(&program->lock);
+    struct twin *list = twins->first;
+    twins->first = NULL;
+    lock_release(&program->lock);
+    for (struct twin *twin; (twin = list);) {
+        list = twin->next;
+        if (twin->program) {
+            driver.clReleaseProgram(twin->program);
+            hidden_references_add(&twin->context->object, -1);
+        }
+        twin_drop(twin);
+    }
+}
+
+static const struct attachment_kind kind = {sizeof(struct program_twins), dispose};
+
+void twins_forget(struct program *program)
+{
+    struct attachment *twins = attachment_find(&program->object, &kind);
+    if (twins && !program->kernel_count)
+        dispose(twins, &program->object);
+}
+
+void twin_report_missed(struct twin *twin, const char *reason)
+{
+    if (!LOAD(twin->has_missed_launch) && !atomic_exchange(&twin->has_missed_launch, true))
+        report_unchecked("the inside of kernels", reason, twin->name);
+}
+
+size_t local_argument_bytes(const struct kernel *kernel)
+{
+    size_t bytes = 0;
+    for (cl_uint i = 0; i < kernel->signature->count; i++) {
+        if (!LOAD(kernel->arguments[i].object))
+            bytes = size_add(bytes, LOAD(kernel->arguments[i].amount));
+    }
+    return bytes;
+}
+
+static struct twin *create(const struct kernel *kernel, const struct device *device)
+{
+    struct program *program = kernel->signature->program;
+    struct twin *twin = allocate(1, sizeof *twin);
+    if (!twin)
+        return NULL;
+    twin->holds = 1;
+    twin->name = kernel->signature->name;
+    twin->device = device;
+    twin->context = program->object.context;
+    object_hold(&twin->context->object);
+    twin->program_created = program->object.created;
+    return twin;
+}
+
+/* Lists `created`, which may be NULL, unless another thread was faster. The result is held. */
+static struct twin *find_or_add(struct program_twins *twins, const struct kernel *kernel, const struct device *device,
+                                struct twin *created)
+{
+    struct program *program = kernel->signature->program;
+    lock_acquire(&program->object.lock);
+    struct twin *twin = twins->first;
+    while (twin && (twin->name != kernel->signature->name || twin->device != device))
+        twin = twin->next;
+    if (!twin && created) {
+        created->next = twins->first;
+        twin = twins->first = twin_hold(created);
+    }
+    if (twin)
+        twin_hold(twin);
+    lock_release(&program->object.lock);
+    return twin;
+}
+
+/* A callback is no place for a compiler, nor for waiting for one. */
+static void build_or_await(struct twin *twin, struct kernel *kernel)
+{
+    if (callback_subject) {
+        twin_report_missed(twin, "the kernel was launched from a callback, where no twin can be built");
+    } else if (!atomic_exchange(&twin->has_builder, true)) {
+        twin->state = twin_build(twin, kernel) ? TWIN_READY : TWIN_REFUSED;
+    } else {
+        while (twin->state == TWIN_BEING_BUILT)
+            nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+    }
+}
+
+struct twin *twin_find(struct kernel *kernel, const struct device *device)
+{
+    struct program_twins *twins = attachment_get(&kernel->signature->program->object, &kind);
+    struct twin *twin = twins ? find_or_add(twins, kernel, device, NULL) : NULL;
+    struct twin *created = twins && !twin ? create(kernel, device) : NULL;
+    if (created) {
+        twin = find_or_add(twins, kernel, device, created);
+        twin_drop(created);
+    }
+    if (!twin)
+        return NULL;
+    if (twin->state == TWIN_BEING_BUILT)
+        build_or_await(twin, kernel);
+    if (twin->state == TWIN_READY)
+        return twin;
+    twin_drop(twin);
+    return NULL;
+}

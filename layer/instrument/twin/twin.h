@@ -1,0 +1,51 @@
+/* A kernel's twin: a copy of it with checks in it, built for one device when the kernel is first launched there. */
+#pragma once
+
+#include "objects/kernel.h"
+#include "objects/translation.h"
+#include "source/twin_contract.h"
+
+enum twin_state { TWIN_BEING_BUILT, TWIN_READY, TWIN_REFUSED };
+
+struct twin {
+    struct twin *next; /* of the same program; under its lock */
+    atomic_uint holds; /* the program's, and those of kernels and of launches whose results are not in yet */
+    _Atomic(enum twin_state) state;
+    atomic_bool has_builder;
+    atomic_bool has_missed_launch; /* the original had to run in its place, and the summary says so */
+
+    const char *name;            /* the kernel's, interned */
+    const struct device *device; /* only valid while it is being built */
+    struct context *context;     /* held */
+    const struct site *program_created;
+
+    /* Once it is ready. */
+    struct translation *translation; /* held; of the original */
+    void *bytes;
+    struct twin_description description;
+    cl_program program;    /* released with the original's */
+    cl_ulong local_memory; /* before any arguments */
+    size_t largest_group;
+    _Atomic(struct located_place *) places; /* those that findings have needed; see place.c */
+};
+
+/* Builds it if this is the first launch. The result is held. NULL if there is none, for a reason that the summary
+ * gives. */
+struct twin *twin_find(struct kernel *kernel, const struct device *device);
+
+/* Before a program that has no kernels is built again. */
+void twins_forget(struct program *program);
+
+struct twin *twin_hold(struct twin *twin);
+void twin_drop(struct twin *twin);
+
+/* Tells the summary that the original runs in its place. Only the first reason for each twin counts. */
+void twin_report_missed(struct twin *twin, const char *reason);
+
+static inline const char *twin_string_at(const struct twin *twin, twin_string string)
+{
+    return twin->description.strings + string;
+}
+
+/* The bytes of local memory that the kernel's arguments ask for. */
+size_t local_argument_bytes(const struct kernel *kernel);
