@@ -92,6 +92,9 @@ static void print_parameter(size_t index, const json_t *parameter, int name_widt
         format_bytes(&line, size);
         text_printf(&line, "%s", is_pointer ? " each" : "");
     }
+    const char *use = member_string(parameter, "use");
+    if (use)
+        text_printf(&line, "; %s", use);
     print_line("  %2zu  %-*s  %s", index, name_width, member_string(parameter, "name"), text_string(&line));
     text_free(&line);
 }

@@ -67,6 +67,8 @@ static json_t *describe_parameter(struct signature *signature, cl_uint index)
     json_object_set_new(object, "size",
                         size_if_known(kind == PARAMETER_VALUE ? type.size : parameter_kinds[kind].argument_size));
     json_object_set_new(object, "element_size", size_if_known(is_pointer ? type.size : 0));
+    const struct kernel_body *body = signature_body(signature);
+    json_object_set_new(object, "use", body ? json_string(object_use_name(body_objects(body)[index].use)) : NULL);
     return object;
 }
 

@@ -45,6 +45,7 @@ struct command {
     struct kernel *launched;
     struct footprint *footprint; /* held; NULL if it has none */
     bool has_skipped_footprint;  /* to save time */
+    bool has_twin;               /* which reports the accesses that leave their objects */
     const char *kernel;          /* its name */
     struct number_type content;  /* of the host array that it reads */
     struct host_access source, destination;

@@ -39,8 +39,9 @@ struct memory {
     atomic_bool has_destructor;
 
     /* The rest is only used in roots. */
-    atomic_bool is_written;
-    atomic_bool has_lost_backing;                /* and that has been reported */
+    atomic_bool is_written;       /* all over; history/written.h has the parts */
+    bool is_external;             /* shared with another API, or made with properties that may mean that */
+    atomic_bool has_lost_backing; /* and that has been reported */
     _Atomic uint8_t content_class, content_size; /* the elements of the host array that filled it */
     atomic_bool content_was_used;                /* by a kernel or the host */
     _Atomic(const struct site *) filled_at;
@@ -58,6 +59,13 @@ void memory_dispose(struct object *object);
 
 /* Asks the driver. Leaves `image` NULL if it will not tell. */
 void memory_learn_image_shape(struct memory *memory);
+
+/* For memory that can be written and read without a command. */
+static inline void memory_mark_external(struct memory *memory)
+{
+    STORE(memory->root->is_written, true);
+    memory->root->is_external = true;
+}
 
 const char *memory_name(const struct memory *memory);
 

@@ -45,8 +45,15 @@ class Kernels(Case):
     def test_text(self):
         text = self.focal("kernels", "-DREAL=short", self.file).stdout
         self.assertIn("kernel void advance(global const real *restrict in, local real *tile,", text)
-        self.assertRegex(text, r"4  factor +real = short, 2 bytes\n")
+        self.assertRegex(text, r"4  factor +real = short, 2 bytes; unused\n")
         self.assertIn("must be 4 x 2 x 1", text)
+
+    def test_use_of_parameters(self):
+        source = self.write("use.cl", """kernel void k(global int *in, global int *out, global int *both,
+            global int *spare, global int *lost, int n) { *out = in[n]; *both += (int)(ulong)lost; }""")
+        kernel, = json.loads(self.focal("kernels", source, "--json").stdout)["kernels"]
+        self.assertEqual([parameter["use"] for parameter in kernel["parameters"]],
+                         ["read", "written", "read and written", "unused", "escapes", "read"])
 
     def test_a_failed_build_prints_its_log(self):
         result = self.focal("kernels", self.write("bad.cl", "\n#error planted \x1b[2J\n"), status=1)

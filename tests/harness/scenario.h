@@ -6,8 +6,8 @@
  *     }
  *
  * With `faulty` set, it must get that rule at the blamed line and no other finding, at every level that can see it.
- * Without, it must get none at all, not even a note. A scenario with no rule is a correct program. For a finding inside
- * a kernel, the blamed line is that of the launch.
+ * Without, it must get none at all, not even a note, other than of a kernel's unread result. A scenario with no rule is
+ * a correct program. For a finding inside a kernel, the blamed line is that of the launch.
  *
  * `PROGRAM` judges all scenarios and `PROGRAM NAME` one; it exits with 77 if all that it tried were skipped.
  * `PROGRAM NAME faulty|correct` runs one variant directly, in whatever environment it is given. */

@@ -51,7 +51,7 @@ void record_imported_memory(struct call *call)
     }
     struct memory *memory = record_memory(call, type, flags, size, NULL, NULL);
     if (memory)
-        STORE(memory->is_written, true);
+        memory_mark_external(memory);
     if (type == CL_MEM_OBJECT_BUFFER && call->result && options.features.guard_zones)
         report_count_unguarded();
 }
@@ -101,7 +101,7 @@ static void record_buffer(struct call *call, struct buffer_request *request)
         memory_set_content(buffer, request->content, buffer->object.created);
     /* Properties and vendors' flags can bring memory in from elsewhere. */
     if (buffer && (request->properties.count || request->flags >= CL_MEM_KERNEL_READ_AND_WRITE))
-        STORE(buffer->root->is_written, true);
+        memory_mark_external(buffer);
 }
 
 void create_buffer(struct call *call, const cl_mem_properties *properties, cl_mem_flags flags, cl_bitfield nvidia_flags,

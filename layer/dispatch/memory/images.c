@@ -20,7 +20,7 @@ static void record_image(struct call *call, const struct image_request *request,
     /* Properties, an unknown buffer and vendors' flags can bring memory in from elsewhere. */
     if (image && (request->has_properties || (request->shape->buffer && !whole) ||
                   request->flags >= 2 * CL_MEM_KERNEL_READ_AND_WRITE))
-        STORE(image->root->is_written, true);
+        memory_mark_external(image);
 }
 
 void create_image(struct call *call, const cl_mem_properties *properties, cl_mem_flags flags,
