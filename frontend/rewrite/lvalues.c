@@ -71,6 +71,14 @@ bool is_flexible(const struct node *array)
     return record.kind == CXCursor_UnionDecl || clang_equalCursors(field, last);
 }
 
+bool is_within_element(const struct access *access)
+{
+    for (const struct node *part = access->node; part; part = containing_value(part))
+        if (is_flexible(part))
+            return false;
+    return access->lvalue;
+}
+
 static void list_dimensions(struct access *access, const struct node *lvalue)
 {
     struct node *array = containing_value(lvalue);

@@ -1,4 +1,5 @@
 /* Accesses outside their object, through null or misaligned pointers, and writes to read-only buffers. */
+#include "rewrite/checks/bounds_loops.h"
 #include "rewrite/lvalues.h"
 #include "rewrite/reach.h"
 #include "rewrite/tree/intervals.h"
@@ -75,14 +76,11 @@ static struct variable *indexed_argument(const struct rewriter *rewriter, const 
 {
     const struct node *pointer = passed_value(access->pointer);
     struct variable *variable = pointer->kind == NODE_VARIABLE ? pointer->variable : NULL;
-    if (!access->lvalue || !variable || variable->function != rewriter->kernel || variable->parameter < 0 ||
+    if (!is_within_element(access) || !variable || variable->function != rewriter->kernel || variable->parameter < 0 ||
         variable->shape != SHAPE_POINTER || variable->assignment_count || variable->is_addressed ||
         !is_wanted(rewriter, TWIN_CHECK_BOUNDS) ||
         size_of(element_of(variable->type)) != size_of(element_of(access->pointer->type)))
         return NULL;
-    for (const struct node *part = access->node; part; part = containing_value(part))
-        if (is_flexible(part))
-            return NULL;
     return variable;
 }
 
@@ -113,9 +111,9 @@ static void check_pointer(struct rewriter *rewriter, struct operation *operation
         unless = shortcut(rewriter, access, argument, &bounds);
     else if (operation->kind == OPERATION_COPY)
         unless = format("!%s || ", operation->arguments[2]);
-    require(rewriter, operation, "%sfocal_may_access(%s, %s, FOCAL_ADDRESS(%s), %s, %s, %s, %d, %d)", unless, site,
-            bounds, access->pointer->temporary, access->address, access->size, access->alignment, access->space,
-            access->action != TWIN_READS);
+    require(rewriter, operation, "%s%sfocal_may_access(%s, %s, FOCAL_ADDRESS(%s), %s, %s, %s, %d, %d)",
+            prove_element(rewriter, access), unless, site, bounds, access->pointer->temporary, access->address,
+            access->size, access->alignment, access->space, access->action != TWIN_READS);
 }
 
 static void check_dimension(struct rewriter *rewriter, struct operation *operation, const struct access *access,
@@ -126,8 +124,8 @@ static void check_dimension(struct rewriter *rewriter, struct operation *operati
     site.element = element_of(dimension->array->type);
     const char *object =
         access->variable ? format("%u", object_of(rewriter, access->variable)) : format("%s.object", access->bounds);
-    require(rewriter, operation, "focal_may_index(%s, %s, %lld, %s%s)", add_site(rewriter, site),
-            dimension->index->temporary, dimension->length, object,
+    require(rewriter, operation, "%sfocal_may_index(%s, %s, %lld, %s%s)", prove_index(rewriter, dimension),
+            add_site(rewriter, site), dimension->index->temporary, dimension->length, object,
             dimension->array->kind == NODE_VARIABLE ? "" : " | FOCAL_PART");
 }
 
@@ -158,4 +156,6 @@ const struct pass bounds_pass = {
     .describe_object = describe_object,
     .hears = hears,
     .check = check,
+    .prepare = find_waiting_functions,
+    .replace = emit_loop_twice,
 };

@@ -26,3 +26,14 @@ FOCAL_INLINE bool focal_may_access(FOCAL_SITE, struct focal_bounds bounds, ulong
     focal_fail(FOCAL_AT_SITE, FOCAL_BAD_ACCESS(alignment, writes), bounds.object, offset, object_size, size);
     return false;
 }
+
+/* Whether every access to the elements from `first` to `last` would be allowed; see bounds_loops.c. */
+FOCAL_INLINE bool focal_has_elements(struct focal_bounds bounds, ulong pointer, long first, long last, ulong size,
+                                     ulong alignment, bool writes)
+{
+    return focal_contains(bounds, pointer + first * size, (last - first + 1) * size) & pointer % alignment == 0 &
+           (pointer != 0 | bounds.base == 0) & !(writes && bounds.object & FOCAL_UNWRITABLE);
+}
+
+#define FOCAL_HAS_ELEMENTS(bounds, pointer, first, last, writes) \
+    focal_has_elements(bounds, FOCAL_ADDRESS(pointer), first, last, sizeof *pointer, __alignof__(*pointer), writes)

@@ -38,12 +38,6 @@ static bool fits(struct interval interval, CXType type)
     return all.least <= interval.least && interval.least <= interval.most && interval.most <= all.most;
 }
 
-static bool is_unsigned(CXType type)
-{
-    enum CXTypeKind kind = clang_getCanonicalType(type).kind;
-    return kind >= CXType_Bool && kind <= CXType_UInt128;
-}
-
 static bool names(const struct node *node, const struct variable *variable)
 {
     return unconverted(node)->kind == NODE_VARIABLE && unconverted(node)->variable == variable;

@@ -77,3 +77,9 @@ bool is_value(enum shape shape)
     return shape == SHAPE_INTEGER || shape == SHAPE_FLOAT || shape == SHAPE_VECTOR || shape == SHAPE_POINTER ||
            shape == SHAPE_RECORD;
 }
+
+bool is_unsigned(CXType type)
+{
+    enum CXTypeKind kind = clang_getCanonicalType(type).kind;
+    return kind >= CXType_Bool && kind <= CXType_UInt128;
+}

@@ -35,3 +35,5 @@ long long length_of(CXType type);
 
 /* Whether a value of the type can be held in a variable, and be zero. */
 bool is_value(enum shape shape);
+
+bool is_unsigned(CXType type);
