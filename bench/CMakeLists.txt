@@ -10,6 +10,11 @@ focal_add_benchmark(direct calls.c)
 focal_add_benchmark(helper calls.c)
 target_compile_definitions(bench_helper PRIVATE THROUGH_HELPERS)
 
+add_executable(bench_program program.c)
+set_target_properties(bench_program PROPERTIES OUTPUT_NAME program SKIP_BUILD_RPATH ON)
+target_compile_options(bench_program PRIVATE -g -O2)
+target_link_libraries(bench_program PRIVATE focal_settings OpenCL::OpenCL)
+
 include(CheckLanguage)
 check_language(CXX)
 find_path(OPENCL_HPP_INCLUDE_DIR CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS})

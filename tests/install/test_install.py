@@ -7,6 +7,8 @@ from pathlib import Path
 
 from support import BUILD, PROGRAM, SOURCE, Case
 
+HAS_FRONTEND = (BUILD / "focal-frontend").exists()
+
 
 class InstallCase(Case):
     def check_consumer(self, definition):
@@ -37,7 +39,9 @@ class Tree(InstallCase):
 
     def test_command_through_a_link(self):
         (self.folder / "focal").symlink_to(self.prefix / "bin/focal")
-        self.assertIn(f"layer: {self.libraries}/libfocal_layer.so", self.call("./focal", "doctor").stdout)
+        text = self.call("./focal", "doctor").stdout
+        self.assertIn(f"layer: {self.libraries}/libfocal_layer.so", text)
+        self.assertEqual(f"front end: {self.libraries}/focal-frontend" in text, HAS_FRONTEND)
 
     def test_has_manuals_and_switches_nothing_on(self):
         self.assertTrue((self.prefix / "share/man/man1/focal.1").is_file())
@@ -66,6 +70,9 @@ class Packages(InstallCase):
         package = self.pack("DEB", "focal_*.deb")
         self.assertRegex(self.call("dpkg-deb", "--field", package, "Depends").stdout, "libdw1.*libjansson")
         self.call("dpkg-deb", "--extract", package, "root")
+        if HAS_FRONTEND:
+            self.assertRegex(self.call("dpkg-deb", "--field", package, "Depends").stdout, r"\bclang-\d+.*libclang1")
+            self.assertRegex(self.call("root/usr/bin/focal", "doctor").stdout, "ok +front end")
         self.check_consumer(f"-DCMAKE_PREFIX_PATH={self.folder}/root/usr")
 
     def test_tarball(self):
@@ -83,3 +90,5 @@ class FetchContent(InstallCase):
         for words in ["init", "checkout -b main", "add .", "commit --no-gpg-sign -m Focal"]:
             self.call("git", *words.split(), cwd=repository, env=identity)
         self.check_consumer(f"-DFOCAL_URL={repository.as_uri()}")
+        layer = next((self.folder / "build").rglob("libfocal_layer.so"))
+        self.assertTrue(not HAS_FRONTEND or layer.with_name("focal-frontend").exists())
