@@ -3,6 +3,7 @@
 #include "base/macros.h"
 #include "objects/origin.h"
 
+#include <CL/cl_gl.h> /* newer headers keep two image formats here */
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>

@@ -23,6 +23,19 @@ SCENARIO(refused_image_used, .rule = "handle/null", .also = {NOTE}, .driver = "p
     BLAME(clReleaseMemObject(image));
 }
 
+SCENARIO(sizes_halved_until_they_fit, .notes = {NOTE}, .driver = "plain")
+{
+    cl_int status;
+    cl_mem memory;
+    size_t size = 4 * device_limit(CL_DEVICE_MAX_MEM_ALLOC_SIZE), width = 4 * device_limit(CL_DEVICE_IMAGE2D_MAX_WIDTH);
+    while (!(memory = clCreateBuffer(context, 0, size, NULL, &status)))
+        size /= 8;
+    clReleaseMemObject(memory);
+    while (!(memory = try_image(CL_RGBA, width, &status)))
+        width /= 2;
+    clReleaseMemObject(memory);
+}
+
 SCENARIO(negative_size_is_no_question, .rule = "param/size", .driver = "plain", .leaks = true)
 {
     cl_int status;
@@ -83,4 +96,13 @@ SCENARIO(half_precision_tried, .notes = {NOTE}, .leaks = true)
                          "kernel void narrow(global float *x) { half h = x[0]; x[0] = h; }";
     if (clBuildProgram(new_program(source), 0, NULL, NULL, NULL, NULL) != CL_SUCCESS)
         EXPECT(scenario_findings(NOTE) == 1);
+}
+
+SCENARIO(stale_binary_then_source, .notes = {NOTE}, .driver = "error=clCreateProgramWithBinary:-42")
+{
+    const unsigned char *binary = (const unsigned char *)STORE;
+    cl_int status;
+    clCreateProgramWithBinary(context, 1, &device, &(size_t){sizeof STORE}, &binary, NULL, &status);
+    EXPECT(status == CL_INVALID_BINARY);
+    make_kernel(STORE);
 }

@@ -50,6 +50,7 @@ SCENARIO(compile_fails, .rule = "build/failed", .says = {"clCompileProgram faile
 
 SCENARIO(link_fails, .rule = "build/failed", .says = {"clLinkProgram failed", "the build log", "helper"}, .leaks = true)
 {
+    skip_on("rusticl", "the driver fails this link when it is correct too");
     skip_on("NVIDIA", "the driver gives no log of a link");
     cl_program parts[] = {compiled(HELPER SCALE), compiled(faulty ? HELPER : "int other(void) { return 2; }")};
     cl_int status;
@@ -115,6 +116,7 @@ static void link_with(const char *source)
 
 SCENARIO(kernel_without_parameters_is_linked, .rule = NULL, .leaks = true)
 {
+    skip_on("rusticl", "the driver cannot link two programs");
     link_with(IDLE);
 }
 
@@ -127,6 +129,7 @@ SCENARIO(added_option_fails_no_link, .rule = NULL, .driver = "nvidia", .leaks = 
 
 SCENARIO(failure_is_not_that_of_another_device, .rule = "build/failed", .leaks = true)
 {
+    skip_on("rusticl", "the driver crashes when it is asked for sub-devices");
     const cl_device_partition_property pair[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 1,
                                                  CL_DEVICE_PARTITION_BY_COUNTS_LIST_END, 0};
     cl_device_id parts[2];
@@ -163,6 +166,7 @@ SCENARIO(options_read_back_unchanged, .rule = NULL)
 
 SCENARIO(damaged_binary, .rule = "build/binary", .leaks = true)
 {
+    skip_on("rusticl", "the driver aborts on a damaged binary");
     skip_on("NVIDIA", "the driver takes any text for PTX, until it is built");
     static unsigned char binary[1 << 20];
     unsigned char *start = binary;

@@ -126,6 +126,7 @@ SCENARIO(sub_buffer_past_parent, .rule = "range/out-of-bounds", .says = {"takes 
 
 SCENARIO(sub_buffer_wraps, .rule = "range/out-of-bounds", .leaks = true)
 {
+    skip_on("rusticl", "the driver aborts on the sum");
     create_part(BYTES, faulty ? SIZE_MAX - BYTES + 2 : 2);
 }
 
@@ -220,6 +221,7 @@ SCENARIO(image_width_in_bytes, .rule = "range/image-region", .says = {"in pixels
 
 SCENARIO(image_sides_swapped, .rule = "range/image-region", .says = {"swapped"})
 {
+    skip_on("rusticl", "the driver writes past the image");
     const size_t *region = faulty ? SIZES(2, SIDE, 1) : SIZES(SIDE, 2, 1);
     BLAME(clEnqueueWriteImage(queue, make_image(0, SIDE, 2, 0), CL_TRUE, CORNER, region, 0, 0, host, NO_EVENTS));
 }
