@@ -91,7 +91,7 @@ static void *hand_out(struct platform *platform, const char *name, void *address
     size_t guess = 0;
     while (fnmatch(guesses[guess].pattern, name, 0) != 0 && guess < LENGTH(guesses) - 1)
         guess++;
-    unseen_effects_add(guesses[guess].effects);
+    unseen_effects_add_function(guesses[guess].effects, name);
     return address;
 }
 

@@ -16,7 +16,14 @@ enum unseen_effect {
     UNSEEN_EVERYTHING = (1 << 8) - 1,
 };
 
+/* If that turns further checks off, the summary names them, with `reason` after "because". Hold no spin lock. */
+void unseen_effects_add_because(unsigned effects, const char *reason);
+
+/* For what follows from an object or argument that is missing from the records, for a reason that has been given. */
 void unseen_effects_add(unsigned effects);
+
+/* For an extension function that the program has looked up. The summary lists each. */
+void unseen_effects_add_function(unsigned effects, const char *name);
 
 /* About any of them. */
 bool may_have_unseen(unsigned effects);

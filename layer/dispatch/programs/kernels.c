@@ -12,7 +12,7 @@
 static void record_kernel(struct call *call, struct program *program, cl_kernel handle)
 {
     if (!program || !kernel_add(handle, program, call->api, call_site(call)))
-        unseen_effects_add(UNSEEN_OBJECTS);
+        unseen_effects_add_because(UNSEEN_OBJECTS, "an object could not be recorded");
 }
 
 void create_kernel(struct call *call, struct program *program, const char *name)
@@ -46,7 +46,7 @@ void clone_kernel(struct call *call, struct kernel *original)
     struct kernel *clone =
         call->result && original ? kernel_add_clone(call->result, original, call->api, call_site(call)) : NULL;
     if (call->result && !clone)
-        unseen_effects_add(UNSEEN_OBJECTS);
+        unseen_effects_add_because(UNSEEN_OBJECTS, "an object could not be recorded");
     instrument_clone(clone, original);
 }
 

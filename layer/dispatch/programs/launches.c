@@ -50,7 +50,7 @@ void enqueue_native_kernel(struct command *command, native_kernel function, void
 {
     struct call *call = &command->call;
     command->hands_over = true;
-    unseen_effects_add(UNSEEN_HOST_MEMORY);
+    unseen_effects_add_because(UNSEEN_HOST_MEMORY, "the program runs a native kernel");
     if (command->queue && !(command->queue->device->limits.execution & CL_EXEC_NATIVE_KERNEL))
         REPORT(call, RULE_PARAM_UNSUPPORTED, "'%s' cannot run native kernels", command->queue->device->name);
     check_not_null(call, "user_func", (void *)function);

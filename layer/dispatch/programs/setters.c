@@ -23,7 +23,7 @@ void set_address_argument(struct call *call, struct kernel *kernel, cl_uint inde
     struct setter setter = begin_setter(call, kernel, index);
     if (setter.kernel)
         check_pointer_argument(call, kernel, index, NULL);
-    unseen_effects_add(UNSEEN_CONTENTS); /* the address does not say which buffer it is in */
+    unseen_effects_add_because(UNSEEN_CONTENTS, "a kernel argument is a device address, which names no buffer");
     forward(call);
     end_setter(call, &setter, FORM_DEVICE_ADDRESS, &address, sizeof address);
 }
@@ -38,9 +38,9 @@ void set_kernel_exec_info(struct call *call, struct kernel *kernel, cl_kernel_ex
     else if (size)
         check_array(call, "param_value", value, size, 1);
     if (is_switch)
-        unseen_effects_add(UNSEEN_HOST_MEMORY);
+        unseen_effects_add_because(UNSEEN_HOST_MEMORY, "a kernel may use any memory of the host");
     if (!is_list && !is_switch)
-        unseen_effects_add(UNSEEN_CONTENTS); /* extensions let kernels reach buffers that are no argument */
+        unseen_effects_add_because(UNSEEN_CONTENTS, "an extension lets a kernel reach buffers that are no argument");
     forward_optional(call, is_switch ? "fine-grained system SVM" : "SVM");
     if (call->status == CL_SUCCESS)
         instrument_exec_info(kernel, name, size, value);

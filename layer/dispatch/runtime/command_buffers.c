@@ -20,7 +20,7 @@ static struct object *check_queues(struct call *call, cl_uint count, const cl_co
     for (cl_uint i = count; has_queues && i-- > 0;)
         first = check_handle(call, "an entry of queues", queues[i], OBJECT_QUEUE);
     if (count > 1)
-        unseen_effects_add(UNSEEN_ORDER);
+        unseen_effects_add_because(UNSEEN_ORDER, "a command buffer has several queues");
     return first;
 }
 
@@ -59,7 +59,7 @@ void enqueue_command_buffer(struct command *command, cl_uint queue_count, const 
     struct object *queue = check_queues(call, queue_count, queues, LIST_OPTIONAL);
     if (!queue_count && command_buffer && command_buffer->parent && command_buffer->parent->kind == OBJECT_QUEUE)
         queue = command_buffer->parent;
-    unseen_effects_add(UNSEEN_CONTENTS | (queue ? 0 : UNSEEN_ORDER));
+    unseen_effects_add_because(UNSEEN_CONTENTS | (queue ? 0 : UNSEEN_ORDER), "the program runs a command buffer");
     command->queue = (struct queue *)queue;
     command_submit(command);
     if (call_failed_with(call, CL_INVALID_OPERATION))

@@ -59,7 +59,7 @@ static void record_context(struct call *call, const struct property_list *list)
         call->created = (struct object *)context_add(call->result, call->api, call_site(call));
         /* One without devices, as PoCL returns with an error, gets no record, and may have a released one's address. */
         if (!call->created && registry_find(call->result))
-            unseen_effects_add(UNSEEN_OBJECTS);
+            unseen_effects_add_because(UNSEEN_OBJECTS, "an object could not be recorded");
         lifecycle_watch_exit();
     }
     explain_context_properties(call, list);

@@ -15,7 +15,7 @@ static void record_queue(struct call *call, struct device *device, cl_command_qu
     else if (call->result && call->context && device)
         call->created = (struct object *)queue_add(call->result, call->context, device, call->api, call_site(call));
     else if (call->result)
-        unseen_effects_add(UNSEEN_OBJECTS);
+        unseen_effects_add_because(UNSEEN_OBJECTS, "an object could not be recorded");
     explain_queue_properties(call, device, flags);
 }
 
@@ -58,7 +58,7 @@ void set_queue_property(struct call *call, struct queue *queue, cl_command_queue
     if (forward(call) == CL_SUCCESS && queue) {
         queue->properties = enable ? queue->properties | flags : queue->properties & ~flags;
         if (flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) {
-            unseen_effects_add(UNSEEN_ORDER);
+            unseen_effects_add_because(UNSEEN_ORDER, "the program changes the order of a queue that is in use");
             queue->object.context->may_stall = true;
         }
     }

@@ -35,7 +35,7 @@ static void record_wait(struct command *command, struct semaphore *semaphore)
     }
     /* The signal is yet to be enqueued, or comes from another API. */
     if (!was_signalled && !command->call.refusal)
-        unseen_effects_add(UNSEEN_ORDER);
+        unseen_effects_add_because(UNSEEN_ORDER, "a semaphore is signalled later, or by another API");
     /* Even one that was seen may fail, or go to another waiter. */
     if (command->queue)
         command->queue->object.context->may_stall = true;

@@ -1,6 +1,7 @@
 /* The files in which to look for a program's text, in the order in which users are likely to edit them. */
 #include "source/origin/text_origin.h"
 
+#include "base/ascii.h"
 #include "base/intern.h"
 #include "base/sizes.h"
 #include "report/config/text_file.h"
@@ -55,7 +56,7 @@ static void try_file(struct search *search, const char *path, unsigned near_line
 /* Headers and included pieces count only beside the code that uses them. */
 static bool may_have_kernels(const char *name, unsigned depth)
 {
-    return fnmatch("*.@(cl|ocl|clc|clh|clcpp|opencl)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0 ||
+    return glob_matches("*.@(cl|ocl|clc|clh|clcpp|opencl)", name, FNM_EXTMATCH) ||
            (depth == 0 && fnmatch("*.@(h|hpp|inc)", name, FNM_EXTMATCH) == 0);
 }
 

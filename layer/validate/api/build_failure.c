@@ -2,6 +2,7 @@
 #include "validate/api/build_failure.h"
 
 #include "base/allocate.h"
+#include "base/ascii.h"
 #include "base/hash.h"
 #include "base/sizes.h"
 #include "base/text.h"
@@ -61,7 +62,7 @@ struct log_error {
  * "FILE:1:2: error: WORDS", and PoCL "error: FILE:1:2: WORDS". A linker's log may be just the words. */
 static struct log_error first_error(const char *log)
 {
-    const char *marker = strcasestr(log, "error: ");
+    const char *marker = find_ignoring_case(log, "error: ");
     if (!marker) {
         const char *heading_end = strchr(log, '\n');
         const char *words = heading_end && !strchr(heading_end + 1, '\n') ? heading_end + 1 : "";

@@ -2,12 +2,12 @@
 #include "validate/api/kernel_name.h"
 
 #include "base/allocate.h"
+#include "base/ascii.h"
 #include "base/sizes.h"
 #include "base/text.h"
 #include "call/finding.h"
 #include "driver/driver.h"
 
-#include <ctype.h>
 #include <dlfcn.h>
 #include <string.h>
 
@@ -22,7 +22,7 @@ static size_t edit_distance(const char *a, const char *b)
     for (size_t i = 0; a[i]; i++) {
         size_t diagonal = row[0]++;
         for (size_t j = 0; j < length; j++) {
-            size_t replaced = diagonal + (tolower((unsigned char)a[i]) != tolower((unsigned char)b[j]));
+            size_t replaced = diagonal + (ascii_lower(a[i]) != ascii_lower(b[j]));
             diagonal = row[j + 1];
             row[j + 1] = size_min(replaced, size_min(row[j], row[j + 1]) + 1);
         }
@@ -33,7 +33,7 @@ static size_t edit_distance(const char *a, const char *b)
 static bool is_near(const char *wanted, const char *name)
 {
     return edit_distance(wanted, name) <= size_max(2, strlen(wanted) / 3) ||
-           (*wanted && (strcasestr(name, wanted) || strcasestr(wanted, name)));
+           (*wanted && (find_ignoring_case(name, wanted) || find_ignoring_case(wanted, name)));
 }
 
 /* Takes the names apart. */

@@ -19,7 +19,7 @@ struct memory *check_memory(struct call *call, const char *name, cl_mem handle, 
     if (LIKELY(!memory || memory->type == type || (memory_is_image(memory) && type == CL_MEM_OBJECT_IMAGE2D)))
         return memory;
     const char *wanted = type == CL_MEM_OBJECT_BUFFER ? "a buffer" : type == CL_MEM_OBJECT_PIPE ? "a pipe" : "an image";
-    struct finding *finding = finding_open(call, RULE_HANDLE_WRONG_KIND);
+    struct finding *finding = finding_open_for_parameter(call, RULE_HANDLE_WRONG_KIND, name);
     finding_message(finding, "%s of %s is %s %s, not %s", name, call->api, article(memory_name(memory)),
                     memory_name(memory), wanted);
     relate_object(finding, &memory->object);
@@ -85,7 +85,8 @@ static void write_shape(struct finding *finding, const struct box *box)
 
 static COLD void report_overrun(struct call *call, const char *verb, const struct memory *memory, const struct box *box)
 {
-    struct finding *finding = finding_open(call, RULE_RANGE_OUT_OF_BOUNDS);
+    /* The verb tells a copy's source from its destination. */
+    struct finding *finding = finding_open_for_parameter(call, RULE_RANGE_OUT_OF_BOUNDS, verb);
     if (!finding)
         return;
     const char *name = memory_name(memory);
@@ -203,7 +204,7 @@ void command_uses_image(struct command *command, struct memory *memory, const si
     } else if (fits_image(shape, origin, region)) {
         command_add_access(command, memory, image_box(shape, origin, region), use);
     } else {
-        struct finding *finding = finding_open(call, RULE_RANGE_IMAGE_REGION);
+        struct finding *finding = finding_open_for_parameter(call, RULE_RANGE_IMAGE_REGION, use == USE_READ ? "source" : "destination");
         finding_message(finding, "%s names %s pixels at (%zu, %zu, %zu), but the image has %s", call->api,
                         extent_name(region, 3).text, origin[0], origin[1], origin[2],
                         extent_name(shape->extent, 3).text);

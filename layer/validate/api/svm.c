@@ -19,7 +19,7 @@ bool admit_system_pointer(const struct call *call, const void *pointer)
     if (context && !(context->loosest.svm & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM) && !context->loosest.system_usm &&
         !may_have_unseen(UNSEEN_POINTERS))
         return false;
-    unseen_effects_add(UNSEEN_HOST_MEMORY);
+    unseen_effects_add_because(UNSEEN_HOST_MEMORY, "a kernel may use any memory of the host");
     return true;
 }
 

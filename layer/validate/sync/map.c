@@ -163,7 +163,7 @@ static void await_checksum(struct command *command, struct memory *root, const v
 void record_mapping(struct command *command, const void *pointer, struct box host_box)
 {
     if (!command->access_count || !command->moment.stamp.sequence) {
-        unseen_effects_add(UNSEEN_MAPPINGS | UNSEEN_CONTENTS);
+        unseen_effects_add_because(UNSEEN_MAPPINGS | UNSEEN_CONTENTS, "a mapping could not be recorded");
         return;
     }
     const struct access *access = command->accesses;
