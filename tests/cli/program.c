@@ -1,4 +1,4 @@
-/* An OpenCL program whose argument says what it does wrong: "error", "warning" or nothing. */
+/* An OpenCL program whose argument says what it does wrong: "error", "warning", an unknown "extension" or nothing. */
 #include <CL/cl.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +10,8 @@ int main(int argc, char **argv)
     cl_device_id device;
     if (clGetPlatformIDs(1, &platform, NULL) || clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL))
         return 3;
+    if (strcmp(fault, "extension") == 0)
+        clGetExtensionFunctionAddressForPlatform(platform, "clCreateBufferFAKE");
     char data[64] = "";
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);

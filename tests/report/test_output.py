@@ -2,11 +2,12 @@
 import json
 import os
 import pty
+import re
 import shutil
 import signal
 import socket
 
-from support import REPORTER, Case
+from support import BUILD, REPORTER, Case
 
 HOSTILE = b"a\x1b[2J\x07\"\\\xff\xc0\xaf\xed\xa0\x80\xc2\x9b\xe2\x80\xae\r\n::error::<&]]> \xc3\xa9"
 
@@ -135,6 +136,11 @@ class Options(Case):
 
     def test_disable(self):
         self.assertEqual(self.reporter("site", "0", options="disable=range:halt_on_error=1").stderr, "")
+
+    def test_nothing_in_the_layer_changes_case_by_the_locale(self):
+        imports = self.call("nm", "--dynamic", "--undefined-only", BUILD / "libfocal_layer.so").stdout
+        self.assertIn("fnmatch", imports)
+        self.assertEqual(re.findall(r"\w*(?:case(?:cmp|str)|tow?lower|tow?upper)\w*", imports), [])
 
     def test_help(self):
         self.assertIn("halt_on_error=0|1", self.reporter(options="help=1").stderr)

@@ -3,7 +3,7 @@ import json
 import os
 from xml.etree import ElementTree
 
-from support import REPORTER, Case
+from support import BUILD, PROGRAM, REPORTER, Case
 
 UNCHECKED = "not checked: kernels, because they come from IL"
 
@@ -28,6 +28,11 @@ class Unchecked(SummaryCase):
             {"level": "warning", "message": {"text": line}}]})
         self.assertEqual([(element.tag, element.get("message")) for element in self.junit_elements()],
                          [("skipped", line)])
+
+    def test_an_unknown_extension_function(self):
+        driver = {"OCL_ICD_VENDORS": BUILD / "tests/fake_driver/vendors", "FAKE_DRIVER": "plain"}
+        self.assertRegex(self.focal("run", PROGRAM, "extension", env=driver).stderr,
+                         r"not checked: invalid handles, because .* \(clCreateBufferFAKE\)\n")
 
     def test_of_a_process_that_never_gets_to_its_summary(self):
         self.assertIn(f"{UNCHECKED}\n", self.focal("run", REPORTER, "unchecked", "", "_exit", "0").stderr)

@@ -204,7 +204,8 @@ void command_uses_image(struct command *command, struct memory *memory, const si
     } else if (fits_image(shape, origin, region)) {
         command_add_access(command, memory, image_box(shape, origin, region), use);
     } else {
-        struct finding *finding = finding_open_for_parameter(call, RULE_RANGE_IMAGE_REGION, use == USE_READ ? "source" : "destination");
+        struct finding *finding =
+            finding_open_for_parameter(call, RULE_RANGE_IMAGE_REGION, use == USE_READ ? "source" : "destination");
         finding_message(finding, "%s names %s pixels at (%zu, %zu, %zu), but the image has %s", call->api,
                         extent_name(region, 3).text, origin[0], origin[1], origin[2],
                         extent_name(shape->extent, 3).text);
