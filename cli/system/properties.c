@@ -38,7 +38,6 @@ const struct property device_properties[] = {
     {"available", CL_DEVICE_AVAILABLE, PROPERTY_FLAG, CL_TRUE},
     {"compute_units", CL_DEVICE_MAX_COMPUTE_UNITS, PROPERTY_NUMBER, 0},
     {"clock_mhz", CL_DEVICE_MAX_CLOCK_FREQUENCY, PROPERTY_NUMBER, 0},
-    {"global_memory", CL_DEVICE_GLOBAL_MEM_SIZE, PROPERTY_BYTES, 0},
 #include "driver/limits.def"
     {"extensions", CL_DEVICE_EXTENSIONS, PROPERTY_WORDS, 0},
     {"opencl_c_features", CL_DEVICE_OPENCL_C_FEATURES, PROPERTY_NAMES, 0},

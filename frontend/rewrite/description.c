@@ -131,6 +131,7 @@ void write_description(struct text *out, struct rewriter *rewriter, const char *
                                  .object_count = (uint32_t)rewriter->objects.count,
                                  .call_count = (uint32_t)rewriter->calls.count,
                                  .checks = rewriter->checks,
+                                 .omitted_checks = rewriter->omitted_checks,
                                  .unchecked_accesses = rewriter->unchecked_accesses};
     header.kernel_name = add_string(rewriter, name_of_copy(rewriter->kernel));
     header.record_capacity = header.site_count + improvement_capacity(rewriter);

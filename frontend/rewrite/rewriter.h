@@ -18,6 +18,7 @@ struct rewriter {
     LIST(const struct pass *) passes;
     void *pass_state[TWIN_CHECK_COUNT]; /* each pass's own, under its first check */
     uint32_t checks;                    /* that those passes make */
+    uint32_t omitted_checks;            /* that are wanted and needed, but impossible in this kernel */
     bool follows_pointers;
 
     struct function *function; /* that is being written */

@@ -111,6 +111,10 @@ FOCAL_COLD uint focal_record_once(uint failed, __private uint *failed_sites, __g
 /* A work-item that does not fail pays for a branch that is not taken, and stores nothing. */
 FOCAL_INLINE void focal_fail(FOCAL_SITE, uint problem, uint object, ulong first, ulong second, ulong third)
 {
+#ifdef FOCAL_IS_MUTED
+    if (FOCAL_IS_MUTED(focal))
+        return;
+#endif
     focal->failed =
         focal_record_once(focal->failed, FOCAL_SITES > 31 ? focal->failed_sites : 0, focal->results, focal->results_at,
                           focal->records_at, focal_key(), site, problem, object, path, first, second, third);

@@ -21,6 +21,15 @@ static void put_definitions(struct rewriter *rewriter)
     DEFINE(rewriter, READ_ONLY);
     DEFINE(rewriter, IMAGE_COORDINATES);
     DEFINE(rewriter, DIVISION_BY_ZERO);
+    DEFINE(rewriter, RACE);
+    DEFINE(rewriter, COPY_NOT_AWAITED);
+    DEFINE(rewriter, COPY_DIFFERS);
+    DEFINE(rewriter, BARRIER_MISSED);
+    DEFINE(rewriter, BARRIER_WITHOUT_OTHERS);
+    DEFINE(rewriter, RACE_BETWEEN_GROUPS);
+    DEFINE(rewriter, RACE_IDENTIFIED);
+    DEFINE(rewriter, RACE_LACKS_FENCE);
+    DEFINE(rewriter, RACE_IN_LOCAL_MEMORY);
     DEFINE(rewriter, PART);
     DEFINE(rewriter, NO_OBJECT);
     DEFINE(rewriter, ALLOCATION);

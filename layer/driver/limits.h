@@ -20,7 +20,7 @@ opencl_version parse_version(const char *text);
 struct limits {
     opencl_version version;
     const char *extensions; /* parted by spaces; NULL if they are not known */
-    cl_ulong allocation, local_memory, constant_buffer;
+    cl_ulong global_memory, allocation, local_memory, constant_buffer;
     size_t parameter_bytes, group, items[3];
     size_t image2d[2], image3d[3], image_buffer, image_array;
     cl_uint dimensions, constant_arguments, address_bits;

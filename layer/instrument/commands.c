@@ -6,6 +6,7 @@
 #include "instrument/guard/exclusive_use.h"
 #include "instrument/guard/padding.h"
 #include "instrument/guard/placement.h"
+#include "instrument/twin/races/cells.h"
 #include "report/config/options.h"
 
 void instrument_before_command(struct command *command)
@@ -45,12 +46,18 @@ void instrument_after_poll(struct queue *queue)
     }
 }
 
+static void end_queue(struct queue *queue)
+{
+    batches_end_queue(queue);
+    race_cells_trim(queue);
+}
+
 void instrument_last_release(struct object *object)
 {
     if (object->kind == OBJECT_MEMORY)
         release_padding((struct memory *)object);
     else if (object->kind == OBJECT_QUEUE)
-        batches_end_queue((struct queue *)object);
+        end_queue((struct queue *)object);
     else if (object->kind == OBJECT_CONTEXT)
         batches_end_context((struct context *)object);
 }

@@ -185,9 +185,9 @@ static cl_int enqueue_twin(const struct twin_kernel *kernel, const struct comman
 }
 
 /* Returns NULL, or why it was not launched. The command is then as it was. */
-static const char *launch_twin(struct twin_kernel *kernel, struct command *command, const struct launch *launch)
+static const char *launch_planned_twin(struct twin_launch *planned, struct twin_kernel *kernel, struct command *command,
+                                       const struct launch *launch)
 {
-    struct twin_launch *planned = twin_launch_plan(kernel->twin, command, launch);
     cl_event *event = command->event;
     struct added_check added;
     if (!planned || !start(&added, command, &planned->check))
@@ -202,6 +202,16 @@ static const char *launch_twin(struct twin_kernel *kernel, struct command *comma
     command->event = event;
     return has_arguments ? "the twin does not fit the device with work-groups of this size"
                          : "the driver refuses an argument of the twin";
+}
+
+static const char *launch_twin(struct twin_kernel *kernel, struct command *command, const struct launch *launch)
+{
+    struct twin_launch *planned = twin_launch_plan(kernel->twin, command, launch);
+    /* Once it is enqueued, another thread may report the launch and free it. */
+    struct race_cells_use races = planned ? planned->races : (struct race_cells_use){0};
+    const char *failure = launch_planned_twin(planned, kernel, command, launch);
+    race_cells_put_back(command->queue, &races, !failure && !moment_is_blocked(&command->moment));
+    return failure;
 }
 
 /* Within a check of the guards, which has the say over the application's event. */

@@ -6,6 +6,8 @@
 #include "instrument/guard/padding.h"
 #include "instrument/guard/placement.h"
 #include "instrument/guard/poison.h"
+#include "instrument/twin/races/cells.h"
+#include "instrument/twin/shadow_budget.h"
 #include "report/config/options.h"
 
 bool instrument_create_buffer(struct allocation *allocation, struct call *call, const cl_mem_properties *properties,
@@ -43,8 +45,17 @@ void instrument_fill_svm(const struct call *call, cl_svm_mem_flags flags, size_t
         poison_svm(call, flags, size);
 }
 
+static void free_shadows(struct queue *queue, void *unused)
+{
+    (void)unused;
+    race_cells_trim(queue);
+}
+
 void instrument_new_memory(struct memory *memory, const struct allocation *allocation)
 {
+    /* Drivers claim a buffer's memory at its first use, so there is still time to make room. */
+    if (memory && options.features.kernel_twins && memory->root == memory && !shadow_budget_count(memory))
+        context_visit_queues(memory->object.context, SIZE_MAX, free_shadows, NULL);
     if (memory && allocation->guard)
         guard_attach(allocation->guard, memory);
     if (memory && options.features.guard_zones && !memory_is_image(memory) && !instrument_is_padded(memory))

@@ -51,9 +51,12 @@ enum twin_input_kind {
     TWIN_INPUT_SAMPLER,   /* TWIN_SAMPLER_ bits of the sampler in `parameter` */
     TWIN_INPUT_ORIGIN,    /* the byte, of those that the shadows of `parameter` cover, at which its SIZE bytes begin */
     TWIN_INPUT_SERIAL,    /* a number that grows by one with each launch of a twin in the process, from 1 */
+    TWIN_INPUT_RACE_FIRST_CELL, /* of the SIZE bytes of `parameter`, from 1; for local memory, within a group's share */
+    TWIN_INPUT_RACE_LAUNCH,     /* twin_race_launch(), plus a tag that none of the cells has */
 
     /* Memory, which is never spilled. A shadow may be null, which turns `check` off for that memory. */
     TWIN_INPUT_TABLE,        /* a cl_mem of cl_ulong: the spilled numbers, a count, and that many twin_allocation */
+    TWIN_INPUT_RACE_CELLS,   /* a cl_mem; a share starts with those for `bytes` of local variables */
     TWIN_INPUT_SHADOW,       /* a cl_mem that `check` keeps for the allocation behind `parameter` */
     TWIN_INPUT_GROUP_SHADOW, /* a cl_mem with `check`'s share for each work-group of the launch */
     TWIN_INPUT_LOCAL_SHADOW, /* local memory with that share for one work-group */
@@ -68,7 +71,16 @@ struct twin_input {
     uint32_t kind, parameter, check;
     /* A work-group's share: so many bytes, and so many more for each byte of local arguments and each work-item. */
     uint32_t bytes, bytes_per_local_byte, bytes_per_work_item;
+    uint32_t global_unit, local_unit; /* the bytes that one cell stands for; 0 if that memory needs none */
 };
+
+enum { TWIN_RACE_CELL_BYTES = 16, TWIN_RACE_LAST_TAG = 63 };
+
+/* The cells begin with 2^`share_bits` shares for local memory, which the work-groups take in turn. */
+static inline uint64_t twin_race_launch(unsigned share_bits, uint32_t cells_per_share)
+{
+    return (uint64_t)cells_per_share << 32 | share_bits << 8;
+}
 
 /* How many elements of `input->bytes` from the pointer on need no closer look. 0 is always right, but slow. */
 static inline uint64_t twin_plain_count(const struct twin_input *input, uint64_t size, uint64_t before)
@@ -106,7 +118,21 @@ enum twin_problem {
     TWIN_IMAGE_COORDINATES, /* the first coordinate that is outside, signed; the image's size there; values[2]: 0 to 2
                              */
     TWIN_DIVISION_BY_ZERO,
+    /* Bytes from the object's start; the other access's site, TWIN_RACE_ bits and, in the high half, its group's
+     * number. values[2] has the other's number in its group, and then a group's three sizes, in 16 bits each. */
+    TWIN_RACE,
+    TWIN_COPY_NOT_AWAITED,       /* the same; the other access is the copy's */
+    TWIN_COPY_DIFFERS,           /* which argument: the destination, source, count or stride */
+    TWIN_BARRIER_MISSED,         /* the site at which the group's ways part */
+    TWIN_BARRIER_WITHOUT_OTHERS, /* the same */
     TWIN_PROBLEM_COUNT
+};
+
+enum {
+    TWIN_RACE_BETWEEN_GROUPS = 1 << 24,
+    TWIN_RACE_IDENTIFIED = 1 << 25,  /* the other work-item is known */
+    TWIN_RACE_LACKS_FENCE = 1 << 26, /* the last barrier was not for this memory */
+    TWIN_RACE_IN_LOCAL_MEMORY = 1 << 27,
 };
 
 /* A site may have several. Report the one with the greatest key, and the sites in the order of their numbers. */
@@ -173,7 +199,8 @@ struct twin_call {
 struct twin_header {
     twin_string refusal; /* why there is no twin, to follow "because"; if it is not "", all else is empty */
     twin_string source, kernel_name;
-    uint32_t checks; /* those that the twin has */
+    uint32_t checks;         /* those that the twin has */
+    uint32_t omitted_checks; /* wanted, but impossible in this kernel */
     uint32_t parameter_count, input_count, spilled_count;
     uint32_t site_count, object_count, call_count, string_bytes;
     uint32_t record_capacity;

@@ -175,5 +175,8 @@ bool twin_build(struct twin *twin, struct kernel *kernel)
         twin_report_missed(twin, job.failure);
     else if (twin->description.header->unchecked_accesses)
         report_unchecked("some accesses inside kernels", "the front end cannot follow their pointers", twin->name);
+    if (!job.failure && twin->description.header->omitted_checks)
+        report_unchecked("whether a work-group stays together",
+                         "a switch, a goto or a lack of local memory is in the way", twin->name);
     return !job.failure;
 }

@@ -1,6 +1,8 @@
 /* Believes a record only if it agrees with the twin, the launch, its site's tally and itself. */
 #include "instrument/twin/faults.h"
 
+#include "instrument/twin/races/record.h"
+
 static const struct twin_tally *tallies_of(const struct twin_output *output)
 {
     return (const struct twin_tally *)(output->results + 1);
@@ -14,7 +16,7 @@ static bool has_valid_object(const struct twin_description *description, const s
            (object >= TWIN_ALLOCATION && object - TWIN_ALLOCATION < output->allocation_count);
 }
 
-static bool shows_its_problem(const struct twin_record *record)
+static bool shows_its_problem(const struct twin_description *description, const struct twin_record *record)
 {
     const uint64_t *values = record->values;
     switch (record->problem) {
@@ -24,6 +26,12 @@ static bool shows_its_problem(const struct twin_record *record)
         return values[0] >= values[1];
     case TWIN_IMAGE_COORDINATES:
         return values[2] < 3;
+    case TWIN_RACE:
+    case TWIN_COPY_NOT_AWAITED:
+    case TWIN_COPY_DIFFERS:
+    case TWIN_BARRIER_MISSED:
+    case TWIN_BARRIER_WITHOUT_OTHERS:
+        return has_valid_group_values(description, record);
     default:
         return record->problem < TWIN_PROBLEM_COUNT;
     }
@@ -36,7 +44,7 @@ static bool is_plausible(const struct twin_description *description, const struc
         return false;
     const struct twin_tally *tally = &tallies_of(output)[record->site];
     return tally->work_items && record->key <= tally->first && twin_record_work_item(record) < output->work_items &&
-           has_valid_object(description, output, record) && shows_its_problem(record);
+           has_valid_object(description, output, record) && shows_its_problem(description, record);
 }
 
 bool twin_faults_select(const struct twin_description *description, const struct twin_output *output,

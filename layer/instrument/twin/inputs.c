@@ -16,7 +16,7 @@ static bool is_local(const struct kernel *kernel, cl_uint index)
 static struct reached_memory describe_memory(const struct memory *memory, size_t before)
 {
     uintptr_t address = memory->object.kind == OBJECT_SVM ? (uintptr_t)LOAD(memory->object.handle) : 0;
-    return (struct reached_memory){memory_name(memory), memory->object.created, memory->size, before, address};
+    return (struct reached_memory){memory_name(memory), memory->object.created, memory->size, before, 0, address};
 }
 
 static struct reached_memory describe_argument(const struct kernel *kernel, cl_uint index)
@@ -98,6 +98,8 @@ static cl_ulong number_of(const struct twin_launch *launch, const struct twin_in
 {
     if (input->kind == TWIN_INPUT_SERIAL)
         return launch->serial;
+    if (input->kind == TWIN_INPUT_RACE_LAUNCH)
+        return launch->race_launch;
     const struct argument *argument = &original->arguments[input->parameter];
     const struct memory *memory = argument_memory(argument);
     const struct reached_memory *reached = &launch->memory[input->parameter];
@@ -115,6 +117,8 @@ static cl_ulong number_of(const struct twin_launch *launch, const struct twin_in
         return is_read_only;
     case TWIN_INPUT_SAMPLER:
         return describe_sampler(argument);
+    case TWIN_INPUT_RACE_FIRST_CELL:
+        return reached->first_cell;
     case TWIN_INPUT_ORIGIN:
         return memory ? memory->offset : 0;
     default:
@@ -148,6 +152,9 @@ static cl_int set_input(const struct twin_launch *launch, struct twin_kernel *ke
         cl_int status = prepare_table(launch, kernel, original);
         return status ? status : driver.clSetKernelArg(kernel->handle, index, sizeof(cl_mem), &kernel->table);
     }
+    case TWIN_INPUT_RACE_CELLS:
+        return driver.clSetKernelArg(kernel->handle, index, sizeof(cl_mem),
+                                     launch->races.buffer ? &launch->races.buffer : NULL);
     case TWIN_INPUT_SHADOW:
     case TWIN_INPUT_GROUP_SHADOW:
         return driver.clSetKernelArg(kernel->handle, index, sizeof(cl_mem), NULL);

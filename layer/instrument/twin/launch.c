@@ -7,6 +7,8 @@
 #include "driver/unseen_effects.h"
 #include "instrument/batch.h"
 #include "instrument/twin/inputs.h"
+#include "instrument/twin/races/plan.h"
+#include "instrument/twin/races/record.h"
 #include "instrument/twin/report.h"
 #include "report/report.h"
 
@@ -37,7 +39,7 @@ static void report_faults(void *argument)
         if (!twin_faults_select(&launch->twin->description, &output, faults))
             report_loss("a kernel has overwritten the results of its own checks");
         for (uint32_t site = 0; site < header->site_count; site++) {
-            if (faults[site].work_items)
+            if (faults[site].work_items && !repeats_earlier_race(faults, site))
                 twin_report_fault(launch, &faults[site]);
         }
     }
@@ -73,9 +75,16 @@ static void destroy(struct check *check)
     free(check);
 }
 
+static cl_int enqueue(struct check *check, enum pass pass, unsigned index, struct command_events events)
+{
+    (void)pass, (void)index;
+    return enqueue_clearing_of_cells((struct twin_launch *)check, events);
+}
+
 static const struct checker checker = {
     .index = CHECKER_TWINS,
     .final_wait_ms = FINAL_WAIT_MS,
+    .enqueue = enqueue,
     .report = report,
     .give_up = give_up,
     .destroy = destroy,
@@ -108,8 +117,10 @@ struct twin_launch *twin_launch_plan(struct twin *twin, struct command *command,
     copy_range(planned, launch);
 
     /* Some drivers would take the launch all the same, and crash. */
-    if (twin_local_bytes(planned, launch->kernel) <= command->queue->device->limits.local_memory)
+    if (twin_local_bytes(planned, launch->kernel) <= command->queue->device->limits.local_memory) {
+        plan_race_check(planned, command, launch->kernel);
         return planned;
+    }
     twin_report_missed(twin, "the device has too little local memory for the twin");
     destroy(&planned->check);
     return NULL;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "instrument/check.h"
+#include "instrument/twin/races/cells.h"
 #include "instrument/twin/twin_kernel.h"
 #include "validate/launch/launch.h"
 
@@ -10,6 +11,7 @@ struct reached_memory {
     const char *noun;        /* NULL unless it is a memory object or an allocation that the layer knows */
     const struct site *site; /* where that was created, or else where the argument was set */
     uint64_t size, before;   /* as TWIN_INPUT_SIZE and TWIN_INPUT_BEFORE */
+    uint64_t first_cell;     /* as TWIN_INPUT_RACE_FIRST_CELL */
     uint64_t address;        /* of an allocation */
 };
 
@@ -17,7 +19,9 @@ struct twin_launch {
     struct check check;
     struct twin *twin; /* held */
     struct origin origin;
-    uint64_t serial; /* as TWIN_INPUT_SERIAL */
+    uint64_t serial;      /* as TWIN_INPUT_SERIAL */
+    uint64_t race_launch; /* as TWIN_INPUT_RACE_LAUNCH */
+    struct race_cells_use races;
     cl_uint dimensions;
     size_t offset[3], global[3], local[3]; /* `local` is 0 where the driver chose */
 
@@ -26,7 +30,8 @@ struct twin_launch {
     struct reached_memory memory[];
 };
 
-/* For a valid launch. NULL if the twin does not fit it, which the summary then says. */
+/* For a valid launch. NULL if the twin does not fit it, which the summary then says. The caller puts back its `races`.
+ */
 struct twin_launch *twin_launch_plan(struct twin *twin, struct command *command, const struct launch *launch);
 
 /* Once it is in a batch: sets all arguments of `kernel`. */

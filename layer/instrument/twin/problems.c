@@ -3,9 +3,11 @@
 
 #include "base/sizes.h"
 #include "base/text.h"
+#include "instrument/twin/races/describe.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <string.h>
 
 static const char *string_of(const struct fault_report *report, twin_string string)
@@ -13,9 +15,9 @@ static const char *string_of(const struct fault_report *report, twin_string stri
     return twin_string_at(report->launch->twin, string);
 }
 
-static const char *verb_of(const struct fault_report *report)
+const char *verb_of_action(enum twin_action action)
 {
-    switch (report->site->action) {
+    switch (action) {
     case TWIN_READS:
         return "reads";
     case TWIN_WRITES:
@@ -27,6 +29,18 @@ static const char *verb_of(const struct fault_report *report)
     default:
         return "uses";
     }
+}
+
+struct name work_item_name(const struct twin_launch *launch, const uint64_t id[3])
+{
+    struct name name;
+    if (launch->dimensions == 1)
+        snprintf(name.text, sizeof name.text, "%" PRIu64, id[0]);
+    else if (launch->dimensions == 2)
+        snprintf(name.text, sizeof name.text, "(%" PRIu64 ", %" PRIu64 ")", id[0], id[1]);
+    else
+        snprintf(name.text, sizeof name.text, "(%" PRIu64 ", %" PRIu64 ", %" PRIu64 ")", id[0], id[1], id[2]);
+    return name;
 }
 
 /* Offsets count from the object, so its name is the one that an index goes with. */
@@ -97,7 +111,7 @@ static void add_access(const struct fault_report *report, const struct extent *e
 {
     struct finding *finding = report->finding;
     const char *name = name_of(report);
-    finding_message(finding, "%s ", verb_of(report));
+    finding_message(finding, "%s ", verb_of_action(report->site->action));
     if (has_own_name(report) && extent->is_in_elements) {
         finding_message(finding, "%s[%" PRId64 "]", name, extent->first);
         if (extent->last != extent->first)
@@ -175,14 +189,15 @@ static void describe_out_of_bounds(const struct fault_report *report)
 static void describe_out_of_dimension(const struct fault_report *report)
 {
     const char *name = string_of(report, report->site->name);
-    finding_message(report->finding, "%s %s[%" PRId64 "], but '%s' has ", verb_of(report), name,
+    finding_message(report->finding, "%s %s[%" PRId64 "], but '%s' has ", verb_of_action(report->site->action), name,
                     (int64_t)report->record->values[0], name);
     add_count(report, report->record->values[1]);
 }
 
 static void describe_null(const struct fault_report *report)
 {
-    finding_message(report->finding, "%s %s", verb_of(report), string_of(report, report->site->expression));
+    finding_message(report->finding, "%s %s", verb_of_action(report->site->action),
+                    string_of(report, report->site->expression));
     finding_message(report->finding, ", but '%s' is a null pointer", name_of(report));
 }
 
@@ -190,7 +205,7 @@ static void describe_misaligned(const struct fault_report *report)
 {
     const uint64_t *values = report->record->values;
     const char *type = string_of(report, report->site->element_type);
-    finding_message(report->finding, "%s %s", verb_of(report), *type ? type : "a value");
+    finding_message(report->finding, "%s %s", verb_of_action(report->site->action), *type ? type : "a value");
     if (has_own_name(report))
         finding_message(report->finding, " at byte %" PRId64 " of '%s'",
                         (int64_t)(values[0] - (report->memory ? report->memory->before : 0)), name_of(report));
@@ -211,8 +226,8 @@ static void describe_read_only(const struct fault_report *report)
 static void describe_image_coordinates(const struct fault_report *report)
 {
     const uint64_t *values = report->record->values;
-    finding_message(report->finding, "%s image '%s' at %c = %" PRId64, verb_of(report), name_of(report),
-                    "xyz"[values[2]], (int64_t)values[0]);
+    finding_message(report->finding, "%s image '%s' at %c = %" PRId64, verb_of_action(report->site->action),
+                    name_of(report), "xyz"[values[2]], (int64_t)values[0]);
     add_builtin(report);
     finding_message(report->finding, ", but its size in %c is %" PRIu64, "xyz"[values[2]], values[1]);
 }
@@ -230,4 +245,9 @@ const struct problem problems[TWIN_PROBLEM_COUNT] = {
     [TWIN_READ_ONLY] = {RULE_KERNEL_READ_ONLY_WRITTEN, describe_read_only},
     [TWIN_IMAGE_COORDINATES] = {RULE_KERNEL_IMAGE_COORDINATES, describe_image_coordinates},
     [TWIN_DIVISION_BY_ZERO] = {RULE_KERNEL_DIVISION_BY_ZERO, describe_division},
+    [TWIN_RACE] = {RULE_KERNEL_RACE, describe_race},
+    [TWIN_COPY_NOT_AWAITED] = {RULE_KERNEL_ASYNC_COPY, describe_copy_not_awaited},
+    [TWIN_COPY_DIFFERS] = {RULE_KERNEL_ASYNC_COPY, describe_differing_copy},
+    [TWIN_BARRIER_MISSED] = {RULE_KERNEL_BARRIER_DIVERGENCE, describe_missed_barrier},
+    [TWIN_BARRIER_WITHOUT_OTHERS] = {RULE_KERNEL_BARRIER_DIVERGENCE, describe_barrier_without_others},
 };

@@ -22,3 +22,9 @@ struct problem {
 };
 
 extern const struct problem problems[TWIN_PROBLEM_COUNT];
+
+/* "reads", "atomically updates". */
+const char *verb_of_action(enum twin_action action);
+
+/* "7", or "(7, 2)" in a launch of two dimensions. */
+struct name work_item_name(const struct twin_launch *launch, const uint64_t id[3]);

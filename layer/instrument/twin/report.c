@@ -50,10 +50,8 @@ static void note_work_item(const struct fault_report *report, uint32_t work_item
     for (size_t i = 0; i < LENGTH(id); i++) {
         id[i] = launch->offset[i] + rest % launch->global[i];
         rest /= launch->global[i];
-        if (i < launch->dimensions)
-            text_printf(&note, "%s%" PRIu64, i ? ", " : launch->dimensions > 1 ? "(" : "", id[i]);
     }
-    text_printf(&note, "%s", launch->dimensions > 1 ? ")" : "");
+    text_printf(&note, "%s", work_item_name(launch, id).text);
     if (report->record->key == 1)
         text_printf(&note, " or a later one");
     if (work_items > 1)
