@@ -19,7 +19,7 @@ struct stretch {
 
 /* One line of the preprocessed text. */
 struct pairing {
-    const char *original_line; /* NULL if it cannot be found */
+    struct stretch original_line; /* NULL if it cannot be found */
     token_list tokens;
     struct stretch *origins; /* of each token */
 };
@@ -214,7 +214,7 @@ static const struct pairing *pair_line(const struct unit *unit, size_t index)
         size_t *partners = NEW(size_t, pairing->tokens.count);
         pair_tokens(&pairing->tokens, &written, partners);
         find_origins(pairing, &written, partners);
-        pairing->original_line = line;
+        pairing->original_line = (struct stretch){line, line + strcspn(line, "\r\n")};
         free(partners);
     }
     free(written.items);
@@ -274,34 +274,35 @@ static const char *on_one_line(struct stretch stretch)
 }
 
 /* `line` has the number `origin->line`, and the stretch begins in it or below it. */
-static struct source_location describe(const struct line_origin *origin, const char *line, struct stretch stretch)
+static struct source_location describe(const struct line_origin *origin, struct stretch line, struct stretch stretch)
 {
     struct source_location location = {.file = origin->name, .line = origin->line, .text = on_one_line(stretch)};
-    size_t length;
-    while (length = strcspn(line, "\r\n"), line + length < stretch.start) {
-        line = line_after(line);
-        location.line++;
+    for (; line.end < stretch.start && *line.end; location.line++) {
+        line.start = line_after(line.end);
+        line.end = line.start + strcspn(line.start, "\r\n");
     }
-    location.column = (unsigned)(stretch.start - line) + 1;
-    location.length = (unsigned)size_min((size_t)(stretch.end - stretch.start), length - (location.column - 1));
-    location.line_text = copy_text(line, size_min(length, LONGEST_LINE));
+    location.column = (unsigned)(stretch.start - line.start) + 1;
+    location.length = (unsigned)((stretch.end < line.end ? stretch.end : line.end) - stretch.start);
+    location.line_text = copy_text(line.start, size_min((size_t)(line.end - line.start), LONGEST_LINE));
     return location;
 }
 
 struct source_location locate_span(const struct unit *unit, struct span span)
 {
+    if (span.start >= unit->length && span.start)
+        span.start = span.end = (unsigned)unit->length - 1;
     if (!unit->lines.count)
         return (struct source_location){.file = "", .line = 1, .column = 1, .line_text = "", .text = ""};
     size_t first = line_at(unit, span.start), last = line_at(unit, span.end > span.start ? span.end - 1 : span.start);
     const struct line_origin *origin = &unit->lines.items[first];
     const struct pairing *pairing = pair_line(unit, first);
-    if (!pairing->original_line)
-        return describe(origin, unit->text + origin->offset,
+    if (!pairing->original_line.start)
+        return describe(origin, (struct stretch){unit->text + origin->offset, line_end(unit, first) - 1},
                         (struct stretch){unit->text + span.start, unit->text + span.end});
     struct stretch found = {0};
     widen(&found, unit, pairing, span);
     const struct pairing *ending = pair_line(unit, last);
-    if (unit->lines.items[last].file == origin->file && ending->original_line > pairing->original_line)
+    if (unit->lines.items[last].file == origin->file && ending->original_line.start > pairing->original_line.start)
         widen(&found, unit, ending, span);
     return describe(origin, pairing->original_line, found);
 }

@@ -15,6 +15,22 @@ static bool driver_lacks(const struct request *request, const char *name)
     return macro && macro->state == MACRO_UNDEFINED;
 }
 
+static bool driver_has(const struct request *request, const char *name)
+{
+    return driver_macro(request, name) && !driver_lacks(request, name);
+}
+
+/* Structs have one layout on SPIR, x86-64 and the GPUs. An ARM processor aligns large vectors less. */
+static const char *target_for(const struct request *request)
+{
+#ifdef __aarch64__
+    ask_about("__aarch64__", false);
+#endif
+    if (driver_has(request, "__aarch64__"))
+        return "aarch64-linux-gnu";
+    return request->address_bits == 32 ? "spir" : "spir64";
+}
+
 /* All that the driver is not known to lack. A source may have a function of its own in place of a missing one. */
 static const char *extensions(const struct request *request)
 {
@@ -85,13 +101,11 @@ const char *parse(struct unit *unit)
     unit->version = options.version;
     unit->has_generic_space =
         unit->version == 200 || (unit->version >= 300 && !driver_lacks(request, "__opencl_c_generic_address_space"));
-    const struct macro *nvidia = driver_macro(request, "__NV_CL_C_VERSION");
-    bool has_ptx = nvidia && nvidia->state != MACRO_UNDEFINED && strstr(unit->text, "asm");
-    const char *target = has_ptx ? "nvptx64-nvidia-nvcl" : request->address_bits == 32 ? "spir" : "spir64";
+    bool has_ptx = driver_has(request, "__NV_CL_C_VERSION") && strstr(unit->text, "asm");
 
     string_list arguments = options.language;
-    APPEND_STRINGS(arguments, "-target", target, "-Xclang", extensions(request), "-isystem", clang_headers(),
-                   "-fno-spell-checking", "-Wuninitialized");
+    APPEND_STRINGS(arguments, "-target", has_ptx ? "nvptx64-nvidia-nvcl" : target_for(request), "-Xclang",
+                   extensions(request), "-isystem", clang_headers(), "-fno-spell-checking", "-Wuninitialized");
     /* Newer releases make errors of what the compilers in drivers let pass. */
     APPEND_STRINGS(arguments, "-Wno-error=int-conversion", "-Wno-error=incompatible-function-pointer-types",
                    "-Wno-error=implicit-int", "-Wno-error=return-type", "-Wno-error=incompatible-pointer-types");

@@ -20,8 +20,9 @@ class Parse(Case):
     def test_parameters(self):
         reply = self.reply("typedef float real; typedef global int *ints; typedef write_only image2d_t output;\n"
                            "void helper(int a) {}\n"
-                           "__kernel void k(global const real *restrict a, local unsigned int b[4], constant uchar4 *c,\n"
-                           "                output d, image3d_t e, sampler_t f, ints g, global volatile void *h, long i) {}")
+                           "__kernel void k(global const real *restrict a, local unsigned int b[4],\n"
+                           "    constant uchar4 *c, output d, image3d_t e, sampler_t f, ints g,\n"
+                           "    global volatile void *h, long i) {}")
         self.assertEqual([row[0] for row in self.rows(reply, "kernel")], ["k"])
         types = [row[1] for row in self.rows(reply, "type")]
         read_only, write_only, none = "4512", "4513", "4515"
