@@ -131,6 +131,9 @@ static void print_kernel(const json_t *kernel)
     json_array_foreach (parameters, i, parameter)
         print_parameter(i, parameter, name_width);
     print_figures(kernel);
+    if (member_string(kernel, "source_not_read"))
+        print_line("  the source was not read, so this is only what the driver tells: %s",
+                   member_string(kernel, "source_not_read"));
 }
 
 static void print_kernels(const json_t *description)

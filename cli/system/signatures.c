@@ -110,6 +110,10 @@ static json_t *describe_kernel(struct signature *signature, cl_kernel kernel, cl
         json_array_append_new(parameters, describe_parameter(signature, i));
     json_t *object = json_pack("{soso*so}", "name", plain_json_string(signature->name), "signature",
                                plain_json_string(signature->prototype), "parameters", parameters);
+    const struct translation *translation = signature->translation;
+    if (translation && translation->failure)
+        json_object_set_new(object, "source_not_read",
+                            plain_json_string(translation->detail ? translation->detail : translation->failure));
     add_figures(object, kernel, device);
     return object;
 }

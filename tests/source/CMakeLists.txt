@@ -10,7 +10,6 @@ foreach(topic Sources Binaries Cache Invisible BrokenHelper)
   string(TOLOWER ${topic} name)
   focal_add_python_test(source_${name} test_source.${topic})
 endforeach()
-set_tests_properties(source_sources PROPERTIES LABELS frontend)
 set_tests_properties(source_invisible PROPERTIES LABELS threads)
 
 add_executable(source_fuzz fuzz.c)

@@ -207,6 +207,7 @@ class BrokenHelper(SourceCase):
         (self.folder / "focal-frontend").unlink()
         self.assert_unchecked("is not installed beside the layer")
         self.assert_doctor_says("is missing")
+        self.assertRegex(self.call("./focal", "kernels", "k.cl", env=FAKE).stdout, "not read.*is not installed")
         self.write("k.cl", "kernel void k(short x) {}")
         self.assertIn("is short and has 2 bytes", self.steps("build", "k.cl", "", "set"))
 
