@@ -163,6 +163,13 @@ static bool read_member(struct reading reading, Dwarf_Die *die, struct member *m
     return member->type->kind != TYPE_STRUCT || member->type->member_count;
 }
 
+static bool is_std_vector(const struct host_type *type)
+{
+    return strncmp(type->name, "vector<", strlen("vector<")) == 0 && type->size == 3 * sizeof(void *) &&
+           innermost_part((struct part){type, 0}).type->kind == TYPE_POINTER &&
+           innermost_part((struct part){type, sizeof(void *)}).type->kind == TYPE_POINTER;
+}
+
 static void read_struct(struct reading reading, Dwarf_Die *die, struct host_type *type)
 {
     struct member *members = NULL, member;
@@ -181,6 +188,7 @@ static void read_struct(struct reading reading, Dwarf_Die *die, struct host_type
     type->kind = TYPE_STRUCT;
     type->members = members;
     type->member_count = count;
+    type->is_std_vector = is_std_vector(type);
     if (count && covered == type->size) {
         type->number = members[0].type->number;
         type->is_unsigned = members[0].type->is_unsigned;

@@ -11,7 +11,15 @@ struct pointer_variable {
     struct variable referent; /* what it points at; has a type only if the variable is itself the pointer */
 };
 
-enum { MAX_POINTERS = 16 };
+/* A std::vector that the calling statement uses. */
+struct vector_variable {
+    struct variable variable; /* a member has its own name */
+    struct place place;
+    bool is_behind_pointer; /* `place` holds a pointer or a reference, which leads to it */
+    size_t offset;          /* from there */
+};
+
+enum { MAX_POINTERS = 16, MAX_VECTORS = 8 };
 
 /* A function, a block or an inlined function that holds the call. */
 struct open_scope {
@@ -24,7 +32,9 @@ struct frame_layout {
     struct variable bound_argument;
     const struct slot_table *slots; /* NULL if the variables are not known */
     const struct pointer_variable *pointers;
-    size_t pointer_count;
+    const struct vector_variable *vectors;
+    size_t pointer_count, vector_count;
+    bool is_in_standard_library;          /* where a vector may be in the middle of a change */
     _Atomic(struct slot_use *) slot_uses; /* the answers of slot_is_in_use() that needed the source */
     size_t scope_count;
     struct open_scope scopes[]; /* from the outside in */
@@ -38,6 +48,12 @@ static inline struct frame_layout *layout_at(struct point *point)
     struct frame_layout *layout = atomic_load_explicit(&point->layout, memory_order_acquire);
     return layout ? layout : read_layout(point);
 }
+
+/* 0 if the base register is not known. */
+uintptr_t address_of(const struct frame *frame, struct place place);
+
+/* 0 if the word is not part of the frame, where wrong debug information could put it. */
+uintptr_t value_at(const struct frame *frame, struct place place);
 
 /* Whether the variable can have its slot at this call. */
 bool slot_may_be_in_use(const struct frame_layout *layout, const struct slot *slot);

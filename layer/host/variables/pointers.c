@@ -1,4 +1,4 @@
-/* Finds the pointer variables that a call's statement uses. A heap block has no type, but a pointer to it has. */
+/* Finds the pointers and vectors that a call's statement uses. A heap block has no type, but they have. */
 #include "base/allocate.h"
 #include "host/dwarf/read_type.h"
 #include "host/variables/layout.h"
@@ -13,6 +13,8 @@ struct search {
     struct statement statement;
     size_t count;
     struct pointer_variable found[MAX_POINTERS];
+    size_t vector_count;
+    struct vector_variable vectors[MAX_VECTORS];
 };
 
 /* A static pointer is read without further checks, so it must lie in a part of the module that is mapped. */
@@ -56,6 +58,36 @@ static void add_pointers(struct search *search, const struct host_type *type, st
     }
 }
 
+static bool mentions(const struct statement *statement, const char *name)
+{
+    return memmem(statement->start, (size_t)(statement->end - statement->start), name, strlen(name)) != NULL;
+}
+
+static void add_vectors(struct search *search, struct vector_variable vector)
+{
+    const struct host_type *type = vector.variable.type;
+    if (type->is_std_vector && search->vector_count < MAX_VECTORS)
+        search->vectors[search->vector_count++] = vector;
+    for (size_t i = 0; i < type->member_count && !type->is_std_vector; i++) {
+        const struct member *member = &type->members[i];
+        struct vector_variable inner = vector;
+        inner.variable.type = member->type;
+        inner.offset += member->offset;
+        if (member->name)
+            inner.variable = (struct variable){.name = member->name, .type = member->type};
+        if (!member->name || mentions(&search->statement, member->name))
+            add_vectors(search, inner);
+    }
+}
+
+/* Then it has not been constructed yet, and holds whatever was there before. */
+static bool is_declared_by_statement(const struct search *search, const struct variable *variable)
+{
+    return variable->declared.file == search->statement.file->path &&
+           variable->declared.line >= search->statement.first_line &&
+           variable->declared.line <= search->statement.last_line;
+}
+
 static void add_variable(struct search *search, Dwarf_Die *die)
 {
     struct function *function = search->function;
@@ -72,6 +104,9 @@ static void add_variable(struct search *search, Dwarf_Die *die)
                                              .declared = variable.declared,
                                              .is_referent = true};
     add_pointers(search, variable.type, pointer);
+    if (pointer.is_parameter || !is_declared_by_statement(search, &variable))
+        add_vectors(search, (struct vector_variable){pointer.referent.type ? pointer.referent : variable, pointer.place,
+                                                     pointer.referent.type != NULL, 0});
 }
 
 static void index_variables(struct die_index *index, Dwarf_Die *scope, int depth)
@@ -127,4 +162,8 @@ void read_pointers(struct function *function, struct frame_layout *layout)
     search_scope(&search, globals, NULL);
     layout->pointers = search.count ? duplicate(search.found, search.count * sizeof *search.found) : NULL;
     layout->pointer_count = layout->pointers ? search.count : 0;
+    layout->is_in_standard_library = strstr(search.statement.file->path, "/c++/") != NULL;
+    if (search.vector_count && !layout->is_in_standard_library)
+        layout->vectors = duplicate(search.vectors, search.vector_count * sizeof *search.vectors);
+    layout->vector_count = layout->vectors ? search.vector_count : 0;
 }

@@ -25,7 +25,7 @@ struct host_type {
     size_t size;               /* 0 if not known */
     size_t item_size;          /* what a count of its elements counts, through all dimensions; 0 if it is no array */
     struct number_type number; /* if it consists of one type of number only */
-    bool is_unsigned, is_array;
+    bool is_unsigned, is_array, is_std_vector;
     const struct host_type *element; /* of an array; of a pointer, if that leads to numbers */
     size_t member_count;
     const struct member *members;

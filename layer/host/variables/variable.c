@@ -13,7 +13,7 @@ static uintptr_t base_address(const struct frame *frame, enum base base)
     return base == BASE_CFA ? frame->cfa : base == BASE_FP ? frame->fp : frame->sp;
 }
 
-static uintptr_t address_of(const struct frame *frame, struct place place)
+uintptr_t address_of(const struct frame *frame, struct place place)
 {
     if (place.base == BASE_MODULE)
         return frame->point->module->bias + (uintptr_t)place.offset;
@@ -21,8 +21,7 @@ static uintptr_t address_of(const struct frame *frame, struct place place)
     return base ? base + (uintptr_t)place.offset : 0;
 }
 
-/* 0 if the word is not part of the frame, where wrong debug information could put it. */
-static uintptr_t value_at(const struct frame *frame, struct place place)
+uintptr_t value_at(const struct frame *frame, struct place place)
 {
     uintptr_t address = address_of(frame, place);
     bool in_frame = address >= frame->sp && address < frame->cfa;
@@ -137,7 +136,8 @@ size_t find_referents(const struct stack *stack, uintptr_t address, struct host_
 
 bool may_have_pointee(const struct stack *stack)
 {
-    return stack->depth && layout_at(stack->frames[0].point)->pointer_count;
+    const struct frame_layout *layout = stack->depth ? layout_at(stack->frames[0].point) : NULL;
+    return layout && (layout->pointer_count || layout->vector_count);
 }
 
 const struct variable *find_bound_argument(const struct stack *stack)

@@ -34,6 +34,7 @@ const struct host_type *find_pointee(const struct stack *stack, uintptr_t addres
 /* The objects around `address` that the calling statement has pointers to, as in &settings->factor. Likewise. */
 size_t find_referents(const struct stack *stack, uintptr_t address, struct host_object objects[MAX_OBJECTS]);
 
+/* False if neither find_pointee() nor find_vector() can succeed on this stack. */
 bool may_have_pointee(const struct stack *stack);
 
 /* If the call comes from cl::Kernel::setArg<T>, a nameless variable of type T. */

@@ -169,9 +169,17 @@ static struct number_type check_heap_transfer(const struct checked_pointer *poin
                                               const struct host_transfer *transfer, bool may_have_pointee)
 {
     struct heap_block block;
-    bool has_block = check_block(pointer, &block);
     const struct stack *stack = may_have_pointee ? stack_capture(host_thread(), &pointer->call->caller) : NULL;
     const struct host_type *pointee = stack ? find_pointee(stack, pointer->use.address) : NULL;
+    struct host_vector vector;
+    if (stack && find_vector(stack, pointer->use.address, &vector)) {
+        if (size_add(pointer->use.address - vector.start, pointer->use.size) > vector.size) {
+            report_vector_overflow(pointer, &vector);
+            return unknown_number;
+        }
+        pointee = pointee ? pointee : vector.element;
+    }
+    bool has_block = check_block(pointer, &block);
     /* The second part of a block is seldom reached through a pointer of its own, so any usual element size will do. */
     size_t offset = has_block ? pointer->use.address - block.start : 0;
     if (offset && block.size % offset == 0)

@@ -1,6 +1,7 @@
 /* Words the findings about host variables and heap blocks. */
 #include "validate/host/report.h"
 
+#include "base/sizes.h"
 #include "host/dwarf/demangle.h"
 
 #include <string.h>
@@ -193,6 +194,25 @@ void report_heap_fault(const struct checked_pointer *pointer, const struct heap_
         message_room(finding, block->size, pointer->use.address - block->start);
     }
     note_block(finding, block);
+    finding_close(finding);
+}
+
+void report_vector_overflow(const struct checked_pointer *pointer, const struct host_vector *vector)
+{
+    struct finding *finding = open_finding(pointer, RULE_HOST_OVERFLOW);
+    if (!finding)
+        return;
+    size_t offset = pointer->use.address - vector->start;
+    message_use(finding, pointer);
+    finding_message(finding, ", but the vector '%s'", vector->variable->name);
+    if (!vector->size)
+        finding_message(finding, " is empty");
+    else
+        message_room(finding, vector->size, size_min(offset, vector->size));
+    note_declaration(finding, vector->variable);
+    if (size_add(offset, pointer->use.size) <= vector->capacity)
+        finding_help(finding, "its capacity of %zu bytes does not count: call resize(), not reserve()",
+                     vector->capacity);
     finding_close(finding);
 }
 

@@ -3,6 +3,7 @@
 
 #include "call/finding.h"
 #include "host/heap/heap.h"
+#include "host/variables/vector.h"
 #include "objects/parameter.h"
 #include "validate/host/pointer_use.h"
 
@@ -21,6 +22,7 @@ void report_host_fault(const struct checked_pointer *pointer, const struct check
 struct repeat_counter *counter_of_host_fault(struct call *call, const struct check_result *result,
                                              const struct parameter *parameter);
 void report_heap_fault(const struct checked_pointer *pointer, const struct heap_block *block);
+void report_vector_overflow(const struct checked_pointer *pointer, const struct host_vector *vector);
 
 /* Of the variable or the block, one is NULL. */
 void report_unterminated(const struct checked_pointer *pointer, const struct host_object *object,
