@@ -9,6 +9,7 @@
 #include "report/output/source_line.h"
 #include "report/output/supervisor.h"
 #include "report/output/text_format.h"
+#include "report/wrappers.h"
 #include "run/deaths.h"
 
 #include <errno.h>
@@ -143,7 +144,7 @@ static const struct activity *choose_subject(struct draft *draft)
                                   : &state->last_call;
 }
 
-static void compose(struct draft *draft, const struct child *child)
+static void compose(struct draft *draft, const struct child *child, const struct options *options)
 {
     const struct death *death = draft->death;
     const struct crash_record *record = draft->state->record;
@@ -162,7 +163,7 @@ static void compose(struct draft *draft, const struct child *child)
         .depth = record ? last_state_resolve(draft->state, subject, draft->stack, MAX_FRAMES) : 0,
         .process = {record ? record->pid : child->pid, process_identify().host, record ? record->rank : NO_RANK, NULL},
     };
-    diagnostic->location = draft->stack[0];
+    diagnostic->location = draft->stack[count_wrappers(&options->wrappers, draft->stack, diagnostic->depth)];
     diagnostic->id =
         hash_bytes(diagnostic->message, draft->message.length, diagnostic->location.offset + diagnostic->location.line);
     source_line_read(&draft->source, &diagnostic->location);
@@ -262,7 +263,7 @@ bool deaths_report(const struct deaths *deaths, const struct options *options, c
         if (options->disable[death->rule])
             continue;
         struct draft draft = {.death = death, .state = &death->state};
-        compose(&draft, child);
+        compose(&draft, child, options);
         if (options->errors[death->rule])
             draft.diagnostic.severity = SEVERITY_ERROR;
         bool is_suppressed = suppressions_match(&suppressions, &draft.diagnostic);

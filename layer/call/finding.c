@@ -8,8 +8,11 @@
 #include "report/identity.h"
 #include "report/output/source_line.h"
 #include "report/report.h"
+#include "report/wrappers.h"
 
 #include <errno.h>
+
+enum { MAX_CALLERS_SHOWN = 3, MAX_RELATED_DEPTH = 16 };
 
 struct finding {
     enum rule rule;
@@ -55,7 +58,8 @@ static struct finding *create(const struct opening *opening)
         .kernel = key->kernel,
         .has_argument = key->argument_number != 0,
         .argument = key->argument_number - 1,
-        .location = opening->place ? opening->place->location : finding->stack[0],
+        .location = opening->place ? opening->place->location
+                                   : finding->stack[count_wrappers(&options.wrappers, finding->stack, depth)],
         .stack = finding->stack,
         .depth = depth,
     };
@@ -79,7 +83,8 @@ static void destroy(struct finding *finding)
 static void read_source(struct finding *finding, const struct code_place *place)
 {
     if (!finding->source.bytes)
-        source_line_of_place(&finding->source, place ? place : &(struct code_place){finding->stack[0], NULL});
+        source_line_of_place(&finding->source,
+                             place ? place : &(struct code_place){finding->diagnostic.location, NULL});
     finding->diagnostic.source = finding->source.bytes;
 }
 
@@ -93,7 +98,8 @@ static struct repeat_counter *counter_of_mistake(struct finding *finding, const 
     diagnostic->id = diagnostic_identity(diagnostic, &callers, callers.count);
 
     /* The address tells apart several calls on one line. */
-    uint64_t detail = hash_number(diagnostic->location.offset, opening->key.variant);
+    uint64_t detail =
+        hash_number(opening->place ? diagnostic->location.offset : finding->stack[0].offset, opening->key.variant);
     struct repeat_key whole = {
         .site = &any_site, .variant = hash_number(diagnostic->id, detail), .rule = finding->rule};
     struct repeat_key inner = whole;
@@ -118,6 +124,32 @@ static struct repeat_counter *counter_of_mistake(struct finding *finding, const 
     return counter ? counter->counted_in : NULL;
 }
 
+static bool has_note_at(const struct finding *finding, const struct location *place)
+{
+    for (size_t i = 0; i < finding->note_count; i++) {
+        if (finding->notes[i].location.file == place->file && finding->notes[i].location.line == place->line)
+            return true;
+    }
+    return false;
+}
+
+/* `frames` starts at a place that has been shown. Follows helpers outwards, until one is called from another file. */
+static void note_callers(struct finding *finding, const struct location *frames, size_t depth)
+{
+    const struct location *helper = frames;
+    for (size_t i = 1, shown = 0; i < depth && shown < MAX_CALLERS_SHOWN && helper->is_in_helper; i++) {
+        if (is_wrapper(&options.wrappers, &frames[i]))
+            continue;
+        if (!helper->function || !frames[i].file || has_note_at(finding, &frames[i]))
+            return;
+        finding_related_at(finding, &frames[i], "'%s' was called here", plain_function_name(helper->function).text);
+        shown++;
+        if (frames[i].file != helper->file)
+            return;
+        helper = &frames[i];
+    }
+}
+
 static void open_unless_hidden(void *argument)
 {
     struct opening *opening = argument;
@@ -132,6 +164,9 @@ static void open_unless_hidden(void *argument)
         suppressed || mistake ? repeat_counter_add(&opening->key, suppressed, mistake, &(bool){false}) : NULL;
     if (mistake && (is_new || options.print_repeats)) {
         read_source(finding, opening->place);
+        size_t position = position_in_stack(&finding->diagnostic);
+        if (position < finding->diagnostic.depth)
+            note_callers(finding, finding->stack + position, finding->diagnostic.depth - position);
         finding->counter = mistake;
         opening->result = finding;
         return;
@@ -309,12 +344,15 @@ static struct note *add_note(struct finding *finding, const struct location *pla
 
 void finding_related(struct finding *finding, const struct site *site, const char *format, ...)
 {
-    struct location place = {0};
+    struct location frames[MAX_RELATED_DEPTH];
     struct text message = {0};
-    if (!finding || !resolve(site, &place, 1))
+    size_t depth = finding ? resolve(site, frames, LENGTH(frames)) : 0;
+    if (!depth)
         return;
     APPEND_ARGUMENTS(&message, format);
-    add_note(finding, &place, &message);
+    size_t skipped = count_wrappers(&options.wrappers, frames, depth);
+    add_note(finding, &frames[skipped], &message);
+    note_callers(finding, frames + skipped, depth - skipped);
 }
 
 void finding_related_at(struct finding *finding, const struct location *place, const char *format, ...)

@@ -4,7 +4,7 @@
  *     if (!finding)
  *         return;
  *     finding_message(finding, "...");
- *     finding_related(finding, buffer->created, "the buffer was created here");
+ *     finding_created(finding, buffer->created, "buffer");
  *     finding_close(finding);
  *
  * Opening gives NULL for a repeat (which is counted) and for a disabled or suppressed rule, without a lock and in a few
@@ -48,11 +48,18 @@ struct finding *finding_open_in_kernel(const struct origin *launch, enum rule ru
 /* Adds to the first line. */
 PRINTF_LIKE(2) void finding_message(struct finding *finding, const char *format, ...);
 
-/* A note with a place of its own. Left out if the place is not known. The last also shows the code there. */
+/* A note with a place of its own. Left out if the place is not known. The first adds the callers of a helper, and the
+ * last shows the code there. */
 PRINTF_LIKE(3) void finding_related(struct finding *finding, const struct site *site, const char *format, ...);
 PRINTF_LIKE(3) void finding_related_at(struct finding *finding, const struct location *place, const char *format, ...);
 PRINTF_LIKE(3)
 void finding_related_code(struct finding *finding, const struct code_place *place, const char *format, ...);
+
+/* "'input' was created here" if the source shows the object's variable, or else "the NOUN was created here". */
+void finding_created(struct finding *finding, const struct site *site, const char *noun);
+
+/* The same for an object that is second in the finding: "its context, 'shared', was created here". */
+void finding_created_as(struct finding *finding, const struct site *site, const char *role);
 
 /* A note without a place. It may have many lines, as a build log does. */
 PRINTF_LIKE(2) void finding_note(struct finding *finding, const char *format, ...);

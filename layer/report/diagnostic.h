@@ -25,7 +25,7 @@ struct diagnostic {
     bool has_argument, has_work_item;
     unsigned argument;        /* the index of the kernel's argument that it is about */
     uint64_t work_item[3];    /* a global id */
-    struct location location; /* the first frame of the stack, unless it is in a kernel */
+    struct location location; /* the first frame that is no wrapper, unless it is in a kernel */
     const char *source;       /* the line at `location`, as output/source_line.h cuts it */
     const struct note *notes;
     size_t note_count;

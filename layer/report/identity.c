@@ -2,6 +2,7 @@
 #include "report/identity.h"
 
 #include "base/hash.h"
+#include "report/wrappers.h"
 
 #include <string.h>
 
@@ -34,7 +35,7 @@ static uint64_t hash_function(const struct location *frame)
 void callers_find(struct callers *callers, const struct diagnostic *diagnostic)
 {
     *callers = (struct callers){0};
-    if (!diagnostic->depth || hash_place(&diagnostic->location, 0) != hash_place(diagnostic->stack, 0))
+    if (position_in_stack(diagnostic) == diagnostic->depth)
         return;
     uint64_t functions[MAX_STACK_DEPTH] = {hash_function(diagnostic->stack)};
     size_t repeated = 0;
@@ -64,7 +65,10 @@ void callers_find(struct callers *callers, const struct diagnostic *diagnostic)
 uint64_t diagnostic_identity(const struct diagnostic *diagnostic, const struct callers *callers, size_t caller_count)
 {
     uint64_t hash = hash_number(diagnostic->has_argument ? diagnostic->argument + UINT64_C(1) : 0, 0);
-    hash = hash_place(&diagnostic->location, hash_string(diagnostic->kernel, hash_string(diagnostic->rule, hash)));
+    /* Two mistakes inside one wrapper stay two. */
+    bool is_on_host = position_in_stack(diagnostic) < diagnostic->depth;
+    hash = hash_place(is_on_host ? diagnostic->stack : &diagnostic->location,
+                      hash_string(diagnostic->kernel, hash_string(diagnostic->rule, hash)));
     for (size_t i = 0; i < caller_count; i++)
         hash = hash_place(callers->frames[i], hash);
     return hash;

@@ -23,9 +23,9 @@ struct site {
     struct location frames[MAX_STACK_DEPTH];
 };
 
-#define FRAME(file, line, function, module, offset) \
-    {                                               \
-        file, line, function, module, offset, 0, 0  \
+#define FRAME(file, line, function, module, offset)       \
+    {                                                     \
+        file, line, function, module, offset, 0, 0, false \
     }
 
 /* The "stack" step adds to these. */

@@ -25,6 +25,14 @@ class Suppressions(Case):
                      "caller=main caller=main", "argument=0", "api=clOther", "source='first(x);'"]:
             self.assertRegex(self.run_with(line), r"\A[^\n]*error: scale", line)
 
+    def test_wrappers_are_skipped_and_still_match(self):
+        for line, hides in [("function=first", True), ("function=first caller=main", True), ("function=main", True),
+                            ("function=other_caller", False)]:
+            self.write("supp", line)
+            text = self.reporter("kernel", "scale", options="suppressions=supp wrappers=nothing,f?rst").stderr
+            self.assertRegex(text, r"\A\Z" if hides else r"\A[^\n]*reporter.c:1: error", line)
+            self.assertNotIn(" first ", text)
+
     def test_as_people_save_them(self):
         for content in [FILE, FILE.replace("\n", "\r\n"), FILE.replace("\n", "\r"), FILE.upper(), FILE.strip(),
                         FILE.replace("=", " = ").replace("\n", " \t\n  "), FILE.replace(" ", "\xa0"),

@@ -41,6 +41,21 @@ static const char *function_name(Dwarf_Die *function)
     return name ? intern(name) : NULL;
 }
 
+/* A function that is given nothing, and returns at most a number, is a step of the program and no helper. */
+static bool is_helper(Dwarf_Die *function)
+{
+    Dwarf_Die child, result;
+    const char *name = die_string(function, DW_AT_name);
+    if (name && strcmp(name, "main") == 0)
+        return false;
+    FOR_EACH_CHILD (&child, function) {
+        if (dwarf_tag(&child) == DW_TAG_formal_parameter)
+            return true;
+    }
+    return die_reference(function, DW_AT_type, &result) && dwarf_peel_type(&result, &result) == 0 &&
+           dwarf_tag(&result) != DW_TAG_base_type;
+}
+
 static const char *symbol_name(struct binary *binary, uintptr_t address)
 {
     struct symbol symbol;
@@ -75,6 +90,7 @@ static size_t read_locations(struct binary *binary, uintptr_t address, struct so
     for (size_t i = scopes.count; i-- > 0;) {
         if (dwarf_tag(&scopes.dies[i]) != DW_TAG_lexical_block) {
             lines[i].function = function_name(&scopes.dies[i]);
+            lines[i].is_in_helper = is_helper(&scopes.dies[i]);
             frames[count++].location = lines[i];
         }
     }

@@ -27,6 +27,7 @@ enum { MAX_SITE_DEPTH = 32 };
 
 struct site {
     struct site *next;
+    _Atomic(const char *) result_name; /* see site_result_name() */
     size_t depth;
     struct point *points[]; /* innermost first */
 };

@@ -152,8 +152,11 @@ static struct point *point_of_frame(struct cached_line *cache, uintptr_t frame, 
     struct cached_line *cached = &cache[hash_word(code + (unsigned)line) >> (64 - LINE_CACHE_BITS)];
     if (cached->code != code || cached->file != file || cached->name != name || !cached->point ||
         cached->point->frames->location.line != (unsigned)line) {
-        struct source_frame source = {
-            {.file = intern_string(file), .line = (unsigned)line, .function = intern_string(name)}, false};
+        struct source_frame source = {{.file = intern_string(file),
+                                       .line = (unsigned)line,
+                                       .function = intern_string(name),
+                                       .is_in_helper = true},
+                                      false};
         source.is_library_code = is_library_code(source.location.file, binding);
         *cached = (struct cached_line){code, file, name, point_in_script(&source)};
     }

@@ -43,6 +43,9 @@ static void add_frames(struct resolution *resolution, struct point *point)
         struct location location = point->frames[i].location;
         if (resolution->count == 0 && resolution->skips_library_code && point->frames[i].is_library_code)
             continue;
+        /* A line in a header of the system, such as the one that starts a std::thread, is no use as a caller. */
+        if (resolution->count && point->frames[i].is_library_code)
+            resolution->frames[resolution->count - 1].is_in_helper = false;
         if (location.function && point->module)
             location.function = demangle(location.function);
         resolution->frames[resolution->count++] = location;

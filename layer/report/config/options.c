@@ -243,6 +243,7 @@ void options_init(struct options *target)
 void options_free(struct options *target)
 {
     free_strings(&target->suppressions);
+    free_strings(&target->wrappers);
     free_strings(&target->kernels);
     free_strings(&target->skip_kernels);
     free(target->twin_folder);

@@ -32,7 +32,7 @@ struct options {
     bool halt_on_error, debug_break, print_repeats, help;
     enum color color;
     char *log_path, *json_path; /* not yet expanded; NULL for none */
-    struct strings suppressions;
+    struct strings suppressions, wrappers;
     bool disable[RULE_COUNT], errors[RULE_COUNT];
 
     bool distrusts_paths; /* no option: set in a setuid process */

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "report/config/suppressions.h"
 #include "report/identity.h"
+#include "report/wrappers.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -38,12 +39,16 @@ static bool path_matches(const char *glob, const char *path)
     return true;
 }
 
+bool frame_matches(const char *glob, const struct location *frame)
+{
+    return function_matches(glob, frame->function) || path_matches(glob, frame->file) ||
+           name_matches(glob, frame->module);
+}
+
 static bool stack_matches(const char *glob, const struct diagnostic *diagnostic)
 {
     for (size_t i = 0; glob && i < diagnostic->depth; i++) {
-        const struct location *frame = &diagnostic->stack[i];
-        if (function_matches(glob, frame->function) || path_matches(glob, frame->file) ||
-            name_matches(glob, frame->module))
+        if (frame_matches(glob, &diagnostic->stack[i]))
             return true;
     }
     return !glob;
@@ -225,10 +230,8 @@ static bool matches_under_key(const struct suppressions *list, const struct subj
     return false;
 }
 
-bool suppressions_match(const struct suppressions *list, const struct diagnostic *diagnostic)
+static bool matches_at_location(const struct suppressions *list, const struct diagnostic *diagnostic)
 {
-    if (!list->count)
-        return false;
     const struct location *location = &diagnostic->location;
     struct subject subject = {.diagnostic = diagnostic,
                               .values = {[BY_RULE] = diagnostic->rule,
@@ -252,6 +255,22 @@ bool suppressions_match(const struct suppressions *list, const struct diagnostic
     /* A stack that ends in a recursion also matches lines with more callers than it has, whatever their key. */
     for (size_t i = 0; (!list->index || subject.callers.is_cut) && i < list->count; i++) {
         if (suppression_matches(&list->items[i], &subject))
+            return true;
+    }
+    return false;
+}
+
+/* A line may name any of the wrappers that were skipped, as if the finding were there. */
+bool suppressions_match(const struct suppressions *list, const struct diagnostic *diagnostic)
+{
+    if (!list->count)
+        return false;
+    size_t position = position_in_stack(diagnostic);
+    if (position == diagnostic->depth)
+        return matches_at_location(list, diagnostic);
+    for (size_t skipped = 0; skipped <= position; skipped++) {
+        struct diagnostic view = diagnostic_from_frame(diagnostic, skipped);
+        if (matches_at_location(list, &view))
             return true;
     }
     return false;

@@ -7,6 +7,7 @@
 #include "report/config/text_file.h"
 #include "report/identity.h"
 #include "report/output/text_format.h"
+#include "report/wrappers.h"
 
 #include <errno.h>
 #include <string.h>
@@ -215,7 +216,9 @@ void suppression_format(struct text *line, const struct diagnostic *diagnostic, 
         format_condition(line, BY_MODULE, location->module);
     }
     struct callers callers;
-    callers_find(&callers, diagnostic);
+    size_t position = position_in_stack(diagnostic);
+    struct diagnostic view = position < diagnostic->depth ? diagnostic_from_frame(diagnostic, position) : *diagnostic;
+    callers_find(&callers, &view);
     for (size_t i = 0; i < callers.count; i++)
         format_condition(line, BY_CALLER, caller_name(callers.frames[i]));
     if (diagnostic->source)

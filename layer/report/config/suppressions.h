@@ -45,6 +45,9 @@ void suppressions_free(struct suppressions *list);
 /* Does not look at the message, the notes or the process. */
 bool suppressions_match(const struct suppressions *list, const struct diagnostic *diagnostic);
 
+/* Whether the glob names the function, the file or the module, as in `stack=`. */
+bool frame_matches(const char *glob, const struct location *frame);
+
 /* A line that hides this finding and no other, even after edits have moved it. Files in `folder` get relative names. */
 void suppression_format(struct text *line, const struct diagnostic *diagnostic, const char *folder);
 

@@ -1,6 +1,8 @@
 /* Folds the objects that were created once and left at exit into one list. */
 #include "report/output/leftovers.h"
 
+#include "report/wrappers.h"
+
 enum { MAX_LISTED = 6 };
 
 bool leftovers_add(struct leftovers *leftovers, const struct diagnostic *diagnostic, const struct text_style *style)
@@ -14,9 +16,10 @@ bool leftovers_add(struct leftovers *leftovers, const struct diagnostic *diagnos
     /* One helper often creates them all. */
     struct text message = {0};
     text_printf(&message, "%s", diagnostic->leftover);
-    if (diagnostic->depth > 1 && diagnostic->stack[1].file) {
+    size_t caller = position_in_stack(diagnostic) + 1;
+    if (caller < diagnostic->depth && diagnostic->stack[caller].file) {
         text_printf(&message, ", from ");
-        format_place(&message, &diagnostic->stack[1], style->folder);
+        format_place(&message, &diagnostic->stack[caller], style->folder);
     }
     format_note(&leftovers->lines, &(struct note){text_string(&message), true, diagnostic->location, NULL}, style);
     text_free(&message);

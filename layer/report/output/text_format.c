@@ -5,6 +5,7 @@
 #include "report/output/escape.h"
 #include "report/output/source_line.h"
 #include "report/unchecked.h"
+#include "report/wrappers.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -202,8 +203,9 @@ void format_diagnostic(struct text *text, const struct diagnostic *diagnostic, c
         put_lines(&page, diagnostic->help);
         text_printf(text, "\n");
     }
-    for (size_t i = 0; i < diagnostic->depth; i++)
-        put_frame(&page, i, &diagnostic->stack[i]);
+    size_t position = position_in_stack(diagnostic), first = position < diagnostic->depth ? position : 0;
+    for (size_t i = first; i < diagnostic->depth; i++)
+        put_frame(&page, i - first, &diagnostic->stack[i]);
 }
 
 void format_unchecked(struct text *text, const struct unchecked *unchecked)

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "call/finding.h"
 #include "driver/unseen_effects.h"
+#include "host/variables/result_name.h"
 #include "objects/memory.h"
 #include "objects/registry.h"
 #include "report/identity.h"
@@ -122,6 +123,11 @@ static void report(const struct leak *leak)
     finding_message(finding, " created here %s never %s", leak->count == 1 ? "was" : "were",
                     leak->kind == OBJECT_SVM ? "freed" : "released");
     finding_help(finding, "call %s for each", leak->is_usm ? "clMemFreeINTEL" : kinds[leak->kind].release_api);
+    const char *variable = site_result_name(leak->site);
+    if (variable)
+        finding_note(finding, "the program calls %s '%s'", leak->count == 1 ? "it" : "them", variable);
+    if (leak->count == 1 && variable)
+        finding_leftover(finding, "'%s', ", variable);
     if (leak->count == 1)
         finding_leftover(finding, "%s %s", article(leak->name), leak->name);
     if (leak->count == 1 && leak->bytes)

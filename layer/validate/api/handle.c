@@ -39,7 +39,7 @@ void note_failed_creation(struct call *call, enum object_kind kind)
 
 void relate_object(struct finding *finding, const struct object *object)
 {
-    finding_related(finding, object->created, "the %s was created here", object_name(object));
+    finding_created(finding, object->created, object_name(object));
     if (!object_is_referenced(object))
         finding_related(finding, LOAD(object->released), "and %s here",
                         object->kind == OBJECT_SVM ? "freed" : "released");
@@ -110,8 +110,8 @@ static void report_object(const struct usage *usage, enum rule rule, const struc
         finding_message(finding, "%s %s", article(kinds[usage->kind].name), kinds[usage->kind].name);
     relate_object(finding, object);
     if (rule == RULE_HANDLE_WRONG_CONTEXT) {
-        finding_related(finding, object->context->object.created, "its context was created here");
-        finding_related(finding, usage->call->context->object.created, "the call's context was created here");
+        finding_created_as(finding, object->context->object.created, "its context");
+        finding_created_as(finding, usage->call->context->object.created, "the call's context");
     }
     finding_close(finding);
 }

@@ -242,7 +242,7 @@ void check_failed_wait(struct command *command, struct event *event)
     struct finding *finding = finding_open_at(&origin, RULE_EVENT_CANCELLED, 0);
     finding_message(finding, "%s waits for a user event that has been set to %s", command_name(&origin).text,
                     error_name(command->upstream_failure).text);
-    finding_related(finding, event->object.created, "the user event was created here");
+    finding_created(finding, event->object.created, "user event");
     finding_note(finding, "drivers differ: the command may be skipped, may run, or may wait for ever");
     finding_close(finding);
 }
@@ -283,7 +283,7 @@ void check_abandonment(struct call *call, const struct event *user_event)
     const struct origin *origin = &dependents.first.origin;
     finding_message(finding, "a user event is released without having been set, so %s can never start",
                     command_name(origin).text);
-    finding_related(finding, user_event->object.created, "the user event was created here");
+    finding_created(finding, user_event->object.created, "user event");
     finding_related(finding, origin->site, "the command was enqueued here");
     note_others(finding, dependents.count - 1, "cannot start either");
     finding_close(finding);

@@ -58,7 +58,7 @@ static void suggest_order(struct finding *finding, const struct touch *earlier, 
         finding_related(finding, LOAD(first->created), "both are in the out-of-order queue created here");
     } else {
         finding_related(finding, LOAD(first->created), "the earlier command is in another queue, created here");
-        finding_related(finding, LOAD(second->created), "this command's queue was created here");
+        finding_created_as(finding, LOAD(second->created), "this command's queue");
     }
     finding_help(finding,
                  earlier->has_event ? "put the event that the earlier %s returns in the wait list of this %s%s"
@@ -87,7 +87,7 @@ void report_race(const struct race *race, const struct site *opened)
                     command_name(&earlier->origin).text);
     finding_related(finding, opened, "a user event that held one back was set here, with no wait for the other");
     suggest_order(finding, earlier, later);
-    finding_related(finding, race->created, "the memory was created here");
+    finding_created(finding, race->created, "memory");
     finding_note(finding, "they meet within its bytes %zu to %zu", first, last);
     explain_doubt(finding, earlier, later);
     finding_close(finding);

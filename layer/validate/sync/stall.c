@@ -28,7 +28,7 @@ static void report_stuck(const struct origin *origin, const struct site *user_ev
     struct finding *finding = finding_open_at(origin, RULE_EVENT_STUCK, 0);
     finding_message(finding, "%s has been waiting for %d s behind a user event that nobody has set", origin->api,
                     STUCK_AFTER_MS / 1000);
-    finding_related(finding, user_event, "the user event was created here");
+    finding_created(finding, user_event, "user event");
     finding_close(finding);
 }
 
@@ -102,7 +102,7 @@ static void report_unflushed(struct call *call, enum rule rule, const char *verb
 {
     struct finding *finding = finding_open(call, rule);
     finding_message(finding, "%s %s a command whose queue has not been flushed since it was enqueued", call->api, verb);
-    finding_related(finding, LOAD(stamp.sequence->created), "that queue was created here");
+    finding_created_as(finding, LOAD(stamp.sequence->created), "that queue");
     finding_close(finding);
 }
 

@@ -156,7 +156,7 @@ void check_backing(struct call *call, struct memory *root)
     struct finding *finding = finding_open(call, RULE_SYNC_BACKING_GONE);
     finding_message(finding, "%s is given a CL_MEM_USE_HOST_PTR %s whose host memory %s while it was alive", call->api,
                     memory_name(root), lifetime_end_text(state));
-    finding_related(finding, root->object.created, "the %s was created here", memory_name(root));
+    finding_created(finding, root->object.created, memory_name(root));
     finding_related(finding, freed_at, "its host memory was freed here");
     finding_close(finding);
 }

@@ -13,6 +13,7 @@ endforeach()
 if(CMAKE_C_FLAGS MATCHES "-fsanitize")
   set_source_files_properties(stacks.c PROPERTIES COMPILE_DEFINITIONS LAYER_IS_INSTRUMENTED)
 endif()
+focal_add_scenarios(host_helpers helpers.c ${plain_frames})
 focal_add_scenarios(host_repeats repeats.c ${plain_frames})
 
 # clang describes frames in its own ways, so it is tried even if it does not build the project.

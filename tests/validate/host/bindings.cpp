@@ -77,6 +77,88 @@ static void address_of_vector(bool faulty)
     BLAME(WRITE(make_buffer(CL_MEM_READ_WRITE, BYTES), 64, EITHER(&data, data.data())));
 }
 
+static void declared_object(bool faulty)
+{
+    std::vector<cl_int> data(COUNT);
+    cl::Context shared(context, true);
+    cl::Buffer input(shared, CL_MEM_READ_WRITE, BYTES);
+    BLAME(cl::CommandQueue(queue, true).enqueueWriteBuffer(input, CL_TRUE, faulty ? 4 : 0, BYTES, data.data()));
+}
+
+#ifndef __OPTIMIZE__
+static void read_bytes(void *data, size_t offset, size_t size)
+{
+    BLAME(READ(make_buffer(CL_MEM_READ_WRITE, BYTES), size, static_cast<char *>(data) + offset));
+}
+
+template <class T> static void read_second_half(std::vector<T> &values)
+{
+    read_bytes(values.data(), BYTES / 2, BYTES / 2);
+}
+
+static void reserved_behind_helpers(bool faulty)
+{
+    std::vector<cl_int> results;
+    results.reserve(COUNT);
+    results.resize(faulty ? COUNT - 1 : COUNT);
+    read_second_half(results);
+}
+
+struct Image {
+    std::vector<char> unused, pixels;
+
+    void download()
+    {
+        read_bytes(pixels.data(), 0, BYTES);
+    }
+};
+
+static void reserved_member(bool faulty)
+{
+    std::vector<Image> images(1);
+    images[0].pixels.reserve(BYTES);
+    images[0].pixels.resize(faulty ? 0 : BYTES);
+    images[0].download();
+}
+
+static cl_mem upload_bytes(const void *data, size_t size)
+{
+    cl_mem buffer = make_buffer(CL_MEM_READ_WRITE, size);
+    WRITE(buffer, size, data);
+    return buffer;
+}
+
+template <class T> static cl_mem upload(const std::vector<T> &values)
+{
+    return upload_bytes(values.data(), values.size() * sizeof(T));
+}
+
+static void doubles_behind_helpers(bool faulty)
+{
+    cl_kernel kernel = make_kernel("kernel void twice(global float *data) { data[get_global_id(0)] *= 2; }");
+    cl_mem data = faulty ? upload(std::vector<double>(COUNT, 1)) : upload(std::vector<float>(COUNT, 1));
+    BLAME(SET_ARGUMENT(kernel, 0, data) | clEnqueueTask(queue, kernel, 0, nullptr, nullptr));
+    clFinish(queue);
+}
+
+/* An element is outside its vector's size until its constructor has returned. */
+struct Block {
+    char bytes[BYTES];
+
+    explicit Block(const void *)
+    {
+        read_bytes(this->bytes, 0, BYTES);
+    }
+};
+
+static void element_under_construction(bool)
+{
+    std::vector<Block> blocks;
+    blocks.reserve(2);
+    blocks.emplace_back(&blocks);
+}
+#endif
+
 static void temporaries(bool)
 {
     cl_int status;
@@ -97,5 +179,12 @@ static const bool added[] = {
     add("array_in_lambda", array_in_lambda, "host/overflow", "'data' (array<int, 128"),
     add("vector_too_short", vector_too_short, "host/overflow", "only 512 bytes", true),
     add("address_of_vector", address_of_vector, "host/address-of-pointer", "pass data.data()"),
+    add("declared_object", declared_object, "range/out-of-bounds", "'input' was created here"),
+#ifndef __OPTIMIZE__
+    add("reserved_behind_helpers", reserved_behind_helpers, "host/overflow", "'values' has only 508 of its 1020 bytes"),
+    add("reserved_member", reserved_member, "host/overflow", "the vector 'pixels' is empty"),
+    add("doubles_behind_helpers", doubles_behind_helpers, "arg/buffer-type", "double"),
+    add("element_under_construction", element_under_construction, nullptr, nullptr),
+#endif
     add("temporaries", temporaries, nullptr, nullptr),
 };
