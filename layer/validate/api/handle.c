@@ -47,7 +47,7 @@ void relate_object(struct finding *finding, const struct object *object)
 
 static struct finding *open_about(const struct usage *usage, enum rule rule)
 {
-    struct finding *finding = finding_open(usage->call, rule);
+    struct finding *finding = finding_open_for_parameter(usage->call, rule, usage->name);
     finding_message(finding, "%s", usage->name);
     /* The label of a kernel's parameter says enough. */
     if (finding && !strstr(usage->name, " of kernel "))
@@ -171,7 +171,7 @@ static struct object *check(const struct usage *usage, cl_int invalid, bool is_r
     if (!object && last_failure(usage->kind).stems_from_failed_build) {
         /* The kernels that never run leave their buffers unwritten, which is no further mistake either. */
         usage->call->stems_from_failed_build = true;
-        unseen_effects_add(UNSEEN_CONTENTS);
+        unseen_effects_add_because(UNSEEN_CONTENTS, "the kernels of a failed build never ran");
     } else if (!usage->handle) {
         report_null(usage);
     } else if (!object) {

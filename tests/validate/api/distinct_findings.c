@@ -1,6 +1,14 @@
 /* Two mistakes that meet in one call or on one line are two findings, and a loop that repeats them adds none. */
 #include "harness/fixture.h"
 
+SCENARIO(two_handles_of_one_call, .rule = "handle/null", .driver = "plain")
+{
+    cl_mem from = faulty ? NULL : make_buffer(0, BYTES), to = faulty ? NULL : make_buffer(0, BYTES);
+    for (int i = 0; i < 3; i++)
+        BLAME(clEnqueueCopyBuffer(queue, from, to, 0, 0, BYTES, 0, NULL, NULL));
+    EXPECT(scenario_findings("handle/null") == (faulty ? 2 : 0));
+}
+
 SCENARIO(both_sides_of_one_copy, .rule = "range/out-of-bounds", .driver = "plain")
 {
     cl_mem from = make_buffer(0, BYTES), to = make_buffer(0, BYTES);
