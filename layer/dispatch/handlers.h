@@ -74,6 +74,7 @@ void create_sub_buffer(struct call *call, struct memory *parent, cl_mem_flags fl
                        const cl_buffer_region *region);
 void create_pipe(struct call *call, cl_mem_flags flags, cl_uint packet_size, cl_uint max_packets,
                  const cl_pipe_properties *properties);
+void get_image_info(struct call *call, const struct memory *image, cl_uint name, void *answer);
 void get_memory_info(struct call *call, const struct memory *memory, cl_uint name, void *answer);
 
 /* memory/buffer_commands.c */

@@ -239,7 +239,7 @@ void instrument_begin_launch(struct instrumented_launch *instrumented, struct co
     if (options.features.kernel_twins && kernel && command->queue && !command->call.is_invalid &&
         kernel->object.context == command->queue->object.context && !memory_ran_out() && wanted_twin_checks())
         instrumented->twin = twin_find(kernel, command->queue->device);
-    instrumented->replaces_guards = instrumented->twin && twin_replaces_guards(instrumented->twin);
+    command->has_twin = instrumented->twin && twin_replaces_guards(instrumented->twin);
 }
 
 /* A launch that the driver should refuse gets that answer about its own kernel. */
@@ -259,10 +259,10 @@ bool instrument_before_launch(struct instrumented_launch *instrumented, struct c
     bool tries_twin = twin && has_valid_work(command, launch) && twin_can_copy_arguments(twin, launch->kernel);
     if (twin && command->call.is_invalid)
         instrumented->twin_failure = "the launch has a mistake of its own";
-    if (tries_twin && instrumented->replaces_guards && try_twin(instrumented, command, launch))
+    if (tries_twin && command->has_twin && try_twin(instrumented, command, launch))
         return true;
     start(&instrumented->guards, command, plan_guard_check(command, launch));
-    return tries_twin && !instrumented->replaces_guards && try_twin(instrumented, command, launch);
+    return tries_twin && !command->has_twin && try_twin(instrumented, command, launch);
 }
 
 void instrument_after_launch(struct instrumented_launch *instrumented, struct command *command)

@@ -68,6 +68,11 @@ size_t scenario_findings(const char *text)
     return count_lines("SCENARIO_LOG", "\"severity\"", text);
 }
 
+size_t scenario_unchecked(const char *text)
+{
+    return count_lines("SCENARIO_LOG", "\"event\":\"unchecked\"", text);
+}
+
 size_t scenario_prints(const char *text)
 {
     return count_lines("SCENARIO_OUTPUT", "", text);

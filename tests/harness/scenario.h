@@ -39,8 +39,10 @@ void scenario_register(struct scenario *scenario);
 void scenario_blame(int line);
 void scenario_fail(const char *file, int line, const char *condition) __attribute__((noreturn));
 
-/* How many findings so far have this piece of text, and how many lines of the output. Only under the judge. */
+/* How many findings so far have this piece of text, how many records of checks that were left out, and how many lines
+ * of the output. Only under the judge. */
 size_t scenario_findings(const char *text);
+size_t scenario_unchecked(const char *text);
 size_t scenario_prints(const char *text);
 
 /* Ends a scenario that this driver or compiler makes impossible. */

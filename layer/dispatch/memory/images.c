@@ -23,6 +23,14 @@ static void record_image(struct call *call, const struct image_request *request,
         memory_mark_external(image);
 }
 
+static void forward_view(struct call *call, cl_image_desc shape, const struct memory *whole)
+{
+    struct sent_arguments sent = copy_arguments(call);
+    shape.buffer = instrument_buffer_for_image(whole, shape.buffer);
+    SENT(&sent, IMAGE_SHAPE) = &shape;
+    forward_with(call, &sent);
+}
+
 void create_image(struct call *call, const cl_mem_properties *properties, cl_mem_flags flags,
                   const cl_image_format *format, const cl_image_desc *shape, void *host_ptr)
 {
@@ -30,7 +38,10 @@ void create_image(struct call *call, const cl_mem_properties *properties, cl_mem
     check_properties(call, &list);
     struct image_request request = {flags, format, shape, host_ptr, list.count > 0};
     struct memory *whole = check_image_request(call, &request);
-    forward(call);
+    if (whole && !call->is_invalid)
+        forward_view(call, *shape, whole);
+    else
+        forward(call);
     if (properties)
         explain_properties(call, &list, 0, 0);
     explain_image_request(call, &request);
@@ -58,6 +69,12 @@ void create_image_3d(struct call *call, cl_mem_flags flags, const cl_image_forma
                            .image_row_pitch = row_pitch,
                            .image_slice_pitch = slice_pitch};
     create_image(call, NULL, flags, format, &shape, host_ptr);
+}
+
+void get_image_info(struct call *call, const struct memory *image, cl_uint name, void *answer)
+{
+    if (forward_query(call, CL_IMAGE_FORMAT, CL_PIPE_PACKET_SIZE - 1) == CL_SUCCESS)
+        instrument_correct_memory_info(image, name, answer);
 }
 
 void get_supported_image_formats(struct call *call, cl_mem_flags flags, cl_mem_object_type type, cl_uint capacity,

@@ -5,6 +5,7 @@
 #include "base/intern.h"
 #include "base/sizes.h"
 #include "base/text.h"
+#include "host/variables/result_name.h"
 #include "instrument/twin/place.h"
 #include "instrument/twin/problems.h"
 
@@ -94,15 +95,25 @@ static void note_launch(const struct fault_report *report)
     text_free(&note);
 }
 
+/* By the host's name for it, where the source shows that. */
+static void describe_creation(const struct fault_report *report, const char *name, struct text *note)
+{
+    const struct reached_memory *memory = report->memory;
+    const char *variable = memory->site ? site_result_name(memory->site) : NULL;
+    if (variable)
+        text_printf(note, "'%s' was created here", variable);
+    else
+        text_printf(note, "the %s of '%s' was created here", memory->noun, name);
+    if (report->record->problem != TWIN_IMAGE_COORDINATES)
+        text_printf(note, ", with %" PRIu64 " byte%s", memory->size, plural(memory->size));
+}
+
 static void note_memory(const struct fault_report *report, const char *name)
 {
     const struct reached_memory *memory = report->memory;
     struct text note = {0};
-    if (memory->noun && report->record->problem == TWIN_IMAGE_COORDINATES)
-        text_printf(&note, "the %s of '%s' was created here", memory->noun, name);
-    else if (memory->noun)
-        text_printf(&note, "the %s of '%s' was created here, with %" PRIu64 " byte%s", memory->noun, name, memory->size,
-                    plural(memory->size));
+    if (memory->noun)
+        describe_creation(report, name, &note);
     else if (!memory->size)
         text_printf(&note, "'%s' was set to NULL here", name);
     else if (memory->size < TWIN_UNKNOWN_SIZE)

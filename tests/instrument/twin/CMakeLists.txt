@@ -1,0 +1,12 @@
+foreach(name findings results transparency)
+  focal_add_scenarios(twin_${name} ${name}.c)
+  target_sources(twin_${name} PRIVATE kernels.c)
+endforeach()
+add_test(NAME twin_threads COMMAND twin_results kernel_shared_by_threads)
+set_tests_properties(twin_threads PROPERTIES LABELS threads)
+
+focal_add_unit_test(instrument/twin/faults)
+focal_add_unit_test(instrument/twin/slow_notice)
+
+include(../../report/PythonTest.cmake)
+focal_add_python_test(twin_example test_example)
