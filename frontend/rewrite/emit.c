@@ -52,6 +52,22 @@ const char *hoist(struct rewriter *rewriter, struct node *node)
     return node->temporary = name;
 }
 
+/* A statement's range may or may not have its semicolon. One that follows is given an empty branch to end. */
+static bool has_semicolon_after(const struct rewriter *rewriter, const struct node *statement)
+{
+    return token_is(token_at(rewriter->program.text + statement->end), ";");
+}
+
+void open_statement(struct rewriter *rewriter, const struct node *statement)
+{
+    put(rewriter, "%s{ ", has_semicolon_after(rewriter, statement) ? "if (1) " : "");
+}
+
+void close_statement(struct rewriter *rewriter, const struct node *statement)
+{
+    put(rewriter, "}%s", has_semicolon_after(rewriter, statement) ? " else" : "");
+}
+
 /* After a cast to a vector, a parenthesis opens a list of components, and ends the operand where it closes. */
 static bool needs_parentheses(const struct rewriter *rewriter, const struct node *node)
 {

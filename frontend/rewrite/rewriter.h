@@ -59,6 +59,10 @@ void emit(struct rewriter *rewriter, struct node *node);
 /* Writes `TYPE name = NODE;`, and returns the name. The type is the one before any implicit conversion. */
 const char *hoist(struct rewriter *rewriter, struct node *node);
 
+/* Around what replaces a statement, to make one statement of it. */
+void open_statement(struct rewriter *rewriter, const struct node *statement);
+void close_statement(struct rewriter *rewriter, const struct node *statement);
+
 /* The node without checks, for where it is not evaluated. */
 const char *text_of_node(const struct rewriter *rewriter, const struct node *node);
 

@@ -1,40 +1,22 @@
 /* Finds the places at which a group must vote, and what a disagreement there means. */
 #include "rewrite/checks/barrier_votes.h"
 
+#include "rewrite/tree/barriers.h"
 #include "rewrite/tree/control.h"
 #include "rewrite/tree/uniformity.h"
-
-#include <string.h>
 
 struct search {
     const struct rewriter *rewriter;
     const struct function *function;
     struct uniformity uniformity;
-    bool *calls_group_function; /* by the function's number */
     struct votes votes;
 };
-
-bool is_group_call(const struct node *node)
-{
-    return node->kind == NODE_CALL && !node->callee &&
-           (strcmp(node->name, "barrier") == 0 || strcmp(node->name, "wait_group_events") == 0 ||
-            starts_with(node->name, "work_group_") || starts_with(node->name, "async_work_group_"));
-}
 
 enum jump_vote vote_of_jump(const struct node *jump)
 {
     return jump->kind == NODE_RETURN                ? VOTE_RETURNS
            : is_statement(jump, CXCursor_BreakStmt) ? VOTE_BREAKS
                                                     : VOTE_CONTINUES;
-}
-
-static bool has_barrier(const struct search *search, const struct node *root)
-{
-    for (const struct node *node = root; node; node = next_node(node, root))
-        if (is_group_call(node) ||
-            (node->kind == NODE_CALL && node->callee && search->calls_group_function[node->callee->number]))
-            return true;
-    return false;
 }
 
 static struct node *sure_barrier(const struct search *search, struct node *node);
@@ -55,7 +37,7 @@ static struct node *sure_barrier(const struct search *search, struct node *node)
 {
     if (is_group_call(node))
         return node;
-    if (node->kind == NODE_CALL && node->callee && search->calls_group_function[node->callee->number])
+    if (node->kind == NODE_CALL && node->callee && node->callee->has_barrier)
         return sure_barrier_from(search, node->callee->body->first);
     if (is_statement(node, CXCursor_DoStmt))
         return sure_barrier(search, node->first);
@@ -79,30 +61,6 @@ static struct node *sure_barrier_after(const struct search *search, const struct
     return NULL;
 }
 
-static bool is_vote_ahead_in(const struct search *search, const struct node *later, const struct node *jump)
-{
-    return has_barrier(search, later) || (is_statement(jump, CXCursor_ContinueStmt) && has_jump_out(later));
-}
-
-/* Whether those who take the jump pass over a barrier, or over another jump that does. */
-static bool skips_barrier(const struct search *search, const struct node *jump)
-{
-    const struct node *target = target_of_jump(jump);
-    if (is_statement(jump, CXCursor_BreakStmt) || is_statement(jump, CXCursor_GotoStmt))
-        return has_barrier(search, target);
-    if (!has_barrier(search, target))
-        return false;
-    for (const struct node *node = jump; node != target; node = node->parent) {
-        if (node->parent != target && is_loop(node->parent) && has_barrier(search, node->parent))
-            return true;
-        for (const struct node *later = node->parent->kind == NODE_BLOCK ? node->next : NULL; later;
-             later = later->next)
-            if (is_vote_ahead_in(search, later, jump))
-                return true;
-    }
-    return false;
-}
-
 /* Where a disagreement is not surely a fault, the group must be known to meet again, or never to. */
 static void vote_on_jumps(struct search *search, struct node *statement)
 {
@@ -112,7 +70,7 @@ static void vote_on_jumps(struct search *search, struct node *statement)
     for (const struct node *jump = statement; jump; jump = next_node(jump, statement)) {
         if (!jumps_out_of(jump, statement))
             continue;
-        is_needed |= !is_reached_uniformly(&search->uniformity, jump, statement) && skips_barrier(search, jump);
+        is_needed |= !is_reached_uniformly(&search->uniformity, jump, statement) && skips_barrier(jump);
         kinds |= is_statement(jump, CXCursor_GotoStmt) || is_statement(target_of_jump(jump), CXCursor_SwitchStmt)
                      ? ~0U
                      : 1U << vote_of_jump(jump);
@@ -153,7 +111,7 @@ static void search_node(struct search *search, struct node *node)
     struct node *condition = condition_of(&search->rewriter->program, node);
     bool decides = condition && is_loop(node);
     FOR_EACH_NODE (child, node) {
-        if (has_barrier(search, child)) {
+        if (has_barrier(child)) {
             decides |= condition && child != condition;
             search_node(search, child);
         } else if (clang_isStatement(child->cursor.kind)) {
@@ -168,15 +126,13 @@ static void search_node(struct search *search, struct node *node)
 struct votes find_votes(const struct rewriter *rewriter)
 {
     size_t count = rewriter->reached.count;
-    struct search search = {.rewriter = rewriter, .calls_group_function = NEW(bool, count)};
-    for (size_t i = count; i-- > 0;)
-        search.calls_group_function[i] = has_barrier(&search, rewriter->reached.items[i]->body);
-    if (!search.calls_group_function[0])
+    struct search search = {.rewriter = rewriter};
+    if (!rewriter->kernel->has_barrier)
         return search.votes;
     search.uniformity = find_uniformity(&rewriter->program, rewriter->reached.items, count);
     for (size_t i = 0; i < count; i++) {
         search.function = rewriter->reached.items[i];
-        if (search.calls_group_function[i])
+        if (search.function->has_barrier)
             search_node(&search, search.function->body);
     }
     return search.votes;

@@ -26,7 +26,4 @@ struct votes {
 
 struct votes find_votes(const struct rewriter *rewriter);
 
-/* A barrier, or another built-in function that the whole group must call. */
-bool is_group_call(const struct node *node);
-
 enum jump_vote vote_of_jump(const struct node *jump);

@@ -3,7 +3,7 @@
  * A disagreement that surely is a fault is reported at once, and the group leaves together. After any other the group
  * is "split" until it meets again, and a work-item that comes to a barrier meanwhile reports that instead of waiting.
  */
-#include "parse/tokens.h"
+#include "rewrite/tree/barriers.h"
 #include "rewrite/checks/barrier_votes.h"
 #include "rewrite/pass.h"
 #include "rewrite/tree/control.h"
@@ -96,18 +96,6 @@ static void put_condition(struct rewriter *rewriter, const struct vote *vote)
     put(rewriter, "%s; })", choice);
 }
 
-/* A statement's range may or may not have its semicolon. One that follows is given an empty branch to end. */
-static void open_statement(struct rewriter *rewriter, const struct node *statement, bool *needs_else)
-{
-    *needs_else = token_is(token_at(rewriter->program.text + statement->end), ";");
-    put(rewriter, "%s{ ", *needs_else ? "if (1) " : "");
-}
-
-static void close_statement(struct rewriter *rewriter, bool needs_else)
-{
-    put(rewriter, "}%s", needs_else ? " else" : "");
-}
-
 /* Its type is the function's result, which may have no name that can be written here. */
 static const char *call_of_own_function(const struct rewriter *rewriter)
 {
@@ -130,13 +118,13 @@ static void put_statement_with_jumps(struct rewriter *rewriter, const struct vot
         if (jumps_out_of(jump, vote->node))
             jumps[farthest = vote_of_jump(jump)] = jump;
     }
-    bool needs_else = false, is_kernel = rewriter->function == rewriter->kernel;
+    bool is_kernel = rewriter->function == rewriter->kernel;
     CXType result = clang_getCursorResultType(rewriter->function->cursor);
     state->open = vote;
     state->choice = new_name(rewriter, "choice");
     state->label = new_name(rewriter, "vote");
     state->returned = jumps[VOTE_RETURNS] && shape_of(result) != SHAPE_NONE ? new_name(rewriter, "returned") : NULL;
-    open_statement(rewriter, vote->node, &needs_else);
+    open_statement(rewriter, vote->node);
     if (state->returned)
         put(rewriter, "FOCAL_TYPE((%s)) %s = {0}; ", call_of_own_function(rewriter), state->returned);
     put(rewriter, "uint %s = 0; ", state->choice);
@@ -149,7 +137,7 @@ static void put_statement_with_jumps(struct rewriter *rewriter, const struct vot
     for (unsigned kind = VOTE_CONTINUES; kind <= VOTE_RETURNS; kind++)
         if (jumps[kind])
             put(rewriter, "if (%s == %u) %s; ", state->choice, kind, statements[kind]);
-    close_statement(rewriter, needs_else);
+    close_statement(rewriter, vote->node);
 }
 
 static void put_jump_to_vote(struct rewriter *rewriter, struct node *jump)
@@ -184,11 +172,10 @@ static bool put_meeting(struct rewriter *rewriter, struct node *statement)
             text_printf(&meetings, "focal_meet(focal, %u); ", number_of(rewriter, vote));
     if (!meetings.length)
         return false;
-    bool needs_else = false;
-    open_statement(rewriter, statement, &needs_else);
+    open_statement(rewriter, statement);
     emit_inner(rewriter, statement);
     put(rewriter, "; %s", meetings.bytes);
-    close_statement(rewriter, needs_else);
+    close_statement(rewriter, statement);
     return true;
 }
 

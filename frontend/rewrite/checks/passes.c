@@ -1,19 +1,19 @@
 /* The list of passes. */
 #include "rewrite/pass.h"
 #include "rewrite/pointers.h"
+#include "rewrite/tree/barriers.h"
 
-extern const struct pass bounds_pass, images_pass, division_pass;
+extern const struct pass bounds_pass, images_pass, division_pass, barriers_pass, copies_pass, races_pass, joins_pass;
 
 /* Their hooks are called in this order, so the later ones see only accesses that are in bounds. */
 static const struct pass *const all_passes[] = {
-    &bounds_pass,
-    &images_pass,
-    &division_pass,
-    &pointer_steps_pass,
+    &joins_pass,    &barriers_pass, &bounds_pass, &images_pass,
+    &division_pass, &copies_pass,   &races_pass,  &pointer_steps_pass,
 };
 
 void choose_passes(struct rewriter *rewriter)
 {
+    mark_functions_with_barriers(rewriter->reached.items, rewriter->reached.count);
     for (size_t i = 0; i < LENGTH(all_passes); i++) {
         const struct pass *pass = all_passes[i];
         uint32_t checks = pass->checks & rewriter->wishes->checks;

@@ -63,7 +63,7 @@ static void describe_object(struct rewriter *rewriter, struct variable *variable
     if (space == SPACE_LOCAL && state->traits.local_unit) {
         const char *cell = is_argument ? use_race_input(rewriter, TWIN_INPUT_RACE_FIRST_CELL, variable->parameter)
                                        : format("%u", offset_of_local(state, variable) / state->traits.local_unit + 1);
-        put(rewriter, "%s.first_cell = focal_local_cell(focal, %s); %s.is_local = 1; ", bounds, cell, bounds);
+        put(rewriter, "%s.first_cell = %s; %s.is_local = 1; ", bounds, cell, bounds);
     } else if (space == SPACE_GLOBAL && is_argument && state->traits.global_unit) {
         put(rewriter, "%s.first_cell = %s; ", bounds,
             use_race_input(rewriter, TWIN_INPUT_RACE_FIRST_CELL, variable->parameter));

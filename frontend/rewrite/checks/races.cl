@@ -98,7 +98,8 @@ FOCAL_INLINE uint focal_item_in_group(void)
            FOCAL_GROUP_SIZE(0) * ((uint)get_local_id(1) + FOCAL_GROUP_SIZE(1) * (uint)get_local_id(2));
 }
 
-/* `launch` is a TWIN_INPUT_RACE_LAUNCH. Groups that share their cells of local memory are told apart by their turn. */
+/* `launch` is a TWIN_INPUT_RACE_LAUNCH. Groups that share their cells of local memory are told apart by their turn.
+ * Cells are counted from 1, so that 0 can stand for memory without any. */
 FOCAL_INLINE void focal_begin_races(FOCAL_CONTEXT, __global uint *cells, ulong launch)
 {
     uint share_bits = (uint)launch >> 8 & 0xff;
@@ -110,12 +111,6 @@ FOCAL_INLINE void focal_begin_races(FOCAL_CONTEXT, __global uint *cells, ulong l
     focal->first_local_cell =
         launch >> 32 && turn < FOCAL_MOST_GROUPS ? 1 + (group - (turn << share_bits)) * (launch >> 32) : 0;
     focal->global_epoch = focal->local_epoch = focal->copy_waits = focal->missed_fences = focal->acquired = 0;
-}
-
-/* Cells are counted from 1, so that 0 can stand for memory without any. */
-FOCAL_INLINE ulong focal_local_cell(FOCAL_CONTEXT, ulong cell_in_share)
-{
-    return focal->first_local_cell ? focal->first_local_cell - 1 + cell_in_share : 0;
 }
 
 /* Through a barrier, one work-item may pass on to its group what it has learned of another. */
@@ -308,14 +303,15 @@ FOCAL_INLINE void focal_note(FOCAL_RANGE, bool writes, ulong kind, const __priva
     uint unit = is_local ? FOCAL_LOCAL_UNIT : FOCAL_GLOBAL_UNIT;
     ulong offset = address - bounds.base + bounds.skipped;
     /* A write that is not made of whole units, as in a packed struct, would claim bytes of its neighbours. */
-    if (!bounds.first_cell || (writes && (offset | size) % unit) ||
+    if (!bounds.first_cell || (is_local && !focal->first_local_cell) || (writes && (offset | size) % unit) ||
         !FOCAL_CHECKS_BOUNDS && !focal_contains(focal_whole(bounds), address, size))
         return;
     ulong epoch = is_local ? focal->local_epoch : focal->global_epoch;
     struct focal_access own = {(is_local ? focal->local_mark : focal->global_mark) | epoch << FOCAL_EPOCH_AT |
                                    (ulong)site << FOCAL_SITE_AT | kind,
                                is_local ? FOCAL_TAG_MASK | FOCAL_GROUP_MASK : FOCAL_TAG_MASK, focal->copy_waits};
-    __global ulong *cell = focal->cells + 2 * (bounds.first_cell - 1 + offset / unit);
+    __global ulong *cell =
+        focal->cells + 2 * ((is_local ? focal->first_local_cell - 1 : 0) + bounds.first_cell - 1 + offset / unit);
     uint count = (uint)(writes ? size / unit : (offset % unit + size + unit - 1) / unit);
     ulong other = 0;
     for (uint i = 0; i < count; i++, cell += 2) {
