@@ -78,8 +78,8 @@ FOCAL_INLINE bool focal_is_at(struct focal_bounds bounds, ulong address)
 }
 
 /* Returns the new count. One past the room means that some are forgotten. */
-FOCAL_STATIC uint focal_remember(__private struct focal_remembered *all, uint count, struct focal_bounds bounds,
-                                 ulong address, uint space)
+FOCAL_OUT_OF_LINE uint focal_remember(__private struct focal_remembered *all, uint count, struct focal_bounds bounds,
+                                      ulong address, uint space)
 {
     if (count > FOCAL_MOST_REMEMBERED || !address && space == FOCAL_GLOBAL)
         return count;
@@ -128,9 +128,9 @@ FOCAL_STATIC struct focal_bounds focal_search_allocations(const __global ulong *
     return found;
 }
 
-FOCAL_STATIC struct focal_bounds focal_search_all(const __private struct focal_remembered *all, uint count,
-                                                  const __global ulong *table, ulong address, uint space,
-                                                  struct focal_bounds otherwise)
+FOCAL_OUT_OF_LINE struct focal_bounds focal_search_all(const __private struct focal_remembered *all, uint count,
+                                                       const __global ulong *table, ulong address, uint space,
+                                                       struct focal_bounds otherwise)
 {
     bool is_global = space == FOCAL_GLOBAL || space == FOCAL_GENERIC, is_found = false;
     if (!address && is_global)

@@ -7,7 +7,8 @@
 #define FOCAL_STATIC
 #endif
 #define FOCAL_INLINE FOCAL_STATIC __attribute__((always_inline))
-#define FOCAL_COLD FOCAL_STATIC __attribute__((noinline, cold))
+#define FOCAL_OUT_OF_LINE FOCAL_STATIC __attribute__((noinline))
+#define FOCAL_COLD FOCAL_OUT_OF_LINE __attribute__((cold))
 #define FOCAL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define FOCAL_LESSER(a, b) ((a) < (b) ? (a) : (b))
 
