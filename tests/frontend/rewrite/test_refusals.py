@@ -1,0 +1,47 @@
+"""What gets no twin, and what a twin leaves out, as the front end prints it when run by hand."""
+from support import BUILD, Case
+
+BOUNDS, DIVISION = 1 << 0, 1 << 5
+
+
+class Refusals(Case):
+    def twin(self, source, *options, checks=BOUNDS, status=0):
+        path = self.write("k.cl", source)
+        return self.call(BUILD / "focal-frontend", "--twin", "k", "--checks", str(checks), path, *options,
+                         status=status).stdout
+
+    def body(self, source, **keywords):
+        return self.twin(source, **keywords).partition("void focal_twin_k(")[2]
+
+    def test_reasons(self):
+        for source, reason in [
+            ("int f(int); kernel void k(global int *p) { *p = f(1); }", "'f', which another program defines"),
+            ("extern constant int t[]; kernel void k(global int *p) { *p = t[1]; }", "'t', which another program"),
+            ("int f(int n) { return n ? f(n - 1) : 0; } kernel void k(global int *p) { *p = f(1); }", "recursive"),
+            ("global int n; kernel void set() { n = 1; } kernel void k(global int *p) { *p = n; }", "keeps its value"),
+            ("kernel void k(global int *p) { static global int n; *p = n++; }", "keeps its value"),
+            ("kernel void k(global int *p) { int (^one)(void) = ^{ return 1; }; *p = one(); }", "blocks"),
+            ("kernel void f() { local int n; n = 1; } kernel void k() { f(); }", "has local variables"),
+            ("kernel void other() {}", "not defined in this source"),
+        ]:
+            with self.subTest(reason):
+                self.assertIn(reason, self.twin(source, "-cl-std=CL2.0", status=1))
+
+    def test_what_the_kernel_does_not_reach_is_left_out(self):
+        twin = self.twin("int f(int n) { return n ? f(n - 1) : 12345; }\nkernel void k(global int *p) { *p = 1; }")
+        self.assertNotIn("12345", twin)
+
+    def test_disabled_checks_are_absent(self):
+        source = "kernel void k(global int *p, int n) { p[n] = 7 / n; }"
+        bounds, division = self.body(source, checks=BOUNDS), self.body(source, checks=DIVISION)
+        self.assertEqual(("focal_may_access" in bounds, "focal_divides" in bounds), (True, False))
+        self.assertEqual(("focal_may_access" in division, "focal_divides" in division), (False, True))
+
+    def test_only_doubtful_indices_are_checked(self):
+        for index, is_checked in [("15", False), ("16", True), ("n & 15", False), ("n & 16", True), ("n % 16u", False),
+                                  ("n % 16", True), ("(uint)n >> 28", False), ("n >> 28", True), ("2 * i + 1", False),
+                                  ("2 * i + 2", True), ("i - 1", True), ("once", False), ("twice", True)]:
+            body = self.body("kernel void k(int n) { int a[16], once = n & 7, twice = 0; twice += n;\n"
+                             f"for (int i = 0; i < 8; i++) a[{index}] = 0; }}")
+            with self.subTest(index):
+                self.assertEqual("focal_may_index" in body, is_checked)
