@@ -13,10 +13,11 @@ struct access {
     struct memory *memory;
     struct box box; /* within the root */
     enum use use;
-    bool is_host_side;                 /* SVM given where any host pointer would do */
-    bool writes_stay_inside;           /* the kernel's footprint proves it */
-    bool is_never_written;             /* likewise */
-    const struct parameter *parameter; /* of a kernel, or NULL */
+    bool is_host_side;                             /* SVM given where any host pointer would do */
+    bool writes_stay_inside;                       /* the kernel's footprint proves it */
+    bool is_never_written;                         /* likewise */
+    bool overflow_is_reported, change_is_reported; /* by the footprint, so that the guards need not */
+    const struct parameter *parameter;             /* of a kernel, or NULL */
 };
 
 /* A kernel is given a pointer into shared memory, with no word of how far it will go. */

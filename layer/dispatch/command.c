@@ -8,6 +8,7 @@
 #include "report/config/options.h"
 #include "validate/api/pointer.h"
 #include "validate/api/rejection.h"
+#include "validate/footprint/launch_footprint.h"
 #include "validate/launch/contents.h"
 #include "validate/sync/failure.h"
 #include "validate/sync/map.h"
@@ -156,6 +157,7 @@ void command_record(struct command *command)
         change_dependents(command, object_remove_dependent);
     moment_drop(&command->moment);
     clock_drop(command->waits);
+    release_footprint(command);
     if (command->accesses != command->few_accesses)
         free(command->accesses);
 }

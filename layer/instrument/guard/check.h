@@ -25,6 +25,7 @@ struct checked_argument {
     struct parameter parameter;
     const char *noun;
     bool is_over_host_memory;
+    bool overflow_is_reported, change_is_reported; /* before the launch */
     const struct site *created, *parent_created;
     size_t elements; /* 0 if not known */
 };
@@ -33,6 +34,7 @@ struct guard_check {
     struct check check;
     struct origin launch;
     size_t work_items;      /* 0 if not known */
+    const char *advice;     /* on work-items beyond the data */
     size_t scratch_used;    /* for the bytes beside sub-buffers */
     unsigned char *scratch; /* of a check on the host */
     size_t count;

@@ -8,6 +8,7 @@
 #include "instrument/guard/exclusive_use.h"
 #include "instrument/guard/padding.h"
 #include "report/config/options.h"
+#include "validate/footprint/describe.h"
 
 enum { MAX_PARENT_BYTES = 4096, MAX_DIMENSIONS = 3 };
 
@@ -172,6 +173,8 @@ static void add_argument(struct guard_check *check, const struct command *comman
         .parameter = *access->parameter,
         .noun = memory_name(memory),
         .is_over_host_memory = memory->root->backing,
+        .overflow_is_reported = access->overflow_is_reported,
+        .change_is_reported = access->change_is_reported,
         .created = memory->object.created,
         .parent_created = memory->root->object.created,
     };
@@ -210,6 +213,7 @@ struct check *plan_guard_check(struct command *command, const struct launch *lau
     if (!check)
         return NULL;
     check->launch = command_origin(command);
+    check->advice = advice_for_extra_items(launch->kernel->signature);
     check->work_items = size_product(launch->global, launch->global ? size_min(launch->dimensions, MAX_DIMENSIONS) : 0);
     FOR_EACH_ACCESS (access, command) {
         if (check->count < room && is_output(command, access))

@@ -18,7 +18,7 @@ static struct finding *open_finding(const struct guard_check *check, const struc
 {
     struct finding *finding = finding_open_at_argument(&check->launch, rule, argument->parameter.index, variant);
     finding_message(finding, "kernel '%s' ", check->launch.kernel);
-    finding_related(finding, argument->created, "the %s was created here", argument->noun);
+    finding_created(finding, argument->created, argument->noun);
     return finding;
 }
 
@@ -53,6 +53,8 @@ static COLD void report_overflow(const struct guard_check *check, const struct c
         return;
     if (farthest == reach(layout, side) && !some_overflow_left_its_zone())
         STORE(first_far_overflow, argument->guard);
+    if (argument->overflow_is_reported)
+        return;
 
     struct finding *finding = open_finding(check, argument, RULE_MEMORY_OVERFLOW, side);
     int64_t first = side == SIDE_FRONT ? -(int64_t)farthest : (int64_t)layout->size + nearest - 1;
@@ -64,7 +66,7 @@ static COLD void report_overflow(const struct guard_check *check, const struct c
         finding_message(finding, ", at bytes %" PRId64 " to %" PRId64, first, first + farthest - nearest);
 
     if (nearest <= layout->in_parent[side].length) {
-        finding_related(finding, argument->parent_created, "its parent was created here");
+        finding_created_as(finding, argument->parent_created, "its parent");
         finding_note(finding, "the parent's own data has been overwritten");
     }
     if (farthest == reach(layout, side))
@@ -72,8 +74,8 @@ static COLD void report_overflow(const struct guard_check *check, const struct c
     if (side == SIDE_BACK && argument->elements && check->work_items > argument->elements) {
         finding_note(finding, "the global size is %zu, but the %s has only %zu element%s of %s", check->work_items,
                      argument->noun, argument->elements, plural(argument->elements), argument->parameter.type_name);
-        finding_help(finding, "pass the number of elements to the kernel and return early from the work-items beyond "
-                              "it, or allocate for the whole global size");
+        finding_help(finding, "pass the number of elements to the kernel and %s, or allocate for the whole global size",
+                     check->advice);
     }
     close_finding(finding, argument);
 }
@@ -118,6 +120,6 @@ void report_outcome(const struct guard_check *check, const struct checked_argume
         if (UNLIKELY(farthest && nearest <= farthest))
             report_overflow(check, argument, side, nearest, farthest);
     }
-    if (UNLIKELY(outcome->sum && layout->is_summed) && was_alone(argument))
+    if (UNLIKELY(outcome->sum && layout->is_summed) && !argument->change_is_reported && was_alone(argument))
         report_change(check, argument);
 }

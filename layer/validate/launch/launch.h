@@ -1,3 +1,4 @@
+/* The checks of a kernel launch. */
 #pragma once
 
 #include "call/command.h"
@@ -11,7 +12,7 @@ struct launch {
 /* Checks that the arguments are all there, and adds the memory that they name to the description. */
 void check_launch_arguments(struct command *command, const struct kernel *kernel);
 
-/* Work sizes and the device's limits. */
+/* Work sizes, the device's limits, and the footprint. */
 void check_launch(struct command *command, const struct launch *launch);
 
 /* After the driver's answer, for the limits that not every driver means. */

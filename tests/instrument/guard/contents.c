@@ -158,17 +158,26 @@ SCENARIO(poison_is_not_a_write, UNWRITTEN, .options = "poison=1")
     finish_with(in);
 }
 
+/* Its write depends on the buffer, so that only the checksum can find it. */
+static cl_kernel make_changing_kernel(cl_mem out)
+{
+    cl_kernel kernel = make_kernel("kernel void fill(global int *out) { if (!out[0]) out[get_global_id(0) | 1] = 3; }");
+    EXPECT(!SET_ARGUMENT(kernel, 0, out));
+    return kernel;
+}
+
 SCENARIO(read_only_buffer_changed, READ_ONLY_WRITTEN,
          .says = {"kernel 'fill' changes the 1024-byte buffer of argument 0 'out', which is CL_MEM_READ_ONLY"})
 {
-    BLAME(LAUNCH(queue, make_fill_kernel(make_buffer(faulty ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY, BYTES), 3)));
+    BLAME(LAUNCH(queue, make_changing_kernel(make_buffer(faulty ? CL_MEM_READ_ONLY : CL_MEM_READ_WRITE, BYTES))));
     clFinish(queue);
 }
 
 SCENARIO(one_launch_of_many_changes_a_large_buffer, READ_ONLY_WRITTEN)
 {
     cl_mem buffer = make_buffer(CL_MEM_READ_ONLY, LARGE + 1);
-    cl_kernel kernel = make_kernel("kernel void poke(global char *in, int place) { if (place >= 0) in[place] = 1; }");
+    cl_kernel kernel =
+        make_kernel("kernel void poke(global char *in, int place) { if (place >= 0 && !*in) in[place] = 1; }");
     SET_ARGUMENT(kernel, 0, buffer);
     for (int i = 0; i < 10; i++) {
         cl_int place = faulty && i == 6 ? LARGE : -1;
@@ -182,7 +191,7 @@ SCENARIO(read_only_host_memory_changed, READ_ONLY_WRITTEN, .says = {"or else the
 {
     static _Alignas(PART) cl_int data[COUNT];
     cl_mem buffer = clCreateBuffer(context, (faulty ? CL_MEM_READ_ONLY : 0) | CL_MEM_USE_HOST_PTR, BYTES, data, NULL);
-    BLAME(LAUNCH(queue, make_fill_kernel(buffer, 3)));
+    BLAME(LAUNCH(queue, make_changing_kernel(buffer)));
     finish_with(buffer);
 }
 
@@ -251,7 +260,7 @@ static void expect_flags(cl_mem memory, cl_mem_flags expected)
     EXPECT(flags == expected);
 }
 
-SCENARIO(poisoned_buffer, .options = "poison=1")
+SCENARIO(poisoned_buffer, .options = "poison=1:disable=memory/unwritten")
 {
     cl_float sums[COUNT];
     cl_mem buffer = create_unwritten(CL_MEM_READ_WRITE);

@@ -1,5 +1,5 @@
 /* Kernels that write outside their memory. */
-#include "harness/fixture.h"
+#include "instrument/guard/opaque.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -12,8 +12,8 @@ enum { PART = 4096 };
 
 static cl_kernel make_poke_kernel(cl_mem buffer, cl_int place, cl_uchar value)
 {
-    cl_kernel kernel = make_kernel("kernel void poke(global uchar *out, int place, uchar value)"
-                                   "{ if (get_global_id(0) == 0) out[place] = value; }");
+    cl_kernel kernel = make_kernel(OPAQUE_IDS "kernel void poke(global uchar *out, int place, uchar value)"
+                                              "{ if (get_global_id(0) == 0) out[place] = value; }");
     EXPECT(!SET_ARGUMENT(kernel, 0, buffer) && !SET_ARGUMENT(kernel, 1, place) && !SET_ARGUMENT(kernel, 2, value));
     return kernel;
 }
@@ -21,7 +21,7 @@ static cl_kernel make_poke_kernel(cl_mem buffer, cl_int place, cl_uchar value)
 /* One that LAUNCH() takes an element past the end of its buffer, if `faulty`. */
 static cl_kernel make_overrunning_kernel(bool faulty)
 {
-    return make_fill_kernel(make_buffer(CL_MEM_READ_WRITE, faulty ? BYTES - sizeof(cl_int) : BYTES), 3);
+    return make_opaque_fill_kernel(make_buffer(CL_MEM_READ_WRITE, faulty ? BYTES - sizeof(cl_int) : BYTES), 3);
 }
 
 static cl_int launch_after(cl_command_queue on, cl_kernel kernel, cl_event wait, cl_event *event)
@@ -45,10 +45,10 @@ static cl_command_queue make_out_of_order_queue(void)
 SCENARIO(global_size_rounded_up, OVERFLOW,
          .says = {
              "kernel 'fill' writes past the end of the 1000-byte buffer of argument 0 'out', at bytes 1000 to 1023",
-             "the global size is 256, but the buffer has only 250 elements of int", "the buffer was created here"})
+             "the global size is 256, but the buffer has only 250 elements of int", "was created here"})
 {
     cl_mem buffer = make_buffer(CL_MEM_READ_WRITE, faulty ? 1000 : BYTES);
-    BLAME(LAUNCH(queue, make_fill_kernel(buffer, 0)));
+    BLAME(LAUNCH(queue, make_opaque_fill_kernel(buffer, 0)));
     EXPECT(first_int(buffer) == 0);
     EXPECT(scenario_findings("memory/overflow") == faulty);
 }
@@ -82,7 +82,7 @@ SCENARIO(no_constant_matches_the_pattern, OVERFLOW, .options = "print_repeats=1"
 {
     cl_mem buffer = make_buffer(0, faulty ? COUNT - 2 : COUNT);
     cl_kernel kernel =
-        make_kernel("kernel void set(global uchar *out, uchar value) { out[get_global_id(0)] = value; }");
+        make_kernel(OPAQUE_IDS "kernel void set(global uchar *out, uchar value) { out[get_global_id(0)] = value; }");
     SET_ARGUMENT(kernel, 0, buffer);
     for (unsigned i = 0; i <= CL_UCHAR_MAX; i++) {
         cl_uchar value = (cl_uchar)i;
@@ -96,18 +96,18 @@ SCENARIO(no_constant_matches_the_pattern, OVERFLOW, .options = "print_repeats=1"
 SCENARIO(one_zone_copied_to_another, OVERFLOW, .says = {"argument 1 'b'"})
 {
     cl_mem a = make_buffer(0, faulty ? BYTES / 2 : BYTES), b = make_buffer(0, faulty ? BYTES / 2 : BYTES);
-    cl_kernel kernel = make_kernel("kernel void move(global int *a, global int *b)"
-                                   "{ b[get_global_id(0)] = a[get_global_id(0)]; }");
+    cl_kernel kernel = make_kernel(OPAQUE_IDS "kernel void move(global int *a, global int *b)"
+                                              "{ b[get_global_id(0)] = a[get_global_id(0)]; }");
     EXPECT(!SET_ARGUMENT(kernel, 0, a) && !SET_ARGUMENT(kernel, 1, b));
     BLAME(LAUNCH(queue, kernel));
     clFinish(queue);
     EXPECT(scenario_findings("argument 0") == 0);
 }
 
-SCENARIO(float_accumulated_past_the_end, OVERFLOW)
+SCENARIO(float_accumulated_past_the_end, OVERFLOW, .options = "disable=memory/unwritten")
 {
     cl_mem buffer = clCreateBuffer(context, 0, faulty ? BYTES - sizeof(cl_float) : BYTES, NULL, NULL);
-    cl_kernel kernel = make_kernel("kernel void add(global float *sums) { sums[get_global_id(0)] += 1; }");
+    cl_kernel kernel = make_kernel(OPAQUE_IDS "kernel void add(global float *sums) { sums[get_global_id(0)] += 1; }");
     SET_ARGUMENT(kernel, 0, buffer);
     BLAME(LAUNCH(queue, kernel));
     clFinish(queue);
@@ -200,7 +200,7 @@ SCENARIO(last_of_many_released_queues, OVERFLOW)
 SCENARIO(later_launches_are_not_blamed, OVERFLOW)
 {
     cl_mem buffer = make_buffer(0, BYTES);
-    cl_kernel guilty = make_poke_kernel(buffer, faulty ? BYTES : 0, 1), innocent = make_fill_kernel(buffer, 2);
+    cl_kernel guilty = make_poke_kernel(buffer, faulty ? BYTES : 0, 1), innocent = make_opaque_fill_kernel(buffer, 2);
     for (int i = 0; i < 300; i++) {
         if (i == 200)
             BLAME(LAUNCH(queue, guilty));
@@ -224,9 +224,10 @@ SCENARIO(found_once_in_a_loop_that_waits, OVERFLOW, .options = "print_repeats=1"
 
 SCENARIO(last_of_many_buffers, OVERFLOW, .says = {"argument 10 'k'"})
 {
-    cl_kernel kernel = make_kernel("#define P global int *\n"
-                                   "kernel void many(P a, P b, P c, P d, P e, P f, P g, P h, P i, P j, P k)"
-                                   "{ a[get_global_id(0)] = h[get_global_id(0)] = k[get_global_id(0)] = 1; }");
+    cl_kernel kernel =
+        make_kernel(OPAQUE_IDS "#define P global int *\n"
+                               "kernel void many(P a, P b, P c, P d, P e, P f, P g, P h, P i, P j, P k)"
+                               "{ a[get_global_id(0)] = h[get_global_id(0)] = k[get_global_id(0)] = 1; }");
     for (cl_uint i = 0; i <= 10; i++) {
         cl_mem buffer = make_buffer(0, faulty && i == 10 ? BYTES - 1 : BYTES);
         SET_ARGUMENT(kernel, i, buffer);
@@ -247,7 +248,7 @@ SCENARIO(out_of_order_chain, OVERFLOW)
 {
     cl_command_queue unordered = make_out_of_order_queue();
     cl_mem buffer = make_buffer(0, BYTES);
-    cl_kernel guilty = make_poke_kernel(buffer, faulty ? BYTES : 0, 1), innocent = make_fill_kernel(buffer, 2);
+    cl_kernel guilty = make_poke_kernel(buffer, faulty ? BYTES : 0, 1), innocent = make_opaque_fill_kernel(buffer, 2);
     cl_event events[3];
     BLAME(LAUNCH_WITH_EVENT(unordered, guilty, events[0]));
     EXPECT(launch_after(unordered, innocent, events[0], &events[1]) == CL_SUCCESS);
@@ -262,7 +263,7 @@ SCENARIO(handed_from_queue_to_queue, OVERFLOW)
 {
     cl_command_queue other = make_queue(0);
     cl_mem buffer = make_buffer(0, BYTES);
-    cl_kernel guilty = make_poke_kernel(buffer, faulty ? BYTES : 0, 1), innocent = make_fill_kernel(buffer, 2);
+    cl_kernel guilty = make_poke_kernel(buffer, faulty ? BYTES : 0, 1), innocent = make_opaque_fill_kernel(buffer, 2);
     cl_event filled, poked;
     LAUNCH_WITH_EVENT(queue, innocent, filled);
     clFlush(queue);
@@ -388,7 +389,7 @@ SCENARIO(launch_cancelled, .options = "disable=event")
 {
     cl_event launched, gate = clCreateUserEvent(context, NULL);
     cl_mem buffer = make_buffer(CL_MEM_READ_ONLY, BYTES - 1);
-    launch_after(make_queue(0), make_fill_kernel(buffer, 3), gate, &launched);
+    launch_after(make_queue(0), make_opaque_fill_kernel(buffer, 3), gate, &launched);
     clSetUserEventStatus(gate, -1);
     EXPECT(clWaitForEvents(1, &launched) == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     clReleaseEvent(launched);
@@ -398,7 +399,7 @@ SCENARIO(launch_cancelled, .options = "disable=event")
 SCENARIO(launch_with_another_mistake, OVERFLOW, .also = {"map/in-use"})
 {
     cl_mem buffer = make_buffer(0, faulty ? BYTES - 1 : BYTES);
-    cl_kernel kernel = make_fill_kernel(buffer, 3);
+    cl_kernel kernel = make_opaque_fill_kernel(buffer, 3);
     void *mapped = clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_WRITE, 0, 1, 0, NULL, NULL, NULL);
     if (faulty)
         BLAME(LAUNCH(queue, kernel));
@@ -473,7 +474,7 @@ SCENARIO(svm_from_an_inner_pointer, OVERFLOW,
          .says = {"past the end of the 2048-byte SVM allocation", "at bytes 2048 to 2051", "only 255 elements"})
 {
     cl_int *shared = make_svm(2 * BYTES);
-    cl_kernel kernel = make_fill_kernel(NULL, 3);
+    cl_kernel kernel = make_opaque_fill_kernel(NULL, 3);
     clSetKernelArgSVMPointer(kernel, 0, shared + COUNT + faulty);
     BLAME(LAUNCH(queue, kernel));
     clFinish(queue);
@@ -482,7 +483,7 @@ SCENARIO(svm_from_an_inner_pointer, OVERFLOW,
 SCENARIO(fine_grained_svm, OVERFLOW, .says = {"at bytes 1020 to 1023"})
 {
     cl_int *shared = make_fine_svm(faulty ? BYTES - sizeof(cl_int) : BYTES);
-    cl_kernel kernel = make_fill_kernel(NULL, 3);
+    cl_kernel kernel = make_opaque_fill_kernel(NULL, 3);
     clSetKernelArgSVMPointer(kernel, 0, shared);
     BLAME(LAUNCH(queue, kernel));
     clFinish(queue);
@@ -493,7 +494,7 @@ SCENARIO(svm_freed_by_the_queue, OVERFLOW)
 {
     make_svm(1);
     void *shared = clSVMAlloc(context, CL_MEM_READ_WRITE, faulty ? BYTES - 1 : BYTES, 0);
-    cl_kernel kernel = make_fill_kernel(NULL, 3);
+    cl_kernel kernel = make_opaque_fill_kernel(NULL, 3);
     clSetKernelArgSVMPointer(kernel, 0, shared);
     BLAME(LAUNCH(queue, kernel));
     EXPECT(clEnqueueSVMFree(queue, 1, &shared, NULL, NULL, 0, NULL, NULL) == CL_SUCCESS);
@@ -504,7 +505,7 @@ SCENARIO(sub_buffer_runs_into_its_parent, OVERFLOW,
          .says = {"past the end of the 1016-byte sub-buffer", "at bytes 1016 to 1023", "its parent was created here"})
 {
     cl_mem parent = make_buffer(0, 3 * PART), part = make_sub_buffer(parent, PART, faulty ? BYTES - 8 : BYTES);
-    BLAME(LAUNCH(queue, make_fill_kernel(part, 0x01020304)));
+    BLAME(LAUNCH(queue, make_opaque_fill_kernel(part, 0x01020304)));
     cl_int last = 0;
     clEnqueueReadBuffer(queue, parent, CL_TRUE, PART + BYTES - sizeof last, sizeof last, &last, 0, NULL, NULL);
     EXPECT(last == 0x01020304); /* not repaired */
@@ -520,7 +521,7 @@ SCENARIO(sub_buffer_written_before_its_start, OVERFLOW, .says = {"at byte -2\""}
 SCENARIO(sub_buffer_runs_through_its_parent, OVERFLOW, .says = {"at bytes 1000 to 1023"})
 {
     cl_mem part = make_sub_buffer(make_buffer(0, PART + (faulty ? 1010 : BYTES)), PART, faulty ? 1000 : BYTES);
-    BLAME(LAUNCH(queue, make_fill_kernel(part, 0x01020304)));
+    BLAME(LAUNCH(queue, make_opaque_fill_kernel(part, 0x01020304)));
     clFinish(queue);
     EXPECT(scenario_findings("memory/overflow") == faulty);
 }
@@ -529,8 +530,8 @@ SCENARIO(sub_buffer_runs_through_its_parent, OVERFLOW, .says = {"at bytes 1000 t
 SCENARIO(sub_buffer_of_an_uneven_size_and_its_parent)
 {
     cl_mem parent = make_buffer(0, 3 * PART + 1);
-    LAUNCH(queue, make_fill_kernel(make_sub_buffer(parent, PART, BYTES + 8), 1));
-    LAUNCH(queue, make_fill_kernel(parent, 2));
+    LAUNCH(queue, make_opaque_fill_kernel(make_sub_buffer(parent, PART, BYTES + 8), 1));
+    LAUNCH(queue, make_opaque_fill_kernel(parent, 2));
     EXPECT(first_int(parent) == 2);
 }
 
@@ -539,7 +540,7 @@ SCENARIO(sub_buffers_side_by_side_in_one_kernel)
     cl_mem parent = make_buffer(0, 2 * PART);
     cl_mem left = make_sub_buffer(parent, 0, PART), right = make_sub_buffer(parent, PART, PART);
     cl_kernel kernel =
-        make_kernel("kernel void meet(global int *left, global int *right) { left[1023] = *right = 7; }");
+        make_kernel(OPAQUE_IDS "kernel void meet(global int *left, global int *right) { left[1023] = *right = 7; }");
     EXPECT(!SET_ARGUMENT(kernel, 0, left) && !SET_ARGUMENT(kernel, 1, right));
     clEnqueueTask(queue, kernel, 0, NULL, NULL);
     EXPECT(first_int(right) == 7);
@@ -552,7 +553,7 @@ SCENARIO(sub_buffers_side_by_side_in_two_queues)
     cl_kernel kernels[2];
     for (size_t i = 0; i < 2; i++) {
         cl_mem part = make_sub_buffer(parent, i * PART, PART);
-        kernels[i] = make_kernel("kernel void count(global int4 *out) { out[get_global_id(0)] += 1; }");
+        kernels[i] = make_kernel(OPAQUE_IDS "kernel void count(global int4 *out) { out[get_global_id(0)] += 1; }");
         SET_ARGUMENT(kernels[i], 0, part);
     }
     for (size_t i = 0; i < 400; i++) {
@@ -570,7 +571,7 @@ SCENARIO(sub_buffer_beside_a_mapping)
     cl_mem left = make_sub_buffer(parent, 0, PART), right = make_sub_buffer(parent, PART, PART);
     volatile cl_int *mapped = clEnqueueMapBuffer(queue, right, CL_TRUE, CL_MAP_WRITE, 0, PART, 0, NULL, NULL, NULL);
     cl_event launched;
-    LAUNCH_WITH_EVENT(queue, make_fill_kernel(left, 1), launched);
+    LAUNCH_WITH_EVENT(queue, make_opaque_fill_kernel(left, 1), launched);
     clFlush(queue);
     for (cl_int status = CL_QUEUED; status > CL_COMPLETE; ++*mapped)
         clGetEventInfo(launched, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
