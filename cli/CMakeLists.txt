@@ -10,7 +10,7 @@ target_compile_definitions(focal_command PRIVATE
   LIBRARY_FOLDER_FROM_COMMAND="${library_folder}"
   LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 target_link_libraries(focal_command PUBLIC focal_base focal_report focal_host focal_driver focal_order
-  focal_objects focal_source focal_history focal_instrument
+  focal_objects focal_source focal_history focal_call focal_instrument focal_trace
   PkgConfig::JANSSON ${CMAKE_DL_LIBS})
 
 add_executable(focal main.c)

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_FLAGS = 32, FIRST_FLAG = 256, FLAG_COLUMN = 31 };
+enum { MAX_FLAGS = 48, FIRST_FLAG = 256, FLAG_COLUMN = 31 };
 
 static const char *value_name(const struct flag *flag)
 {
@@ -17,9 +17,18 @@ static const char *value_name(const struct flag *flag)
     return !option ? flag->value : option_is_flag(option) ? NULL : option->syntax;
 }
 
+static int argument_rule(const struct flag *flag)
+{
+    if (!value_name(flag))
+        return no_argument;
+    return !flag->option || option_needs_value(option_find(flag->option)) ? required_argument : optional_argument;
+}
+
 static void print_flag(const struct flag *flag)
 {
-    int width = printf("  --%s %s", flag->name, value_name(flag) ? value_name(flag) : "");
+    int width = argument_rule(flag) == optional_argument
+                    ? printf("  --%s[=%s]", flag->name, value_name(flag))
+                    : printf("  --%s %s", flag->name, value_name(flag) ? value_name(flag) : "");
     printf("%*s", width < FLAG_COLUMN ? FLAG_COLUMN - width : 1, "");
     if (flag->option) {
         const char *description = option_find(flag->option)->description;
@@ -47,8 +56,7 @@ int next_flag(struct arguments *arguments, const char **value)
     const struct command *command = arguments->command;
     struct option known[MAX_FLAGS] = {{"help", no_argument, NULL, 'h'}};
     for (int i = 0; command->flags && command->flags[i].name; i++)
-        known[i + 1] =
-            (struct option){command->flags[i].name, value_name(&command->flags[i]) != NULL, NULL, FIRST_FLAG + i};
+        known[i + 1] = (struct option){command->flags[i].name, argument_rule(&command->flags[i]), NULL, FIRST_FLAG + i};
 
     int found = getopt_long(arguments->count, arguments->words, command->flags_come_first ? "+:h" : ":h", known, NULL);
     if (found == 'h') {

@@ -5,7 +5,9 @@
 #include "message.h"
 #include "run/child.h"
 #include "run/session.h"
+#include "run/trace_files.h"
 #include "system/loader.h"
+#include "trace/text/filter.h"
 #include "verdict.h"
 
 #include <errno.h>
@@ -25,6 +27,11 @@ enum {
     LOG_PATH,
     JSON_PATH,
     SUPPRESSIONS,
+    TRACE,
+    TRACE_FUNCTIONS,
+    TRACE_KERNELS,
+    TRACE_SHOW,
+    TIMELINE,
     OPTION,
     GEN_SUPPRESSIONS,
     FAIL_ON,
@@ -46,6 +53,11 @@ static const struct flag flags[FLAG_COUNT + 1] = {
     [LOG_PATH] = {"log-path", .option = "log_path"},
     [JSON_PATH] = {"json-path", .option = "json_path"},
     [SUPPRESSIONS] = {"suppressions", .option = "suppressions"},
+    [TRACE] = {"trace", .option = "trace"},
+    [TRACE_FUNCTIONS] = {"trace-functions", .option = "trace_functions"},
+    [TRACE_KERNELS] = {"trace-kernels", .option = "trace_kernels"},
+    [TRACE_SHOW] = {"trace-show", .option = "trace_show"},
+    [TIMELINE] = {"timeline", .option = "timeline"},
     [OPTION] = {"option", "KEY=VALUE", "set any option; `focal help options` lists them", NULL},
     [GEN_SUPPRESSIONS] = {"gen-suppressions", "FILE", "add a suppression for each finding to FILE", NULL},
     [FAIL_ON] = {"fail-on", "SEVERITY", "error (the default), warning, note or never", NULL},
@@ -99,7 +111,9 @@ static bool inherit_options(struct options *inherited)
 static void add_option(struct request *request, const char *key, const char *value)
 {
     const struct option_info *option = option_find(key);
-    char *final = option && option_names_file(option) ? anchor_path(option, value) : format_string("%s", value);
+    char *final = option && option_names_file(option) && !option_is_switched(option, value)
+                      ? anchor_path(option, value)
+                      : format_string("%s", value);
     bool is_good = options_set(&request->options, key, final, say);
     options_append(&request->added_options, key, final);
     free(final);
@@ -198,7 +212,11 @@ static int conclude(const struct request *request, const struct session *session
 
 static int run_session(const struct request *request, struct session *session)
 {
-    if (!session_run(session))
+    struct trace_files files;
+    trace_files_open(&files, &request->options);
+    bool has_run = session_run(session);
+    trace_files_close(&files);
+    if (!has_run)
         return EXIT_UNCHECKED;
     if (session->child.start_error) {
         say("cannot run '%s': %s", session->child.words[0], strerror(session->child.start_error));
@@ -206,6 +224,16 @@ static int run_session(const struct request *request, struct session *session)
     }
     int status = conclude(request, session);
     return session->child.wait_status ? child_imitate(session->child.wait_status) : status;
+}
+
+/* A filter alone would do nothing. */
+static void complete_trace_options(struct request *request)
+{
+    const struct options *chosen = &request->options;
+    if (!filter_functions(&chosen->trace_functions, (bool[ENTRY_COUNT]){0}, say))
+        exit(EXIT_USAGE);
+    if (!chosen->trace && (chosen->trace_functions.count || chosen->trace_kernels.count || chosen->trace_show))
+        add_option(request, "trace", "1");
 }
 
 static int run(struct arguments *arguments)
@@ -219,6 +247,7 @@ static int run(struct arguments *arguments)
     expect_operands(arguments, 1, INT_MAX);
     if (!inherits_good_options)
         fail(EXIT_USAGE, "FOCAL_OPTIONS has a mistake, so nothing was run");
+    complete_trace_options(&request);
 
     struct session session = {
         .child.words = arguments->words,

@@ -22,12 +22,13 @@ focal_add_part(history)
 focal_add_part(call)
 focal_add_part(validate)
 focal_add_part(instrument)
+focal_add_part(trace m)
 focal_add_part(dispatch)
 
 # Never unloaded: drivers keep its callbacks, and leaks are reported at the very end of the process.
 add_library(focal_layer MODULE)
 target_link_libraries(focal_layer PRIVATE
   focal_base focal_report focal_host focal_driver focal_order focal_objects focal_source focal_history focal_call
-  focal_validate focal_instrument focal_dispatch)
+  focal_validate focal_instrument focal_trace focal_dispatch)
 target_link_options(focal_layer PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(focal_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

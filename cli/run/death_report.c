@@ -259,6 +259,8 @@ bool deaths_report(const struct deaths *deaths, const struct options *options, c
         suppressions_load(&suppressions, options->suppressions.items[i], say_nothing);
     json_t *printed = checked(json_object());
     bool written = true;
+    if (deaths->count && deaths->items->state.call_count && trace_goes_with_findings(options) && !options->log_path)
+        fputc('\n', stderr); /* the trace's last line is unfinished */
     for (const struct death *death = deaths->items; death < deaths->items + deaths->count; death++) {
         if (options->disable[death->rule])
             continue;

@@ -4,6 +4,7 @@
 #include "base/allocate.h"
 #include "base/intern.h"
 #include "base/sizes.h"
+#include "call/entry.h"
 #include "host/dwarf/libdw_task.h"
 #include "host/stack/point.h"
 #include "host/stack/site.h"
@@ -71,19 +72,25 @@ static const char *string_at(const struct last_state *state, uint64_t address)
     return found && memchr(found->bytes, '\0', found->head.size) ? intern(found->bytes) : NULL;
 }
 
-static struct activity read_call(const struct last_state *state, const struct record_thread *thread, size_t level)
+/* The reverse of api_name_offset(). */
+static const char *api_at(uint64_t offset)
 {
-    return (struct activity){string_at(state, thread->calls[level].api), NULL, thread->calls[level].site, thread->id};
+    return offset && offset <= sizeof api_names ? (const char *)&api_names + offset - 1 : NULL;
+}
+
+static struct activity read_call(const struct record_thread *thread, size_t level)
+{
+    return (struct activity){api_at(thread->calls[level].api), NULL, thread->calls[level].site, thread->id};
 }
 
 static void read_thread(struct last_state *state, const struct record_thread *thread)
 {
     for (size_t level = size_min(thread->depth, RECORD_CALL_DEPTH); level-- > 0;) {
-        state->calls[state->call_count] = read_call(state, thread, level);
+        state->calls[state->call_count] = read_call(thread, level);
         state->call_count += state->calls[state->call_count].api != NULL;
     }
     if (!state->last_call.api)
-        state->last_call = read_call(state, thread, 0);
+        state->last_call = read_call(thread, 0);
 }
 
 static void read_calls(struct last_state *state)
@@ -129,8 +136,8 @@ static void read_commands(struct last_state *state)
     qsort(in_flight, count, sizeof(struct record_command *), compare_commands);
     state->commands = checked(allocate(count + 1, sizeof *state->commands));
     for (size_t i = 0; i < count; i++)
-        add_command(state, (struct activity){string_at(state, in_flight[i]->api),
-                                             string_at(state, in_flight[i]->kernel), in_flight[i]->site, 0});
+        add_command(state, (struct activity){api_at(in_flight[i]->api), string_at(state, in_flight[i]->kernel),
+                                             in_flight[i]->site, 0});
 }
 
 bool last_state_read(struct last_state *state, const char *path)

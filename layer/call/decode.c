@@ -40,10 +40,9 @@ static bool read_or_name(const struct decoder *decoder, void *copy, const void *
     return false;
 }
 
-/* Adds up to `most` bytes, and returns whether the string ended within them. */
-static bool read_string(struct text *copy, const char *string, size_t most)
+bool decode_read_string(struct text *copy, const char *string, size_t most)
 {
-    for (size_t size = 0; copy->length < most && !copy->truncated; string += size) {
+    for (size_t size = 0; copy->length < size_min(most, MAX_STRING) && !copy->truncated; string += size) {
         char piece[PIECE];
         size = size_min(PIECE - (uintptr_t)string % PIECE, most - copy->length);
         if (!peek(piece, string, size))
@@ -60,7 +59,7 @@ void decode_string(const struct decoder *decoder, const char *string, size_t mos
     if (!read_or_name(decoder, &(char){0}, string, 1))
         return;
     struct text copy = {0};
-    bool is_whole = read_string(&copy, string, size_min(most, MAX_STRING));
+    bool is_whole = decode_read_string(&copy, string, most);
     append_json_string(decoder->text, text_string(&copy));
     write_text(decoder, is_whole ? "" : "...");
     text_free(&copy);
@@ -126,6 +125,12 @@ static void write_handle(const struct decoder *decoder, const void *handle)
         write_text(decoder, "NULL");
 }
 
+static void write_image_format(const struct decoder *decoder, const cl_image_format *format)
+{
+    text_printf(decoder->text, "{%s, %s}", constant_name(format->image_channel_order).text,
+                constant_name(format->image_channel_data_type).text);
+}
+
 static void write_image_shape(const struct decoder *decoder, const cl_image_desc *shape)
 {
     /* Programs leave the members that a type does not have uninitialised. */
@@ -147,7 +152,7 @@ static void write_image_shape(const struct decoder *decoder, const cl_image_desc
 
 static void write_buffer_region(const struct decoder *decoder, const void *pointer)
 {
-    cl_buffer_region region;
+    cl_buffer_region region = {0};
     if (read_or_name(decoder, &region, pointer, sizeof region))
         text_printf(decoder->text, "{origin%s%zu, size%s%zu}", decoder->equals, region.origin, decoder->equals,
                     region.size);
@@ -156,7 +161,6 @@ static void write_buffer_region(const struct decoder *decoder, const void *point
 void decode_value(const struct decoder *decoder, enum api_type type, const void *value)
 {
     const struct api_type_info *info = &api_types[type];
-    const cl_image_format *pixel = value;
     uint64_t number = read_number(value, info->size);
     const void *pointer = as_pointer((uintptr_t)number);
     switch (info->format) {
@@ -197,18 +201,16 @@ void decode_value(const struct decoder *decoder, enum api_type type, const void 
         write_image_shape(decoder, value);
         break;
     case FORMAT_IMAGE_FORMAT:
-        text_printf(decoder->text, "{%s, %s}", constant_name(pixel->image_channel_order).text,
-                    constant_name(pixel->image_channel_data_type).text);
+        write_image_format(decoder, value);
         break;
     default:
         write_number(decoder, info->format, number);
     }
 }
 
-/* Returns false if it cannot be read. */
-static bool write_element(const struct decoder *decoder, enum api_type type, const void *array, size_t index)
+bool decode_element(const struct decoder *decoder, enum api_type type, const void *array, size_t index)
 {
-    cl_image_desc largest;
+    cl_image_desc largest = {0}; /* of all types */
     size_t size = api_types[type].size;
     if (!read_or_name(decoder, &largest, array ? (const char *)array + index * size : NULL, size))
         return false;
@@ -225,7 +227,7 @@ static void write_list(const struct decoder *decoder, enum api_type element, con
     bool is_readable = true;
     for (size_t i = 0; is_readable && i < size_min(count, MAX_ELEMENTS); i++) {
         write_text(decoder, i ? separator : "");
-        is_readable = write_element(decoder, element, array, i);
+        is_readable = decode_element(decoder, element, array, i);
     }
     write_text(decoder, count > MAX_ELEMENTS ? ", ...}" : "}");
 }
@@ -323,7 +325,7 @@ static void write_array(const struct decoder *decoder, const struct api_type_inf
         decoder->write_answer(decoder, GIVEN(call, QUERY_NAME), array, call->filled);
         break;
     default:
-        write_element(decoder, info->element, array, 0);
+        decode_element(decoder, info->element, array, 0);
     }
 }
 

@@ -33,5 +33,11 @@ void decode_bytes(const struct decoder *decoder, const void *bytes, size_t size)
 void decode_string(const struct decoder *decoder, const char *string, size_t most);
 void decode_properties(const struct decoder *decoder, enum api_type element, const void *list);
 
+/* Returns false if it cannot be read. */
+bool decode_element(const struct decoder *decoder, enum api_type type, const void *array, size_t index);
+
+/* Adds up to `most` bytes of a string of the program's, and returns whether it ended within them. */
+bool decode_read_string(struct text *copy, const char *string, size_t most);
+
 /* `value` has been read already. */
 void decode_value(const struct decoder *decoder, enum api_type type, const void *value);

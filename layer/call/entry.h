@@ -80,6 +80,7 @@ extern const struct api_type_info api_types[API_TYPE_COUNT];
 
 enum entry_form {
     ENTRY_FORM_CALL,
+    ENTRY_FORM_RETAIN,
     ENTRY_FORM_RELEASE, /* a handle that has been released before is a double release */
     ENTRY_FORM_COMMAND, /* it has a struct command, which is recorded after the handler */
 };

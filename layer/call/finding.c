@@ -22,6 +22,7 @@ struct finding {
     struct text message, help, source, leftover;
     struct note *notes; /* own their messages and sources */
     size_t note_count, note_capacity;
+    struct observed_finding observed;
 };
 
 /* A finding that has no counter yet, or whose repeats are printed. */
@@ -51,6 +52,8 @@ static struct finding *create(const struct opening *opening)
     const struct repeat_key *key = &opening->key;
     size_t depth = resolve(key->site, finding->stack, MAX_STACK_DEPTH);
     finding->rule = key->rule;
+    finding->observed.diagnostic = &finding->diagnostic;
+    finding->observed.origin = (struct origin){.api = opening->api, .site = key->site, .kernel = key->kernel};
     finding->diagnostic = (struct diagnostic){
         .rule = rules[key->rule].id,
         .severity = options.errors[key->rule] ? SEVERITY_ERROR : rules[key->rule].severity,
@@ -396,6 +399,26 @@ static bool has_been_printed(enum rule rule, uint64_t id)
     return repeat_counter_add(&key, false, NULL, &is_new) && !is_new;
 }
 
+void finding_about_command(struct finding *finding, struct stamp command)
+{
+    if (finding && command.sequence && finding->observed.command_count < LENGTH(finding->observed.commands))
+        finding->observed.commands[finding->observed.command_count++] = command;
+}
+
+static void (*finding_observer)(const struct observed_finding *);
+
+void finding_set_observer(void (*observer)(const struct observed_finding *finding))
+{
+    finding_observer = observer;
+}
+
+static void publish(const struct finding *finding)
+{
+    if (finding_observer)
+        finding_observer(&finding->observed);
+    report_diagnostic(&finding->diagnostic);
+}
+
 void finding_close(struct finding *finding)
 {
     if (!finding)
@@ -413,6 +436,6 @@ void finding_close(struct finding *finding)
     if (!options.print_repeats && has_been_printed(finding->rule, diagnostic->id))
         repeat_counter_increment(finding->counter);
     else
-        report_diagnostic(diagnostic);
+        publish(finding);
     destroy(finding);
 }

@@ -17,6 +17,7 @@
 #include "base/macros.h"
 #include "call/call.h"
 #include "objects/origin.h"
+#include "order/sequence.h"
 #include "report/diagnostic.h"
 #include "report/repeat_counter.h"
 
@@ -73,8 +74,21 @@ void finding_work_item(struct finding *finding, const uint64_t id[3]);
 /* Folds its text into the list of objects left at exit, where it is described in these words. */
 PRINTF_LIKE(2) void finding_leftover(struct finding *finding, const char *format, ...);
 
+/* For the timeline, which otherwise marks the latest command from the finding's line. At most two. */
+void finding_about_command(struct finding *finding, struct stamp command);
+
 /* Writes the finding. Does not return from an error under halt_on_error. */
 void finding_close(struct finding *finding);
+
+struct observed_finding {
+    const struct diagnostic *diagnostic;
+    struct origin origin;
+    struct stamp commands[2];
+    size_t command_count;
+};
+
+/* `observer` sees each finding just before it is written. Call this at the start. */
+void finding_set_observer(void (*observer)(const struct observed_finding *finding));
 
 /* A whole finding that has only a message. The arguments are evaluated only if it is printed. */
 #define REPORT(call, rule, ...) REPORT_OPENED(finding_open(call, rule), __VA_ARGS__)

@@ -56,7 +56,7 @@ struct record_thread *progress_add_thread(void)
     return own_record_thread;
 }
 
-void progress_describe_name(const char *name)
+static void describe_name(const char *name)
 {
     if (record_wants(name, DESCRIBES_STRING))
         record_describe(name, DESCRIBES_STRING, name, strlen(name) + 1);
@@ -70,8 +70,8 @@ static void describe_module(const struct module *module)
     struct described_module described = {(uintptr_t)path, (uintptr_t)module->name, module->bias, module->build_id.size,
                                          ""};
     memcpy(described.build_id, module->build_id.bytes, sizeof described.build_id);
-    progress_describe_name(path);
-    progress_describe_name(module->name);
+    describe_name(path);
+    describe_name(module->name);
     record_describe(module, DESCRIBES_MODULE, &described, sizeof described);
 }
 
@@ -87,8 +87,8 @@ static void describe_point(const struct point *point)
         described.file = (uintptr_t)line->file;
         described.line = line->line;
         described.function = (uintptr_t)line->function;
-        progress_describe_name(line->file);
-        progress_describe_name(line->function);
+        describe_name(line->file);
+        describe_name(line->function);
     }
     record_describe(point, DESCRIBES_POINT, &described, sizeof described);
 }
@@ -118,7 +118,7 @@ static HOT_INLINE struct record_command *find_command(struct crash_record *recor
     for (size_t i = 0; i < COMMAND_PROBES; i++) {
         struct record_command *command = probe(record, origin, sequence, i);
         if (LOAD(command->site) == (uintptr_t)origin->site && LOAD(command->kernel) == (uintptr_t)origin->kernel &&
-            LOAD(command->sequence) == sequence && LOAD(command->api) == (uintptr_t)origin->api)
+            LOAD(command->sequence) == sequence && LOAD(command->api) == api_name_offset(origin->api))
             return command;
     }
     return NULL;
@@ -132,7 +132,7 @@ static bool is_in_flight(const struct crash_record *record, const struct record_
 /* Takes the place of a command that has ended. */
 static COLD void insert_command(struct crash_record *record, const struct origin *origin, struct stamp stamp)
 {
-    progress_describe_name(origin->kernel);
+    describe_name(origin->kernel);
     progress_describe_site(origin->site);
     size_t sequence = stamp.sequence->number;
     struct record_command *command = NULL;
@@ -143,7 +143,7 @@ static COLD void insert_command(struct crash_record *record, const struct origin
     }
     if (command) {
         STORE(command->last_tick, 0);
-        STORE(command->api, (uintptr_t)origin->api);
+        STORE(command->api, api_name_offset(origin->api));
         STORE(command->site, (uintptr_t)origin->site);
         STORE(command->kernel, (uintptr_t)origin->kernel);
         STORE(command->sequence, sequence);

@@ -2,30 +2,34 @@
 #pragma once
 
 #include "call/call.h"
+#include "call/entry.h"
 #include "objects/origin.h"
 #include "order/sequence.h"
 #include "report/record/record.h"
 
 /* Set if `focal run` is above this process. */
-extern bool progress_is_wanted;
+extern bool progress_is_wanted __attribute__((visibility("hidden")));
 extern _Thread_local struct record_thread *own_record_thread;
 
 void progress_start(void);
 
 COLD struct record_thread *progress_add_thread(void);
-COLD void progress_describe_name(const char *name);
 COLD void progress_describe_site(const struct site *site);
+
+/* The command has the same table of names, so these need no description. 0 stands for none. */
+static inline uint64_t api_name_offset(const char *api)
+{
+    return (uint64_t)(api - (const char *)&api_names) + 1;
+}
 
 static HOT_INLINE void progress_begin_call(const char *api)
 {
     struct record_thread *thread = own_record_thread;
     if (!thread && (!progress_is_wanted || !(thread = progress_add_thread())))
         return;
-    if (UNLIKELY(!record_surely_describes(api)))
-        progress_describe_name(api);
     unsigned depth = LOAD(thread->depth);
     if (LIKELY(depth < RECORD_CALL_DEPTH)) {
-        STORE(thread->calls[depth].api, (uintptr_t)api);
+        STORE(thread->calls[depth].api, api_name_offset(api));
         STORE(thread->calls[depth].site, 0);
     }
     STORE(thread->depth, depth + 1);

@@ -6,6 +6,7 @@
 #include "instrument/commands.h"
 #include "instrument/queries.h"
 #include "report/config/options.h"
+#include "trace/timeline/timeline.h"
 #include "validate/api/pointer.h"
 #include "validate/api/rejection.h"
 #include "validate/footprint/launch_footprint.h"
@@ -17,9 +18,10 @@
 #include "validate/sync/transfers.h"
 #include "validate/sync/wait_list.h"
 
-static bool events_tell_of_failure(const struct queue *queue)
+/* Where events are dear and do not tell which command failed, the layer does without them if it can. */
+static bool watches_events(const struct queue *queue)
 {
-    return !queue->device->platform->quirks.events_name_no_culprit || options.sync;
+    return !queue->device->platform->quirks.events_name_no_culprit || options.sync || options.timeline;
 }
 
 /* Another thread may release these while the call blocks. */
@@ -63,7 +65,7 @@ void command_validate(struct command *command)
     /* Host code may run, and act on what it finds, before the driver has returned. */
     if (command->hands_over)
         moment_forget(&command->moment);
-    if (!command->event && !command->has_no_event && events_tell_of_failure(queue))
+    if (!command->event && !command->has_no_event && watches_events(queue))
         command->event = &command->own_event;
     if (command->blocking) {
         change_dependents(command, object_add_dependent);
@@ -90,7 +92,7 @@ static void record_pending_command(struct command *command, struct event *event)
     struct queue *queue = command->queue;
     bool is_own = command->event == &command->own_event;
     /* An event that has no record could be released behind the pending command's back. */
-    bool is_watched = events_tell_of_failure(queue) && (is_own || event);
+    bool is_watched = watches_events(queue) && (is_own || event);
     if (is_own && !is_watched)
         driver.clReleaseEvent(command->own_event);
     struct pending_command pending_command = {.origin = command_origin(command),
@@ -98,6 +100,8 @@ static void record_pending_command(struct command *command, struct event *event)
                                               .handle = is_watched ? *command->event : NULL,
                                               .event = is_watched && !is_own ? event : NULL,
                                               .upstream_failure = command->upstream_failure};
+    if (UNLIKELY(options.timeline) && is_watched)
+        pending_command.observer = timeline_add_command(command, event);
     if (pending_command.event) {
         object_hold(&event->object);
         STORE(event->owner, OWNER_SHARED);
@@ -105,7 +109,7 @@ static void record_pending_command(struct command *command, struct event *event)
     bool has_ended =
         options.sync && pending_command.handle && !command->blocking && wait_in_step(queue, &pending_command);
     bool has_piled_up = false;
-    if (pending_command.handle || !events_tell_of_failure(queue) || moment_is_blocked(&pending_command.moment))
+    if (pending_command.handle || !watches_events(queue) || moment_is_blocked(&pending_command.moment))
         has_piled_up = pending_commands_add(queue, &pending_command);
     else
         moment_drop(&pending_command.moment);

@@ -14,6 +14,7 @@
 
 #include "dispatch/handlers.h"
 #include "dispatch/programs/setters.h"
+#include "trace/observe.h"
 
 #include <errno.h>
 
@@ -71,6 +72,16 @@ static HOT_INLINE union api_value argument_to_send(struct call *call, enum api_t
     }
 }
 
+/* The usual case of check_memory(), inline for the transfers. */
+static HOT_INLINE struct memory *check_buffer(struct call *call, const char *name, cl_mem handle)
+{
+    struct object *object = registry_find(handle);
+    if (UNLIKELY(!is_plainly_usable(call, object, OBJECT_MEMORY) || !call->context ||
+                 ((struct memory *)object)->type != CL_MEM_OBJECT_BUFFER))
+        return check_memory(call, name, handle, CL_MEM_OBJECT_BUFFER);
+    return (struct memory *)object;
+}
+
 static HOT_INLINE void *check_parameter(struct call *call, enum entry_form form, enum api_type type, const char *name,
                                         void *handle, enum object_kind kind)
 {
@@ -84,7 +95,7 @@ static HOT_INLINE void *check_parameter(struct call *call, enum entry_form form,
     case API_CONTEXT_DEVICE:
         return check_device(call, name, handle);
     case API_BUFFER:
-        return check_memory(call, name, handle, CL_MEM_OBJECT_BUFFER);
+        return check_buffer(call, name, handle);
     case API_IMAGE:
         return check_memory(call, name, handle, CL_MEM_OBJECT_IMAGE2D);
     case API_PIPE:
@@ -94,6 +105,13 @@ static HOT_INLINE void *check_parameter(struct call *call, enum entry_form form,
     default:
         return check_handle(call, name, handle, kind);
     }
+}
+
+static HOT_INLINE void begin_call(struct call *call, struct observation *observation)
+{
+    progress_begin_call(call->api);
+    if (UNLIKELY(calls_are_observed))
+        observe_begin_call(observation, call);
 }
 
 static HOT_INLINE void end_call(struct call *call, enum entry_form form, enum object_kind created_kind)
@@ -106,10 +124,13 @@ static HOT_INLINE void end_call(struct call *call, enum entry_form form, enum ob
         command_record(command_of(call));
     else
         call_conclude(call);
+    if (UNLIKELY(calls_are_observed))
+        observe_end_call();
     progress_end_call();
 }
 
 #define FRAME_CALL struct call frame, *const call = &frame
+#define FRAME_RETAIN FRAME_CALL
 #define FRAME_RELEASE FRAME_CALL
 #define FRAME_COMMAND                                            \
     struct command frame, *const command = command_init(&frame); \
@@ -125,7 +146,7 @@ static HOT_INLINE void end_call(struct call *call, enum entry_form form, enum ob
     }
 #define CHECK(type, name)                                                      \
     note_argument(call, API_##type, (union api_value)STORE_VALUE(type, name)); \
-    __attribute__((unused)) const checked_##type name =                        \
+    __attribute__((unused)) checked_##type name =                              \
         IF(IS_SAME(checked_##type, given_##type), given_##name,                \
            check_parameter(call, this_form, API_##type, #name, (void *)(uintptr_t)given_##name, (int)KIND_##type));
 #define PREPARE(type, name) given_##type name = argument_to_send(call, API_##type, arguments++).as_##type;
@@ -142,7 +163,8 @@ static HOT_INLINE void end_call(struct call *call, enum entry_form form, enum ob
                               .arguments = arguments,                                                             \
                               .caller = CALLER(),                                                                 \
                               .saved_errno = errno};                                                              \
-        progress_begin_call(call->api);                                                                           \
+        struct observation observation;                                                                           \
+        begin_call(call, &observation);                                                                           \
         FOR_EACH_PARAMETER(CHECK, __VA_ARGS__)                                                                    \
         handler;                                                                                                  \
         end_call(call, this_form, (int)KIND_##result_type);                                                       \

@@ -7,6 +7,7 @@
 #include "instrument/commands.h"
 #include "objects/registry.h"
 #include "report/report.h"
+#include "trace/observe.h"
 #include "validate/advice/leak.h"
 #include "validate/sync/failure.h"
 #include "validate/sync/transfers.h"
@@ -28,6 +29,7 @@ void lifecycle_start(void)
     if (!atomic_exchange(&has_started, true)) {
         report_start();
         progress_start();
+        observe_start();
     }
     module_below = find_module_below();
     has_left_driver = false;
@@ -66,6 +68,7 @@ static void finish(int status, void *unused)
     (void)unused;
     report_unawaited_reads();
     report_leaks();
+    observe_finish();
     report_finish(status);
     record_close(RECORD_EXITED);
 }

@@ -45,6 +45,8 @@ static struct chain joined(struct chain front, struct chain back)
 
 static void release_event_and_clock(struct pending_command *pending_command)
 {
+    if (UNLIKELY(pending_command->observer))
+        pending_command->observer->end(pending_command->observer, pending_command->handle);
     bool is_ours = !pending_command->event ||
                    atomic_exchange(&pending_command->event->owner, OWNER_APPLICATION) == OWNER_PENDING_COMMAND;
     if (pending_command->handle && is_ours)

@@ -5,14 +5,20 @@
 #include "objects/origin.h"
 #include "objects/queue.h"
 
+/* Is told once, just before the layer lets go of a command's event. */
+struct command_observer {
+    void (*end)(struct command_observer *observer, cl_event handle);
+};
+
 struct pending_command {
     struct pending_command *next;
     struct origin origin;
     struct moment moment;
-    cl_event handle;         /* NULL where events tell nothing */
-    struct event *event;     /* held; NULL if the application asked for none */
-    cl_int status;           /* of one that has failed */
-    cl_int upstream_failure; /* the status of a failure, already reported, that this one depends on */
+    cl_event handle;                   /* NULL where events tell nothing */
+    struct event *event;               /* held; NULL if the application asked for none */
+    struct command_observer *observer; /* only with a handle; may be NULL */
+    cl_int status;                     /* of one that has failed */
+    cl_int upstream_failure;           /* the status of a failure, already reported, that this one depends on */
 };
 
 /* The status that every event of a context has after a fault on NVIDIA. Stands for any event that cannot be asked. */

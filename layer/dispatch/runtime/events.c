@@ -5,6 +5,7 @@
 #include "dispatch/handlers.h"
 #include "instrument/commands.h"
 #include "instrument/queries.h"
+#include "trace/timeline/profiling.h"
 #include "validate/api/pointer.h"
 #include "validate/sync/failure.h"
 #include "validate/sync/race_deferred.h"
@@ -166,6 +167,8 @@ void get_event_profiling_info(struct call *call, struct event *event, cl_uint na
 {
     if (event)
         check_profiling(call, event);
+    if (event && object_exists(&event->object) && profiling_is_hidden(event_queue(event)))
+        call_refuse(call, CL_PROFILING_INFO_NOT_AVAILABLE);
     cl_event asked = instrument_event_to_profile(event, GIVEN(call, EVENT));
     if (forward_query_about(call, asked, CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_COMPLETE) != CL_SUCCESS)
         explain_by_failure(call);

@@ -116,6 +116,38 @@ static bool set_log_path(const struct setting *setting)
     return true;
 }
 
+static bool set_trace_path(const struct setting *setting)
+{
+    struct setting path = *setting;
+    int truth = parse_truth(setting->value);
+    if (truth >= 0)
+        path.value = truth ? "stderr" : "";
+    return set_log_path(&path);
+}
+
+static bool set_timeline_path(const struct setting *setting)
+{
+    if (strcmp(setting->value, "stderr") == 0 || parse_truth(setting->value) >= 0)
+        return reject(setting, "the name of a file");
+    return set_log_path(setting);
+}
+
+static bool set_trace_details(const struct setting *setting)
+{
+    static const char separators[] = ", \t";
+    unsigned details = 0;
+    for (const char *name = setting->value; *(name += strspn(name, separators)); name += strcspn(name, separators)) {
+        char word[sizeof "addresses" + 1] = "";
+        memcpy(word, name, size_min(strcspn(name, separators), sizeof word - 1));
+        int index = find_word(word, (const char *[]){"addresses", "pids", "times", NULL});
+        if (index < 0)
+            return reject(setting, "addresses, pids or times");
+        details |= 1U << index;
+    }
+    *(unsigned *)setting->field |= details;
+    return true;
+}
+
 static bool set_folder(const struct setting *setting)
 {
     char **folder = setting->field;
@@ -208,14 +240,24 @@ bool option_is_flag(const struct option_info *option)
     return option->set == set_flag;
 }
 
+bool option_needs_value(const struct option_info *option)
+{
+    return option->set != set_flag && option->set != set_trace_path;
+}
+
+bool option_is_switched(const struct option_info *option, const char *value)
+{
+    return (option->set == set_trace_path || option->set == set_timeline_path) && parse_truth(value) >= 0;
+}
+
 bool option_names_log(const struct option_info *option)
 {
-    return option->set == set_log_path;
+    return option->set == set_log_path || option->set == set_trace_path || option->set == set_timeline_path;
 }
 
 bool option_names_file(const struct option_info *option)
 {
-    return option->set == set_log_path || option->set == set_paths || option->set == set_folder;
+    return option_names_log(option) || option->set == set_paths || option->set == set_folder;
 }
 
 bool options_set(struct options *target, const char *key, const char *value, problem_printer *print_problem)
@@ -225,12 +267,17 @@ bool options_set(struct options *target, const char *key, const char *value, pro
         print_problem("unknown option '%s'; help=1 lists the options", key);
     else if (target->distrusts_paths && option_names_file(option))
         print_problem("option '%s' is ignored in a setuid process", option->key);
-    else if (!value && !option_is_flag(option))
+    else if (!value && option_needs_value(option))
         print_problem("option '%s' needs a value: %s=%s", option->key, option->key, option->syntax);
     else
         return option->set(
             &(struct setting){option, value ? value : "1", target, (char *)target + option->offset, print_problem});
     return false;
+}
+
+bool trace_goes_with_findings(const struct options *chosen)
+{
+    return chosen->trace && (strcmp(chosen->trace, "stderr") == 0 || strcmp(chosen->trace, "/dev/stderr") == 0);
 }
 
 void options_init(struct options *target)
@@ -247,6 +294,10 @@ void options_free(struct options *target)
     free_strings(&target->kernels);
     free_strings(&target->skip_kernels);
     free(target->twin_folder);
+    free_strings(&target->trace_functions);
+    free_strings(&target->trace_kernels);
+    free(target->trace);
+    free(target->timeline);
     free(target->log_path);
     free(target->json_path);
     *target = (struct options){0};

@@ -11,6 +11,8 @@
 
 enum color { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
 
+enum trace_detail { SHOW_ADDRESSES = 1, SHOW_PIDS = 2, SHOW_TIMES = 4 };
+
 struct strings {
     char **items;
     size_t count, capacity;
@@ -35,6 +37,10 @@ struct options {
     struct strings suppressions, wrappers;
     bool disable[RULE_COUNT], errors[RULE_COUNT];
 
+    char *trace, *timeline; /* like log_path */
+    struct strings trace_functions, trace_kernels;
+    unsigned trace_show; /* enum trace_detail */
+
     bool distrusts_paths; /* no option: set in a setuid process */
 };
 
@@ -55,11 +61,15 @@ extern const struct option_info option_table[];
 const struct option_info *option_find(const char *key);
 
 bool option_is_flag(const struct option_info *option);
+bool option_needs_value(const struct option_info *option);                    /* if not, the key alone stands for 1 */
+bool option_is_switched(const struct option_info *option, const char *value); /* on or off, with no file named */
 bool option_names_file(const struct option_info *option);
 bool option_names_log(const struct option_info *option); /* a file in whose name % expands */
 
 /* Constant once report_start() has returned. */
 extern struct options options;
+
+bool trace_goes_with_findings(const struct options *chosen);
 
 void options_init(struct options *target);
 void options_free(struct options *target);

@@ -1,7 +1,7 @@
 /* The crash record: a file that a process keeps mapped, and from which `focal run` learns what the process was doing
  * when it died. Stores to it outlive the process, so no signal handler is needed.
  *
- * Names and call sites are given by their addresses in the process. Each is described once, under `descriptions`. */
+ * Kernels and call sites are given by their addresses in the process. Each is described once, under `descriptions`. */
 #pragma once
 
 #include <limits.h>

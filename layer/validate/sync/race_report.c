@@ -90,5 +90,7 @@ void report_race(const struct race *race, const struct site *opened)
     finding_created(finding, race->created, "memory");
     finding_note(finding, "they meet within its bytes %zu to %zu", first, last);
     explain_doubt(finding, earlier, later);
+    finding_about_command(finding, earlier->moment.stamp);
+    finding_about_command(finding, later->moment.stamp);
     finding_close(finding);
 }
