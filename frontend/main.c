@@ -10,7 +10,7 @@
 /* The layer has a limit of its own. This one ends a clang whose parents have been killed. */
 enum { MOST_CPU_SECONDS = 3600 };
 
-static void lower_limit(int resource, rlim_t most)
+static void lower_limit(unsigned resource, rlim_t most)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) == 0 && limit.rlim_cur > most) {

@@ -66,9 +66,10 @@ static const char *all_definitions(const struct request *request, const struct b
 static string_list clang_command(const struct request *request, const struct build_options *options)
 {
     string_list command = {0};
-    APPEND_STRINGS(command, LLVM_ROOT "/bin/clang", "-E", "-target", "spir64", "-cl-no-stdinc", "-undef", "-nostdinc",
-                   "-Xclang", "-cl-ext=-all", "-Wno-everything", "-Wundef", "-fno-caret-diagnostics",
-                   "-fno-crash-diagnostics", "-ferror-limit=0", "-include", DEFINITIONS_FILE);
+    APPEND(command, LLVM_ROOT "/bin/clang");
+    APPEND_STRINGS(command, "-E", "-target", "spir64", "-cl-no-stdinc", "-undef", "-nostdinc", "-Xclang",
+                   "-cl-ext=-all", "-Wno-everything", "-Wundef", "-fno-caret-diagnostics", "-fno-crash-diagnostics",
+                   "-ferror-limit=0", "-include", DEFINITIONS_FILE);
     append_all(&command, options->language.items, options->language.count);
     add_virtual_file(&command, DEFINITIONS_FILE, all_definitions(request, options));
     for (size_t i = request->headers.count; i--;) {
