@@ -284,9 +284,3 @@ const struct kernel_limits *signature_limits(const struct signature *signature, 
     }
     return NULL;
 }
-
-bool signature_ignores_contents(struct signature *signature, cl_uint index)
-{
-    const struct kernel_body *body = signature_body(signature);
-    return body && !(body_objects(body)[index].use & (OBJECT_IS_READ | OBJECT_ESCAPES));
-}

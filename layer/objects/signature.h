@@ -38,9 +38,6 @@ void signatures_free(struct signature *list);
 /* NULL if the driver did not tell. */
 const struct kernel_limits *signature_limits(const struct signature *signature, const struct device *device);
 
-/* Whether the source shows that the kernel does not read the buffer or the image of a parameter. */
-bool signature_ignores_contents(struct signature *signature, cl_uint index);
-
 /* NULL if it is not known. */
 static inline const struct kernel_body *signature_body(const struct signature *signature)
 {

@@ -1,42 +1,12 @@
+/* Tracks what buffers hold, and reports one that is filled with numbers of another type than the kernel takes. */
 #include "validate/launch/contents.h"
 
 #include "call/finding.h"
 #include "driver/unseen_effects.h"
-#include "validate/api/handle.h"
+#include "validate/footprint/access.h"
 #include "validate/launch/argument.h"
-
-static bool is_written_by(const struct command *command, const struct memory *root)
-{
-    FOR_EACH_ACCESS (access, command) {
-        if (access->memory->root == root && access->use != USE_READ)
-            return true;
-    }
-    return false;
-}
-
-static COLD void check_unwritten(struct command *command, const struct access *access)
-{
-    /* Copying what was never written does no harm yet, and pinned memory is mapped just to get at its address. */
-    const struct memory *root = access->memory->root;
-    bool is_pinned = command->kind == COMMAND_MAP && (root->flags & CL_MEM_ALLOC_HOST_PTR);
-    if (command->kind == COMMAND_COPY || command->kind == COMMAND_UNMAP || is_pinned ||
-        may_have_unseen(UNSEEN_CONTENTS) || moment_is_blocked(&command->moment) || is_written_by(command, root))
-        return;
-    if (command->launched && access->parameter &&
-        signature_ignores_contents(command->launched->signature, access->parameter->index))
-        return;
-    struct origin origin = command_origin(command);
-    struct finding *finding = access->parameter
-                                  ? finding_open_for_argument(&command->call, RULE_MEMORY_UNWRITTEN, command->kernel,
-                                                              access->parameter->index)
-                                  : finding_open_for_kernel(&command->call, RULE_MEMORY_UNWRITTEN, command->kernel);
-    if (!finding)
-        return;
-    finding_message(finding, "%s reads %s, which nothing has written", command_name(&origin).text,
-                    access_name(access).text);
-    relate_object(finding, &root->object);
-    finding_close(finding);
-}
+#include "validate/launch/unread.h"
+#include "validate/launch/unwritten.h"
 
 static bool are_compatible(struct number_type content, const struct device_type *type)
 {
@@ -74,8 +44,9 @@ static void check_content_type(struct command *command, struct kernel *kernel, c
             STORE(root->content_was_used, true);
         return;
     }
-    /* Data that has served its purpose may make way for results of another type. */
-    if (access->use != USE_READ && (LOAD(root->content_was_used) || (access->memory->flags & CL_MEM_WRITE_ONLY))) {
+    /* Once the data has been used, the buffer may be reused for results of another type. */
+    if (parameter_use(parameter, access->memory) != USE_READ &&
+        (LOAD(root->content_was_used) || (access->memory->flags & CL_MEM_WRITE_ONLY))) {
         memory_set_content(root, (struct number_type){0}, NULL);
         return;
     }
@@ -96,13 +67,20 @@ static bool may_change_type(struct kernel *kernel, const struct access *access)
     return !taken.class || taken.size == 1;
 }
 
+static bool is_untouched(const struct command *command, const struct access *access)
+{
+    const struct parameter_footprint *footprint = footprint_of_access(command, access);
+    return footprint && !footprint->reads.count && !footprint->writes.count;
+}
+
 void check_contents(struct command *command)
 {
     struct kernel *kernel = command->launched;
     FOR_EACH_ACCESS (access, command) {
-        if (UNLIKELY(access->use == USE_READ && !LOAD(access->memory->root->is_written)))
+        if (UNLIKELY(!LOAD(access->memory->root->is_written)))
             check_unwritten(command, access);
-        if (!kernel || may_have_unseen(UNSEEN_CONTENTS) || moment_is_blocked(&command->moment))
+        if (!kernel || is_untouched(command, access) || may_have_unseen(UNSEEN_CONTENTS) ||
+            moment_is_blocked(&command->moment))
             continue;
         if (may_change_type(kernel, access))
             memory_set_content(access->memory, (struct number_type){0}, NULL);
@@ -120,22 +98,23 @@ static void record_transfer(struct command *command, const struct access *access
         return;
     /* A buffer that is written piece by piece may hold several types. */
     bool is_whole = box_is_range(&access->box) && !access->box.offset &&
-                    (access->box.width == root->size || !LOAD(root->is_written));
+                    (access->box.width == root->size || is_wholly_unwritten(root));
     bool is_same = old.class == new.class &&old.size == new.size;
     bool is_typed = access->memory->type == CL_MEM_OBJECT_BUFFER && (is_whole || is_same);
     memory_set_content(root, is_typed ? new : (struct number_type){0}, call_site(&command->call));
 }
 
-/* A copy of what was never written is no better. Behind a user event, its source may yet be written. */
+/* A copy of unwritten memory leaves its destination unwritten. Behind a user event, its source may yet be written. */
 static bool copies_nothing(const struct command *command)
 {
     const struct access *source = command->accesses;
     return command->kind == COMMAND_COPY && command->access_count == 2 && source->use == USE_READ &&
-           !LOAD(source->memory->root->is_written) && !moment_is_blocked(&command->moment);
+           is_wholly_unwritten(source->memory->root) && !moment_is_blocked(&command->moment);
 }
 
 void record_contents(struct command *command)
 {
+    track_results(command);
     if (UNLIKELY(copies_nothing(command)))
         return;
     FOR_EACH_ACCESS (access, command) {
@@ -144,8 +123,7 @@ void record_contents(struct command *command)
             record_transfer(command, access);
         else if (!access->parameter && command->kind != COMMAND_COPY && !LOAD(root->content_was_used))
             STORE(root->content_was_used, true); /* by the host */
-        bool is_pinned = command->kind == COMMAND_MAP && (root->flags & CL_MEM_ALLOC_HOST_PTR);
-        if (!LOAD(root->is_written) && (access->use != USE_READ || is_pinned))
-            STORE(root->is_written, true);
+        if (UNLIKELY(!LOAD(root->is_written)))
+            record_written(command, access);
     }
 }

@@ -1,3 +1,4 @@
+/* Checks a launch's work sizes, local memory and constant buffers against the limits of the device and the kernel. */
 #include "validate/launch/launch.h"
 
 #include "base/sizes.h"
@@ -5,6 +6,8 @@
 #include "driver/unseen_effects.h"
 #include "validate/api/handle.h"
 #include "validate/api/pointer.h"
+#include "validate/footprint/describe.h"
+#include "validate/footprint/launch_footprint.h"
 #include "validate/launch/argument.h"
 
 #include <inttypes.h>
@@ -88,8 +91,8 @@ static void check_division(struct command *command, const struct launch *launch,
                         "kernel '%s' is launched with a global size of %zu in dimension %u, which is no multiple of "
                         "the work-group's %zu",
                         command->kernel, global, i, local[i]);
-        finding_help(finding, "round it up to %zu, and have the kernel return for the extra work-items",
-                     global - global % local[i] + local[i]);
+        finding_help(finding, "round it up to %zu, and in the kernel %s", global - global % local[i] + local[i],
+                     advice_for_extra_items(launch->kernel->signature));
         if (command->queue->device->limits.uneven_groups)
             finding_note(finding,
                          "the device has uneven work-groups only for programs built with -cl-std=CL2.0 or later");
@@ -202,6 +205,8 @@ void check_launch(struct command *command, const struct launch *launch)
     bool has_work = check_range(command, launch, device);
     if (has_work && launch->local)
         check_group(command, launch, device, limits);
+    if (has_work && !command->call.is_invalid)
+        check_footprint(command, launch);
     /* An empty launch has its place in the order of commands, but touches no memory. */
     if (UNLIKELY(!has_work) && !command->call.is_invalid && launch->dimensions <= 3)
         command->access_count = 0;

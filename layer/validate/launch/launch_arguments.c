@@ -1,3 +1,4 @@
+/* Checks that a launch has all its arguments, and lists the memory that they name. */
 #include "validate/launch/launch.h"
 
 #include "base/text.h"
@@ -74,25 +75,9 @@ static COLD void report_same_image(struct command *command, const struct access 
     finding_close(finding);
 }
 
-static COLD void check_write_only_input(struct command *command, const struct access *input)
-{
-    /* Programs pass their output again for an optional input that the kernel leaves alone. */
-    FOR_EACH_ACCESS (access, command) {
-        if (access->memory == input->memory && access->use != USE_READ)
-            return;
-    }
-    struct finding *finding = finding_about_parameter(&command->call, RULE_ARG_WRITE_ONLY_INPUT, input->parameter);
-    finding_message(finding, " can only be read, but the %s was created with CL_MEM_WRITE_ONLY",
-                    memory_name(input->memory));
-    relate_object(finding, &input->memory->object);
-    finding_close(finding);
-}
-
-static void check_directions(struct command *command)
+static void check_images(struct command *command)
 {
     FOR_EACH_ACCESS (a, command) {
-        if (UNLIKELY(a->use == USE_READ && (a->memory->flags & CL_MEM_WRITE_ONLY)) && !memory_is_image(a->memory))
-            check_write_only_input(command, a);
         for (const struct access *b = command->accesses; a->parameter->kind == PARAMETER_IMAGE && b < a; b++) {
             if (a->memory == b->memory && a->parameter->access != b->parameter->access)
                 report_same_image(command, b, a);
@@ -120,5 +105,5 @@ void check_launch_arguments(struct command *command, const struct kernel *kernel
     }
     if (UNLIKELY(unset))
         report_unset(&command->call, kernel, unset);
-    check_directions(command);
+    check_images(command);
 }

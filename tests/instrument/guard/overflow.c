@@ -389,7 +389,7 @@ SCENARIO(launch_cancelled, .options = "disable=event")
 {
     cl_event launched, gate = clCreateUserEvent(context, NULL);
     cl_mem buffer = make_buffer(CL_MEM_READ_ONLY, BYTES - 1);
-    launch_after(make_queue(0), make_opaque_fill_kernel(buffer, 3), gate, &launched);
+    launch_after(make_queue(0), make_poke_kernel(buffer, BYTES, 3), gate, &launched);
     clSetUserEventStatus(gate, -1);
     EXPECT(clWaitForEvents(1, &launched) == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
     clReleaseEvent(launched);
@@ -502,7 +502,7 @@ SCENARIO(svm_freed_by_the_queue, OVERFLOW)
 }
 
 SCENARIO(sub_buffer_runs_into_its_parent, OVERFLOW,
-         .says = {"past the end of the 1016-byte sub-buffer", "at bytes 1016 to 1023", "its parent was created here"})
+         .says = {"past the end of the 1016-byte sub-buffer", "at bytes 1016 to 1023", "its parent"})
 {
     cl_mem parent = make_buffer(0, 3 * PART), part = make_sub_buffer(parent, PART, faulty ? BYTES - 8 : BYTES);
     BLAME(LAUNCH(queue, make_opaque_fill_kernel(part, 0x01020304)));

@@ -66,7 +66,8 @@ SCENARIO(svm_mapped_past_the_kernels_pointer, .rule = "sync/shared-allocation", 
 SCENARIO(kernel_may_write_mapping, .rule = "map/maybe-written")
 {
     cl_mem in = plain_buffer();
-    cl_kernel kernel = make_kernel(faulty ? "kernel void k(global int *in) {}" : "kernel void k(constant int *in) {}");
+    cl_kernel kernel = make_kernel(faulty ? "kernel void k(global int *in) { if (*in) in[1] = 1; }"
+                                          : "kernel void k(global int *in) { if (*in) return; }");
     SET_ARGUMENT(kernel, 0, in);
     void *view = MAP(in, CL_MAP_READ);
     BLAME(LAUNCH(queue, kernel));

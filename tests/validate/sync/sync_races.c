@@ -3,6 +3,9 @@
 
 static cl_int host[16 * COUNT];
 
+/* A kernel that may do whatever its parameter allows, since its footprint loses sight of the pointer. */
+#define UNCLEAR_KERNEL(type) "kernel void k(" type " *in) { volatile ulong address = (ulong)in; }"
+
 SCENARIO(read_after_write, .rule = "sync/race", .leaks = true,
          .says = {"clEnqueueReadBuffer reads", "clEnqueueFillBuffer, which writes", "the event that the earlier",
                   "bytes 0 to 1023"})
@@ -39,7 +42,7 @@ SCENARIO(queues_created_in_a_loop, .rule = "sync/race",
     clFinish(queues[1]);
 }
 
-SCENARIO(empty_launch_touches_nothing, .rule = "sync/possible-race", .driver = "plain")
+SCENARIO(empty_launch_touches_nothing, .rule = "sync/race", .driver = "plain")
 {
     cl_command_queue unordered = make_queue(OUT_OF_ORDER);
     cl_mem buffer = plain_buffer();
@@ -74,7 +77,7 @@ SCENARIO(kernel_may_write, .rule = "sync/possible-race", .says = {"may write", "
 {
     cl_command_queue other = make_queue(0);
     cl_mem in = plain_buffer();
-    cl_kernel kernel = make_kernel(faulty ? "kernel void k(global int *in) {}" : "kernel void k(constant int *in) {}");
+    cl_kernel kernel = make_kernel(faulty ? UNCLEAR_KERNEL("global int") : UNCLEAR_KERNEL("constant int"));
     SET_ARGUMENT(kernel, 0, in);
     LAUNCH(queue, kernel);
     BLAME(READ(other, in, CL_TRUE, host, NO_WAIT, NULL));
@@ -85,7 +88,7 @@ SCENARIO(read_only_buffer, .rule = "sync/possible-race", .says = {"argument 0 'i
 {
     cl_command_queue other = make_queue(0);
     cl_mem in = make_buffer(faulty ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY, BYTES);
-    cl_kernel kernel = make_kernel("kernel void k(global int *in) {}");
+    cl_kernel kernel = make_kernel(UNCLEAR_KERNEL("global int"));
     SET_ARGUMENT(kernel, 0, in);
     COPY(other, in, plain_buffer(), NO_WAIT, NULL);
     BLAME(LAUNCH(queue, kernel));
@@ -96,7 +99,10 @@ SCENARIO(kernel_may_keep_to_its_half, .rule = "sync/possible-race", .says = {"th
 {
     cl_command_queue other = make_queue(0);
     cl_mem both = make_buffer(CL_MEM_READ_WRITE, 2 * (size_t)BYTES);
-    LAUNCH(queue, make_copy_kernel(faulty ? both : make_sub_buffer(both, 0, BYTES), plain_buffer()));
+    cl_mem in = faulty ? both : make_sub_buffer(both, 0, BYTES);
+    cl_kernel kernel = make_kernel(UNCLEAR_KERNEL("global const int"));
+    SET_ARGUMENT(kernel, 0, in);
+    LAUNCH(queue, kernel);
     BLAME(clEnqueueWriteBuffer(other, both, CL_TRUE, BYTES, BYTES, host, NO_WAIT, NULL));
     finish_both(other);
 }
@@ -105,8 +111,7 @@ SCENARIO(plain_input_of_two_queues, .rule = "sync/unordered-kernels", .says = {"
 {
     cl_command_queue other = make_queue(0);
     cl_mem in = plain_buffer();
-    cl_kernel kernel =
-        make_kernel(faulty ? "kernel void k(global int *in) {}" : "kernel void k(global const int *in) {}");
+    cl_kernel kernel = make_kernel(faulty ? UNCLEAR_KERNEL("global int") : UNCLEAR_KERNEL("global const int"));
     SET_ARGUMENT(kernel, 0, in);
     LAUNCH(queue, kernel);
     BLAME(LAUNCH(other, kernel));
@@ -118,7 +123,7 @@ SCENARIO(doubtful_kernel_hides_nothing, .notes = {"sync/unordered-kernels"}, .ru
 {
     cl_command_queue other = make_queue(0);
     cl_mem buffer = plain_buffer();
-    cl_kernel kernel = make_kernel("kernel void k(global int *data) {}");
+    cl_kernel kernel = make_kernel(UNCLEAR_KERNEL("global int"));
     cl_event copied;
     SET_ARGUMENT(kernel, 0, buffer);
     COPY(queue, buffer, plain_buffer(), NO_WAIT, &copied);
@@ -142,7 +147,7 @@ SCENARIO(relay_through_host_memory, .rule = "sync/race", .full = true, .leaks = 
 static void run_beside_fill(cl_command_queue other, size_t kernels_start, size_t fills_start)
 {
     cl_int *shared = make_svm(2 * (size_t)BYTES);
-    cl_kernel kernel = make_kernel("kernel void k(global int *data) {}");
+    cl_kernel kernel = make_kernel(UNCLEAR_KERNEL("global int"));
     clSetKernelArgSVMPointer(kernel, 0, shared + kernels_start);
     LAUNCH(queue, kernel);
     BLAME(SVM_FILL(other, shared + fills_start, NO_WAIT, NULL));
@@ -193,8 +198,9 @@ SCENARIO(image_parameter, .rule = "sync/possible-race", .says = {"kernel 'k', wh
 {
     cl_command_queue other = make_queue(0);
     cl_mem image = make_image(CL_MEM_READ_WRITE, 8, 8, 0);
-    cl_kernel kernel =
-        make_kernel(faulty ? "kernel void k(write_only image2d_t i) {}" : "kernel void k(read_only image2d_t i) {}");
+    cl_kernel kernel = make_kernel(faulty ? "kernel void k(write_only image2d_t i) { if (get_image_width(i) > 8) "
+                                            "write_imagef(i, (int2)(0), (float4)(0)); }"
+                                          : "kernel void k(read_only image2d_t i) {}");
     SET_ARGUMENT(kernel, 0, image);
     LAUNCH(queue, kernel);
     BLAME(clEnqueueReadImage(other, image, CL_TRUE, (size_t[3]){0}, (size_t[]){8, 8, 1}, 0, 0, host, NO_WAIT, NULL));
@@ -277,7 +283,7 @@ SCENARIO(gated_write_hides_nothing, .rule = "sync/race", .leaks = true)
 SCENARIO(svm_freed_in_use, .rule = "sync/freed-in-use", .driver = "plain", .says = {"kernel 'k'"})
 {
     void *shared = loose_svm();
-    cl_kernel kernel = make_kernel("kernel void k(global const int *in) {}");
+    cl_kernel kernel = make_kernel(UNCLEAR_KERNEL("global const int"));
     clSetKernelArgSVMPointer(kernel, 0, shared);
     LAUNCH(queue, kernel);
     faulty ? clFlush(queue) : clFinish(queue);
