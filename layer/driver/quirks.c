@@ -6,7 +6,7 @@
 #include <fnmatch.h>
 #include <string.h>
 
-enum { POCL = 1 << 0, NVIDIA = 1 << 1, INTEL_GPU = 1 << 2, RUSTICL = 1 << 3, AMD = 1 << 4 };
+enum { POCL = 1 << 0, NVIDIA = 1 << 1, INTEL_GPU = 1 << 2, RUSTICL = 1 << 3, AMD = 1 << 4, INTEL_CPU = 1 << 5 };
 
 static unsigned recognise(const char *name)
 {
@@ -16,7 +16,7 @@ static unsigned recognise(const char *name)
     } known[] = {
         {"*Portable Computing Language*", POCL},       {"*NVIDIA*", NVIDIA},
         {"*Intel(R) OpenCL*Graphics*", INTEL_GPU},     {"*rusticl*", RUSTICL},
-        {"AMD Accelerated Parallel Processing*", AMD},
+        {"AMD Accelerated Parallel Processing*", AMD}, {"Intel(R) OpenCL", INTEL_CPU},
     };
     for (size_t i = 0; i < LENGTH(known); i++) {
         if (fnmatch(known[i].pattern, name, 0) == 0)

@@ -2,6 +2,7 @@
 #include "history/accesses.h"
 
 #include "base/allocate.h"
+#include "report/unchecked.h"
 
 #include <string.h>
 
@@ -12,6 +13,7 @@ enum {
 
 struct history {
     struct sequence *only_sequence; /* NULL if there are several */
+    struct stamp forgotten;         /* the latest that had to make room */
     uint32_t count, capacity;
     struct touch touches[];
 };
@@ -27,8 +29,10 @@ static void drop_oldest(struct history *history, size_t count)
 static void remember_touch(struct memory *root, const struct touch *touch)
 {
     struct history *history = root->history;
-    if (history && history->count == MAX_TOUCHES)
+    if (history && history->count == MAX_TOUCHES) {
+        history->forgotten = history->touches[MAX_TOUCHES / 4 - 1].moment.stamp;
         drop_oldest(history, MAX_TOUCHES / 4);
+    }
     if (!history || history->count == history->capacity) {
         uint32_t capacity = history ? 2 * history->capacity : 1;
         struct history *larger = allocate(1, sizeof *larger + capacity * sizeof *touch);
@@ -154,9 +158,12 @@ void history_visit(struct memory *root, const struct touch *touch, bool remember
     lock_acquire(&root->object.lock);
     if (root->history)
         compare_all(root->history, touch, remember, conflicts);
+    struct stamp forgotten = root->history ? root->history->forgotten : (struct stamp){0};
     if (remember)
         remember_touch(root, touch);
     lock_release(&root->object.lock);
+    if (UNLIKELY(!stamp_is_complete(forgotten)) && !moment_follows(&touch->moment, forgotten))
+        REPORT_UNCHECKED_ONCE("races with a buffer's oldest accesses", "it had more than 1,024 in flight");
 }
 
 void history_retract(struct memory *root, struct stamp stamp)

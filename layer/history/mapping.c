@@ -4,6 +4,7 @@
 #include "base/allocate.h"
 #include "base/interval_tree.h"
 #include "history/transfer.h"
+#include "host/stack/peek.h"
 
 struct mappings {
     struct interval_tree by_bytes[2]; /* those that only read, and those that write */
@@ -152,19 +153,22 @@ bool mapping_remove(struct mapping_target target, struct mapping *found)
     return find_target(target, found, true);
 }
 
-static bool take_checksum(struct mapping *mapping, void *data)
+static bool remember_contents(struct mapping *mapping, void *data)
 {
     const struct stamp *stamp = data;
     bool is_meant = mapping->stamp.sequence == stamp->sequence && mapping->stamp.tick == stamp->tick;
     if (is_meant && mapping->wants_checksum)
         mapping->has_checksum = checksum_box(mapping->pointer, &mapping->host_box, &mapping->checksum);
+    if (is_meant && mapping->after.size)
+        mapping->after.are_copied =
+            peek(mapping->after.bytes, mapping->pointer + mapping->box.width, mapping->after.size);
     return is_meant;
 }
 
 /* The lock keeps another thread from unmapping the memory while it is read. */
-void mapping_take_checksum(struct memory *root, const void *pointer, struct stamp stamp)
+void mapping_remember_contents(struct memory *root, const void *pointer, struct stamp stamp)
 {
-    find_by_pointer(lock_mappings(root), pointer, (struct search){take_checksum, &stamp});
+    find_by_pointer(lock_mappings(root), pointer, (struct search){remember_contents, &stamp});
     sleeping_lock_release(&root->mappings_lock);
 }
 

@@ -13,6 +13,14 @@ struct conflicting_command {
     enum use use;
 };
 
+/* What follows a mapping in host memory, as it was when the map had ended. */
+struct bytes_after {
+    size_t size;       /* 0 if they are not compared */
+    unsigned commands; /* that had used the root by then */
+    bool are_copied;
+    unsigned char bytes[32];
+};
+
 struct mapping {
     const struct memory *memory; /* that was mapped: the root or a view of it */
     const char *pointer;
@@ -29,6 +37,8 @@ struct mapping {
     bool wants_checksum, has_checksum;
     uint64_t checksum;
     struct change_mark mark;
+
+    struct bytes_after after; /* level full, for one that writes */
 };
 
 static inline bool has_mappings(const struct memory *root)
@@ -60,7 +70,7 @@ bool mapping_find(struct mapping_target target, struct mapping *found);
 bool mapping_remove(struct mapping_target target, struct mapping *found);
 
 /* When the host knows that the map command at `stamp`, which returned `pointer`, is complete. */
-void mapping_take_checksum(struct memory *root, const void *pointer, struct stamp stamp);
+void mapping_remember_contents(struct memory *root, const void *pointer, struct stamp stamp);
 
 /* These bytes may change through no fault of the mappings that read them. */
 void mappings_expect_change(struct memory *root, const struct box *box);

@@ -81,10 +81,10 @@ static bool is_unchanged(struct transfer *transfer)
 static bool examine(struct stamp_watcher *watcher, struct stamp known, const struct caller *caller)
 {
     struct transfer *transfer = (struct transfer *)watcher;
-    if (transfer->kind == TRANSFER_READ_MAPPING) {
+    if (transfer->kind == TRANSFER_MAPPING) {
         /* Another thread's command may have reached the driver first, although it has the later tick. */
         if (known.tick == watcher->stamp.tick || transfer->thread == thread_number())
-            mapping_take_checksum(transfer->memory, transfer->base, watcher->stamp);
+            mapping_remember_contents(transfer->memory, transfer->base, watcher->stamp);
         return true;
     }
     if (may_have_unseen(UNSEEN_ORDER))

@@ -11,8 +11,8 @@ struct memory;
 enum transfer_kind {
     TRANSFER_TO_HOST,
     TRANSFER_FROM_HOST,
-    TRANSFER_BACKING,      /* a command uses a CL_MEM_USE_HOST_PTR object */
-    TRANSFER_READ_MAPPING, /* only there to have the mapping's checksum taken when its data has arrived */
+    TRANSFER_BACKING, /* a command uses a CL_MEM_USE_HOST_PTR object */
+    TRANSFER_MAPPING, /* a mapping's contents are remembered when its data has arrived */
 };
 
 struct transfer {

@@ -39,6 +39,7 @@ struct memory {
     atomic_bool has_destructor;
 
     /* The rest is only used in roots. */
+    uint32_t padding;             /* bytes after its end that the layer has added to the allocation */
     atomic_bool is_written;       /* all over; history/written.h has the parts */
     bool is_external;             /* shared with another API, or made with properties that may mean that */
     atomic_bool has_lost_backing; /* and that has been reported */

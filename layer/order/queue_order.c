@@ -2,6 +2,7 @@
 #include "order/queue_order.h"
 
 #include "base/allocate.h"
+#include "report/unchecked.h"
 
 enum {
     MAX_CHAINS = 1024, /* of an out-of-order queue; with this many unordered commands, the oldest is forgotten */
@@ -38,6 +39,9 @@ static struct sequence *choose_chain(struct order *order, const struct clock *af
     }
     struct sequence *oldest = order->chains[order->next_chain % MAX_CHAINS];
     order->next_chain = order->next_chain % MAX_CHAINS + 1;
+    if (!stamp_is_complete(sequence_last(oldest)))
+        REPORT_UNCHECKED_ONCE("races with a queue's oldest commands",
+                              "it had more than 1,024 unordered commands in flight");
     stamp_forget(sequence_last(oldest));
     return oldest;
 }

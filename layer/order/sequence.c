@@ -3,7 +3,9 @@
 
 #include "base/allocate.h"
 #include "base/thread.h"
+#include "report/config/options.h"
 #include "report/record/record.h"
+#include "report/unchecked.h"
 
 #include <string.h>
 
@@ -56,6 +58,9 @@ struct sequence *sequence_open(const struct site *created, const void *queue)
         note_memory_ran_out();
         return NULL;
     }
+    if (!stamp_is_complete(sequence_last(sequence)))
+        REPORT_UNCHECKED_ONCE("races with the commands of released queues",
+                              "nobody had waited for more than 256 of those");
     stamp_forget(sequence_last(sequence));
     STORE(sequence->created, created);
     STORE(sequence->queue, queue);
@@ -163,6 +168,8 @@ void stamp_watch(struct stamp_watcher *watcher)
         dropped = ++sequence->watcher_count > MAX_WATCHERS ? pop_watcher(sequence) : NULL;
     }
     sleeping_lock_release(&sequence->lock);
+    if (dropped && dropped != watcher && options.features.checksums)
+        REPORT_UNCHECKED_ONCE("the host memory of a queue's oldest transfers", "it had more than 1,024 in flight");
     if (dropped)
         dropped->destroy(dropped);
 }

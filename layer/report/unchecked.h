@@ -1,6 +1,7 @@
 /* Checks that were left out, for the summary. Without this, a run that checked nothing would look clean. */
 #pragma once
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -13,6 +14,14 @@
  * NULL. The strings are copied. It takes a lock and may write to the logs: call it once for each kernel or object, not
  * for each call, and hold no spin lock. */
 void report_unchecked(const char *checks, const char *reason, const char *subject);
+
+/* For a limit that any number of calls may pass. */
+#define REPORT_UNCHECKED_ONCE(checks, reason)                         \
+    do {                                                              \
+        static atomic_bool was_reported_;                             \
+        if (!was_reported_ && !atomic_exchange(&was_reported_, true)) \
+            report_unchecked(checks, reason, NULL);                   \
+    } while (0)
 
 enum { MAX_UNCHECKED_SUBJECTS = 4 };
 

@@ -4,7 +4,6 @@ target_link_libraries(order_clock PRIVATE focal_base focal_report)
 
 focal_add_scenarios(order_idioms idioms.c)
 focal_add_scenarios(order_scale scale.c)
-set_tests_properties(order_scale PROPERTIES SKIP_RETURN_CODE 77) # under a sanitizer
 focal_add_scenarios(order_pools pools.c)
 set_tests_properties(order_pools PROPERTIES LABELS threads)
 

@@ -126,3 +126,16 @@ SCENARIO(user_events, .driver = "plain")
 {
     expect_flat_memory(write_behind_a_gate);
 }
+
+SCENARIO(forgetting_is_admitted, .driver = "plain")
+{
+    const char *const reason = "more than 1,024 unordered commands";
+    queues[0] = make_queue(OUT_OF_ORDER);
+    buffer = make_buffer(CL_MEM_READ_WRITE, 1 << 20);
+    for (size_t i = 0; i < 1024; i++)
+        write_to_first_queue(i);
+    EXPECT(scenario_unchecked(reason) == 0);
+    write_to_first_queue(1024);
+    EXPECT(scenario_unchecked(reason) == 1);
+    clFinish(queues[0]);
+}

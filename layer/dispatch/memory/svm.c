@@ -9,6 +9,7 @@
 #include "validate/api/pointer.h"
 #include "validate/api/setup.h"
 #include "validate/api/svm.h"
+#include "validate/sync/unmapped_svm.h"
 
 enum { FEW_POINTERS = 64 };
 
@@ -19,6 +20,7 @@ static void record_allocation(struct call *call, cl_mem_object_type type, cl_mem
         return;
     struct memory *memory = svm_add(call->result, type, flags, size, call->context, call->api, call_site(call));
     instrument_new_memory(memory, allocation);
+    watch_unmapped_svm(call, memory);
     call->created = (struct object *)memory;
 }
 

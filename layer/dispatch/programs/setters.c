@@ -7,6 +7,7 @@
 #include "instrument/kernels.h"
 #include "validate/api/setup.h"
 #include "validate/api/svm.h"
+#include "validate/sync/unmapped_svm.h"
 
 void set_pointer_argument(struct call *call, struct kernel *kernel, cl_uint index, const void *pointer,
                           enum argument_form form)
@@ -44,7 +45,9 @@ void set_kernel_exec_info(struct call *call, struct kernel *kernel, cl_kernel_ex
     forward_optional(call, is_switch ? "fine-grained system SVM" : "SVM");
     if (call->status == CL_SUCCESS)
         instrument_exec_info(kernel, name, size, value);
-    if (is_list)
+    if (is_list && call->status == CL_SUCCESS)
+        unwatch_indirect_svm(value, size / sizeof(void *));
+    else if (is_list)
         explain_svm_pointers(call, value, size / sizeof(void *));
     else if (!is_switch && call_failed_with(call, CL_INVALID_VALUE))
         REPORT(call, RULE_PARAM_VALUE, "param_name is %#x, which the driver does not know", name);

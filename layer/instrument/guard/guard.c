@@ -76,4 +76,5 @@ void guard_attach(struct guard *guard, struct memory *memory)
     struct attached_guard *attached = attachment_get(&memory->object, &guard_attachment);
     if (attached)
         attached->guard = guard;
+    memory->padding = (uint32_t)guard->zone_size;
 }

@@ -11,6 +11,8 @@
 #include "report/config/options.h"
 #include "validate/api/handle.h"
 #include "validate/api/memory_flags.h"
+#include "validate/sync/map_overrun.h"
+#include "validate/sync/unmapped_svm.h"
 
 /* An access that is compared with the mappings. */
 struct attempt {
@@ -135,6 +137,10 @@ static void check_conflicting_command(struct command *unmap, const struct mappin
 
 void check_mappings(struct command *command)
 {
+    if (UNLIKELY(options.features.checksums)) {
+        note_commands_near_mappings(command);
+        check_unmapped_svm(command);
+    }
     if (UNLIKELY(command->unmapped))
         check_conflicting_command(command, command->unmapped);
     FOR_EACH_ACCESS (access, command) {
@@ -148,9 +154,9 @@ void check_mappings(struct command *command)
     }
 }
 
-static void await_checksum(struct command *command, struct memory *root, const void *pointer)
+static void await_contents(struct command *command, struct memory *root, const void *pointer)
 {
-    struct transfer *transfer = transfer_create(TRANSFER_READ_MAPPING, command->moment.stamp);
+    struct transfer *transfer = transfer_create(TRANSFER_MAPPING, command->moment.stamp);
     if (!transfer)
         return;
     object_hold(&root->object);
@@ -187,10 +193,12 @@ void record_mapping(struct command *command, const void *pointer, struct box hos
     mapping.wants_checksum = options.features.checksums && !mapping.writes && !svm_is_fine_grained(root) &&
                              !(root->backing && LOAD(root->backing->has_aliases)) &&
                              !mapping_find_overlapping(root, &access->box, WRITING_MAPPINGS, NULL, NULL, NULL);
+    if (options.features.checksums && !svm_is_fine_grained(root))
+        plan_overrun_check(command, &mapping);
     if (!svm_is_fine_grained(access->memory))
         mapping_add(root, &mapping);
-    if (mapping.wants_checksum)
-        await_checksum(command, root, pointer);
+    if (mapping.wants_checksum || mapping.after.size)
+        await_contents(command, root, pointer);
 }
 
 static COLD void report_not_mapped(struct call *call, struct memory *memory, const void *pointer)
@@ -252,6 +260,7 @@ bool command_unmaps(struct command *command, struct memory *memory, const void *
     if (taken->repeats)
         await_optional_unmap(taken, taken->repeats - 1);
     check_unchanged(&command->call, taken);
+    check_overrun(&command->call, taken);
     /* The host memory of a CL_MEM_USE_HOST_PTR object stays the program's. */
     if (options.features.checksums && !memory->root->backing)
         expect_change(CHANGE_BY_UNMAP, (struct change){.box = box_at(pointer, taken->host_box)});
@@ -266,6 +275,8 @@ void check_released_unmapped(struct call *call, struct memory *memory)
 {
     struct mapping mapping;
     bool is_silent = may_have_unseen(UNSEEN_MAPPINGS);
+    if (memory->type == MEMORY_SVM)
+        check_freed_unmapped_svm(call, memory);
     while (mapping_remove(mapped_anywhere(memory), &mapping)) {
         if (is_silent || box_is_empty(&mapping.box) || may_be_allocators(memory, &mapping))
             continue;

@@ -3,6 +3,7 @@
 
 #include "base/allocate.h"
 #include "driver/unseen_effects.h"
+#include "report/unchecked.h"
 
 enum { MAX_DEFERRED_RACES = 1024 };
 
@@ -27,6 +28,8 @@ static void free_deferred_races(struct deferred_race *list)
 
 void defer_race(const struct race *race)
 {
+    if (deferred_race_count >= MAX_DEFERRED_RACES)
+        REPORT_UNCHECKED_ONCE("some races behind user events", "more than 1,024 pairs of commands were waiting");
     struct deferred_race *deferred_race =
         deferred_race_count < MAX_DEFERRED_RACES ? allocate(1, sizeof *deferred_race) : NULL;
     if (!deferred_race)

@@ -1,0 +1,179 @@
+/* Takes a checksum of coarse-grained SVM whenever neither a command nor a mapping may change it, and compares that at
+ * its next use. Only on CPU devices: elsewhere the layer's own reading would move the pages, or fault. */
+#include "validate/sync/unmapped_svm.h"
+
+#include "base/allocate.h"
+#include "base/hash.h"
+#include "base/thread.h"
+#include "call/finding.h"
+#include "driver/unseen_effects.h"
+#include "history/mapping.h"
+#include "objects/attachment.h"
+#include "objects/svm.h"
+#include "report/config/options.h"
+#include "validate/api/handle.h"
+
+/* Of a larger allocation, this many pieces are spread from its first byte to its last. */
+enum { PIECES = 256, PIECE_SIZE = 256 };
+
+struct svm_watch {
+    struct attachment attachment;
+    struct sleeping_lock lock;
+    bool has_checksum, has_ended;
+    size_t pending_commands; /* that may change it */
+    uint64_t checksum;
+    struct origin unchanged_since;
+};
+
+static const struct attachment_kind watch_kind = {sizeof(struct svm_watch), NULL};
+
+/* Waits for one of those commands. */
+struct svm_watcher {
+    struct stamp_watcher watcher;
+    struct memory *allocation; /* held */
+    unsigned thread;
+    bool was_examined;
+};
+
+static uint64_t checksum_of(const struct memory *allocation)
+{
+    const char *bytes = LOAD(allocation->object.handle);
+    if (allocation->size <= (size_t)PIECES * PIECE_SIZE)
+        return hash_bytes(bytes, allocation->size, 0);
+    size_t last = allocation->size - PIECE_SIZE;
+    uint64_t checksum = hash_bytes(bytes + last, PIECE_SIZE, 0);
+    for (size_t i = 0; i < PIECES - 1; i++)
+        checksum = hash_bytes(bytes + last / (PIECES - 1) * i, PIECE_SIZE, checksum);
+    return checksum;
+}
+
+/* An unknown extension may also have freed it. */
+static bool may_read(const struct svm_watch *watch, const struct memory *allocation)
+{
+    return !watch->has_ended && !has_mappings(allocation) &&
+           !may_have_unseen(UNSEEN_EVERYTHING & ~(UNSEEN_OBJECTS | UNSEEN_REFERENCES));
+}
+
+static void take_checksum(struct svm_watch *watch, const struct memory *allocation)
+{
+    watch->has_checksum = may_read(watch, allocation);
+    if (watch->has_checksum)
+        watch->checksum = checksum_of(allocation);
+}
+
+void watch_unmapped_svm(struct call *call, struct memory *allocation)
+{
+    if (!options.features.checksums || !allocation || !call->context || svm_is_fine_grained(allocation))
+        return;
+    for (size_t i = 0; i < call->context->device_count; i++) {
+        if (call->context->devices[i]->limits.type & ~(cl_device_type)(CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT))
+            return;
+    }
+    struct svm_watch *watch = attachment_get(&allocation->object, &watch_kind);
+    if (watch) {
+        watch->unchanged_since = (struct origin){call->api, call_site(call), NULL};
+        take_checksum(watch, allocation);
+    }
+}
+
+static void end_watch(struct memory *allocation)
+{
+    struct svm_watch *watch = attachment_find(&allocation->object, &watch_kind);
+    if (!watch)
+        return;
+    sleeping_lock_acquire(&watch->lock, LOCK_RANK_MAPPINGS);
+    watch->has_ended = true;
+    sleeping_lock_release(&watch->lock);
+}
+
+static void compare(struct call *call, const char *kernel, struct svm_watch *watch, struct memory *allocation)
+{
+    sleeping_lock_acquire(&watch->lock, LOCK_RANK_MAPPINGS);
+    bool has_changed = watch->has_checksum && may_read(watch, allocation) && checksum_of(allocation) != watch->checksum;
+    struct origin since = watch->unchanged_since;
+    watch->has_ended |= has_changed;
+    sleeping_lock_release(&watch->lock);
+    if (!has_changed)
+        return;
+    struct finding *finding = finding_open_for_kernel(call, RULE_MAP_UNMAPPED_SVM_WRITTEN, kernel);
+    finding_message(finding, "%s is given coarse-grained SVM that the host has written while it was not mapped",
+                    call->api);
+    finding_related(finding, since.site, "the write came after this %s", since.api);
+    if (since.site != allocation->object.created)
+        relate_object(finding, &allocation->object);
+    finding_note(
+        finding,
+        "a kernel that reaches it through a stored pointer, without CL_KERNEL_EXEC_INFO_SVM_PTRS, has the same effect");
+    finding_close(finding);
+}
+
+/* A wait on another thread may have returned before the command reached the driver, so it proves nothing. */
+static bool examine(struct stamp_watcher *watcher, struct stamp known, const struct caller *caller)
+{
+    (void)known, (void)caller;
+    struct svm_watcher *own = (struct svm_watcher *)watcher;
+    struct svm_watch *watch = attachment_find(&own->allocation->object, &watch_kind);
+    own->was_examined = own->thread == thread_number();
+    sleeping_lock_acquire(&watch->lock, LOCK_RANK_MAPPINGS);
+    if (own->was_examined && --watch->pending_commands == 0)
+        take_checksum(watch, own->allocation);
+    sleeping_lock_release(&watch->lock);
+    return true;
+}
+
+static void destroy(struct stamp_watcher *watcher)
+{
+    struct svm_watcher *own = (struct svm_watcher *)watcher;
+    if (!own->was_examined)
+        end_watch(own->allocation);
+    object_drop(&own->allocation->object);
+    free(own);
+}
+
+static void await_command(struct command *command, struct svm_watch *watch, struct memory *allocation)
+{
+    struct origin origin = command_origin(command);
+    sleeping_lock_acquire(&watch->lock, LOCK_RANK_MAPPINGS);
+    watch->has_checksum = false;
+    watch->pending_commands++;
+    watch->unchanged_since = origin;
+    bool is_wanted = !watch->has_ended && command->moment.stamp.sequence;
+    sleeping_lock_release(&watch->lock);
+    struct svm_watcher *own = is_wanted ? allocate(1, sizeof *own) : NULL;
+    if (!own)
+        return;
+    object_hold(&allocation->object);
+    *own = (struct svm_watcher){{NULL, command->moment.stamp, examine, destroy}, allocation, thread_number(), false};
+    stamp_watch(&own->watcher);
+}
+
+void check_unmapped_svm(struct command *command)
+{
+    FOR_EACH_ACCESS (access, command) {
+        struct memory *root = access->memory->root;
+        struct svm_watch *watch = root->type == MEMORY_SVM ? attachment_find(&root->object, &watch_kind) : NULL;
+        if (!watch)
+            continue;
+        if (command->kind != COMMAND_UNMAP)
+            compare(&command->call, command->kernel, watch, root);
+        /* Even a const parameter may be written through a cast. */
+        await_command(command, watch, root);
+    }
+}
+
+void check_freed_unmapped_svm(struct call *call, struct memory *allocation)
+{
+    struct svm_watch *watch = attachment_find(&allocation->object, &watch_kind);
+    if (watch)
+        compare(call, NULL, watch, allocation);
+    end_watch(allocation);
+}
+
+void unwatch_indirect_svm(void *const *pointers, size_t count)
+{
+    for (size_t i = 0; options.features.checksums && i < count; i++) {
+        struct memory *allocation = svm_find(pointers[i]);
+        if (allocation)
+            end_watch(allocation);
+    }
+}
