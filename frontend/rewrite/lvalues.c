@@ -71,12 +71,9 @@ bool is_flexible(const struct node *array)
     return record.kind == CXCursor_UnionDecl || clang_equalCursors(field, last);
 }
 
-bool is_within_element(const struct access *access)
+bool has_flexible_part(const struct node *lvalue)
 {
-    for (const struct node *part = access->node; part; part = containing_value(part))
-        if (is_flexible(part))
-            return false;
-    return access->lvalue;
+    return lvalue && (is_flexible(lvalue) || has_flexible_part(containing_value(lvalue)));
 }
 
 static void list_dimensions(struct access *access, const struct node *lvalue)

@@ -22,8 +22,8 @@ struct node *root_of(const struct node *lvalue);
 /* Whether it is a last member with room for at most one element, which by custom stands for any number. */
 bool is_flexible(const struct node *array);
 
-/* Whether the access cannot run past the element that its pointer selects, as a flexible member can. */
-bool is_within_element(const struct access *access);
+/* If so, it may lie past the element that its pointer selects. */
+bool has_flexible_part(const struct node *lvalue);
 
 /* Fills what `hears` may see. False if the lvalue is neither in a variable nor behind a pointer. */
 bool read_lvalue(struct access *access, struct node *lvalue, enum twin_action action);

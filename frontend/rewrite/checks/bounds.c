@@ -1,33 +1,19 @@
 /* Accesses outside their object, through null or misaligned pointers, and writes to read-only buffers. */
 #include "rewrite/checks/bounds_loops.h"
+#include "rewrite/checks/bounds_static.h"
 #include "rewrite/lvalues.h"
 #include "rewrite/reach.h"
-#include "rewrite/tree/intervals.h"
 
 #include <string.h>
 
-static bool is_surely_inside(const struct dimension *dimension)
-{
-    struct interval index;
-    return interval_of(dimension->index, &index) && index.least >= 0 && index.most < dimension->length;
-}
-
-/* As in `atomic_inc(&count)`. */
-static bool is_whole_variable(const struct operation *operation, const struct access *access)
-{
-    const struct node *pointer = unconverted(access->pointer);
-    return (operation->kind == OPERATION_ATOMIC || operation->kind == OPERATION_OUTPUT) &&
-           has_symbol(pointer, NODE_UNARY, "&") && unwrapped(pointer->first)->kind == NODE_VARIABLE;
-}
-
 static bool has_doubtful_pointer(const struct operation *operation, const struct access *access)
 {
-    return access->pointer && !is_whole_variable(operation, access);
+    return access->pointer && !is_surely_in_object(operation, access);
 }
 
 static bool is_doubtful_dimension(const struct rewriter *rewriter, const struct access *access, size_t i)
 {
-    return is_wanted(rewriter, TWIN_CHECK_BOUNDS) && !is_surely_inside(&access->dimensions.items[i]);
+    return is_wanted(rewriter, TWIN_CHECK_BOUNDS) && !is_surely_in_dimension(&access->dimensions.items[i]);
 }
 
 static bool takes_unknown_pointer(const struct operation *operation)
@@ -76,9 +62,9 @@ static struct variable *indexed_argument(const struct rewriter *rewriter, const 
 {
     const struct node *pointer = passed_value(access->pointer);
     struct variable *variable = pointer->kind == NODE_VARIABLE ? pointer->variable : NULL;
-    if (!is_within_element(access) || !variable || variable->function != rewriter->kernel || variable->parameter < 0 ||
-        variable->shape != SHAPE_POINTER || variable->assignment_count || variable->is_addressed ||
-        !is_wanted(rewriter, TWIN_CHECK_BOUNDS) ||
+    if (!access->lvalue || has_flexible_part(access->node) || !variable || variable->function != rewriter->kernel ||
+        variable->parameter < 0 || variable->shape != SHAPE_POINTER || variable->assignment_count ||
+        variable->is_addressed || !is_wanted(rewriter, TWIN_CHECK_BOUNDS) ||
         size_of(element_of(variable->type)) != size_of(element_of(access->pointer->type)))
         return NULL;
     return variable;

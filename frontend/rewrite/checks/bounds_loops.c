@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Bytes of a loop's checked text. A longer one takes too long to compile twice. */
-enum { LONGEST_COPIED_LOOP = 16384, MOST_STEPS = 64 };
+enum { LONGEST_COPIED_LOOP = 8192, MOST_STEPS = 64 };
 
 struct loop {
     const struct node *node;
@@ -183,7 +183,7 @@ const char *prove_element(struct rewriter *rewriter, const struct access *access
 {
     const struct node *root = access->lvalue ? root_of(access->node) : NULL, *pointer = unconverted(access->pointer);
     if (!root || root->kind != NODE_SUBSCRIPT || pointer->kind != NODE_VARIABLE || !pointer->variable->bounds ||
-        !is_within_element(access))
+        has_flexible_part(access->node))
         return "";
     struct range range;
     struct loop *loop =

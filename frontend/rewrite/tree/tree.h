@@ -75,6 +75,8 @@ struct variable {
     bool is_static;            /* it outlives a call */
 
     bool is_examined, is_traced;
+    bool is_measured;
+    long long sure_length;     /* see checks/bounds_static.c */
     const struct node *passed; /* see passed_value() */
     const char *bounds;        /* of what it points to */
     uint32_t object;           /* one more than its index among the twin's objects */

@@ -45,3 +45,13 @@ class Refusals(Case):
                              f"for (int i = 0; i < 8; i++) a[{index}] = 0; }}")
             with self.subTest(index):
                 self.assertEqual("focal_may_index" in body, is_checked)
+
+    def test_pointer_is_checked_unless_every_call_passes_enough(self):
+        for calls, is_checked in [("f(four);", False), ("f(four); f(s.four);", False), ("f(four); f(three);", True),
+                                  ("f(&n);", True), ("f(four + n);", True), ("f(grid[1]);", False),
+                                  ("f(grid[n]);", True)]:
+            twin = self.twin("void set(int *p) { p[3] = 0; } void f(int *p) { set(p); }\n"
+                             "kernel void k(int n) { int four[4], three[3], grid[2][4]; struct { int four[4]; } s;\n"
+                             + calls + "}")
+            with self.subTest(calls):
+                self.assertEqual("focal_may_access(focal, focal_path" in twin, is_checked)
