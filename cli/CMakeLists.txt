@@ -4,13 +4,13 @@ file(RELATIVE_PATH library_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_F
 # All but main(), so that tests can link the parts that they need.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
-add_library(focal_command STATIC ${sources})
+add_library(focal_command STATIC ${sources} ${PROJECT_SOURCE_DIR}/layer/call/names.c)
 target_include_directories(focal_command PUBLIC .)
 target_compile_definitions(focal_command PRIVATE
   LIBRARY_FOLDER_FROM_COMMAND="${library_folder}"
   LIBRARY_ARCHITECTURE="${CMAKE_LIBRARY_ARCHITECTURE}")
 target_link_libraries(focal_command PUBLIC focal_base focal_report focal_host focal_driver focal_order
-  focal_objects focal_source focal_history focal_call focal_instrument focal_trace
+  focal_objects focal_target focal_source focal_history focal_call focal_instrument focal_trace
   PkgConfig::JANSSON ${CMAKE_DL_LIBS})
 
 add_executable(focal main.c)

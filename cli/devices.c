@@ -116,7 +116,7 @@ static int list_devices(struct arguments *arguments)
         as_json = true;
     expect_operands(arguments, 0, 0);
 
-    json_t *system = list_platforms_and_drivers();
+    json_t *system = list_platforms_and_drivers(as_json);
     const json_t *platforms = json_object_get(system, "platforms");
     if (as_json)
         print_json(system, stdout);
@@ -137,6 +137,8 @@ const struct command devices_command = {
     .summary = "list the platforms and devices, with their limits",
     .description = "Lists every platform and device, with the limits that the checks use. A driver that is broken is\n"
                    "named, and does not hide the others. Fails if there is no platform.",
-    .flags = (const struct flag[]){{"json", NULL, "print JSON, with sizes in bytes", NULL}, {0}},
+    .flags =
+        (const struct flag[]){{"json", NULL, "print JSON, with sizes in bytes and image formats, for --target", NULL},
+                              {0}},
     .run = list_devices,
 };

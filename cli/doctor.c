@@ -110,7 +110,7 @@ static size_t check_platform(const json_t *platform)
 
 static void check_drivers(void)
 {
-    json_t *system = list_platforms_and_drivers();
+    json_t *system = list_platforms_and_drivers(false);
     const json_t *drivers = json_object_get(system, "drivers"), *platforms = json_object_get(system, "platforms");
     for (size_t i = 0; i < json_array_size(drivers); i++)
         check_driver(json_array_get(drivers, i));

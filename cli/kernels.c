@@ -4,6 +4,7 @@
 #include "message.h"
 #include "report/config/text_file.h"
 #include "system/signatures.h"
+#include "target/target.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -14,11 +15,12 @@
 #include <unistd.h>
 
 enum { MAX_SOURCE_SIZE = 64 << 20 };
-enum { JSON, DEVICE, FLAG_COUNT };
+enum { JSON, DEVICE, TARGET, FLAG_COUNT };
 
 static const struct flag flags[FLAG_COUNT + 1] = {
     [JSON] = {"json", NULL, "print JSON", NULL},
     [DEVICE] = {"device", "N", "build for the device that `focal devices` numbers N; the default is 0", NULL},
+    [TARGET] = {"target", .option = "target"},
 };
 
 /* The compiler's options have one dash and the command's have two. Moves the former from `arguments` to `options`. */
@@ -145,6 +147,30 @@ static void print_kernels(const json_t *description)
         print_kernel(json_array_get(kernels, i));
 }
 
+static void print_shortfalls(const json_t *description, const char *path)
+{
+    const json_t *shortfalls = json_object_get(description, "portability"), *shortfall;
+    if (!shortfalls)
+        return;
+    putchar('\n');
+    size_t i;
+    json_array_foreach (shortfalls, i, shortfall) {
+        const char *file = member_string(shortfall, "file");
+        struct text place = {0};
+        text_printf(&place, "%s", file && *file ? file : path);
+        if (file)
+            text_printf(&place, ":%llu", (unsigned long long)member_count(shortfall, "line"));
+        print_line("%s: %s: %s [%s]", text_string(&place), member_string(shortfall, "severity"),
+                   member_string(shortfall, "message"), member_string(shortfall, "rule"));
+        text_free(&place);
+    }
+    const char *unchecked = member_string(description, "features_unchecked");
+    if (unchecked)
+        print_line("Extensions and features were not checked, because %s.", unchecked);
+    else if (!json_array_size(shortfalls))
+        print_line("Nothing exceeds the target%s.", plural(targets.count));
+}
+
 static int list_kernels(struct arguments *arguments)
 {
     struct text source = {0}, options = {0};
@@ -155,8 +181,10 @@ static int list_kernels(struct arguments *arguments)
     for (int flag; (flag = next_flag(arguments, &value)) >= 0;) {
         if (flag == JSON)
             as_json = true;
-        else
+        else if (flag == DEVICE)
             device = parse_device_number(value);
+        else if (!targets_load(&targets, value, say))
+            exit(EXIT_USAGE);
     }
     expect_operands(arguments, 1, 1);
     read_source(arguments->words[0], &source);
@@ -170,6 +198,8 @@ static int list_kernels(struct arguments *arguments)
         print_json(description, stdout);
     else
         print_kernels(description);
+    if (!problem && !as_json)
+        print_shortfalls(description, arguments->words[0]);
     if (log && *log)
         fprintf(stderr, "%s\n", log);
     int status = problem ? EXIT_FAILURE : EXIT_SUCCESS;

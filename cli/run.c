@@ -7,6 +7,7 @@
 #include "run/session.h"
 #include "run/trace_files.h"
 #include "system/loader.h"
+#include "target/target.h"
 #include "trace/text/filter.h"
 #include "verdict.h"
 
@@ -32,6 +33,7 @@ enum {
     TRACE_KERNELS,
     TRACE_SHOW,
     TIMELINE,
+    TARGET,
     OPTION,
     GEN_SUPPRESSIONS,
     FAIL_ON,
@@ -58,6 +60,7 @@ static const struct flag flags[FLAG_COUNT + 1] = {
     [TRACE_KERNELS] = {"trace-kernels", .option = "trace_kernels"},
     [TRACE_SHOW] = {"trace-show", .option = "trace_show"},
     [TIMELINE] = {"timeline", .option = "timeline"},
+    [TARGET] = {"target", .option = "target"},
     [OPTION] = {"option", "KEY=VALUE", "set any option; `focal help options` lists them", NULL},
     [GEN_SUPPRESSIONS] = {"gen-suppressions", "FILE", "add a suppression for each finding to FILE", NULL},
     [FAIL_ON] = {"fail-on", "SEVERITY", "error (the default), warning, note or never", NULL},
@@ -105,19 +108,23 @@ static bool inherit_options(struct options *inherited)
     bool is_good = options_parse(inherited, getenv("FOCAL_OPTIONS"), say);
     for (size_t i = 0; i < inherited->suppressions.count; i++)
         is_good &= is_good_suppression_file(inherited->suppressions.items[i]);
+    for (size_t i = 0; i < inherited->target.count; i++)
+        is_good &= targets_load(&targets, inherited->target.items[i], say);
     return is_good;
 }
 
 static void add_option(struct request *request, const char *key, const char *value)
 {
     const struct option_info *option = option_find(key);
-    char *final = option && option_names_file(option) && !option_is_switched(option, value)
-                      ? anchor_path(option, value)
-                      : format_string("%s", value);
+    bool is_target = option == option_find("target");
+    bool is_path = option && option_names_file(option) && !option_is_switched(option, value) &&
+                   !(is_target && names_profile(value));
+    char *final = is_path ? anchor_path(option, value) : format_string("%s", value);
     bool is_good = options_set(&request->options, key, final, say);
     options_append(&request->added_options, key, final);
     free(final);
-    if (!is_good || (option == option_find("suppressions") && !is_good_suppression_file(value)))
+    if (!is_good || (option == option_find("suppressions") && !is_good_suppression_file(value)) ||
+        (is_target && !targets_load(&targets, value, say)))
         exit(EXIT_USAGE);
 }
 

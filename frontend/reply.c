@@ -2,6 +2,7 @@
 #include "reply.h"
 
 #include "facts/facts.h"
+#include "facts/features.h"
 #include "parse/questions.h"
 #include "rewrite/twin.h"
 
@@ -19,8 +20,10 @@ static const char *reply_with_facts(struct text *reply, struct unit *unit)
     write_unit(reply, unit);
     failure = parse(unit);
     size_t record = wire_open(reply, "facts");
-    if (!failure)
+    if (!failure) {
         write_kernels(reply, unit);
+        write_features(reply, unit);
+    }
     if (unit->tree)
         write_diagnostics(reply, unit);
     wire_close(reply, record);

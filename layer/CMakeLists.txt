@@ -17,6 +17,7 @@ focal_add_part(host PkgConfig::LIBDW ${CMAKE_DL_LIBS})
 focal_add_part(driver)
 focal_add_part(order)
 focal_add_part(objects m)
+focal_add_part(target)
 focal_add_part(source)
 focal_add_part(history)
 focal_add_part(call)
@@ -28,7 +29,7 @@ focal_add_part(dispatch)
 # Never unloaded: drivers keep its callbacks, and leaks are reported at the very end of the process.
 add_library(focal_layer MODULE)
 target_link_libraries(focal_layer PRIVATE
-  focal_base focal_report focal_host focal_driver focal_order focal_objects focal_source focal_history focal_call
+  focal_base focal_report focal_host focal_driver focal_order focal_objects focal_target focal_source focal_history focal_call
   focal_validate focal_instrument focal_trace focal_dispatch)
 target_link_options(focal_layer PRIVATE LINKER:-z,nodelete LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 set_target_properties(focal_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -25,6 +25,7 @@ static const struct {
     {ENTRY(clReleaseContext)},
     {ENTRY(clCreateCommandQueue)},
     {ENTRY(clReleaseCommandQueue)},
+    {ENTRY(clGetSupportedImageFormats)},
     {ENTRY(clCreateBuffer)},
     {ENTRY(clReleaseMemObject)},
     {ENTRY(clEnqueueCopyBuffer)},

@@ -4,6 +4,7 @@
 #include "base/allocate.h"
 #include "json.h"
 #include "message.h"
+#include "system/image_formats.h"
 #include "system/opencl.h"
 
 #include <string.h>
@@ -129,14 +130,18 @@ static json_t *describe(cl_platform_id platform, cl_device_id device)
     return object;
 }
 
-json_t *describe_platform(cl_platform_id platform)
+json_t *describe_platform(cl_platform_id platform, bool with_formats)
 {
     json_t *object = describe(platform, NULL), *list = json_array();
     cl_uint count;
     cl_int status;
     cl_device_id *devices = opencl_devices(platform, &count, &status);
-    for (cl_uint i = 0; i < count; i++)
-        json_array_append_new(list, describe(platform, devices[i]));
+    for (cl_uint i = 0; i < count; i++) {
+        json_t *device = describe(platform, devices[i]);
+        if (with_formats && json_is_true(json_object_get(device, "images")))
+            json_object_set_new(device, "image_formats", describe_image_formats(devices[i]));
+        json_array_append_new(list, device);
+    }
     free((void *)devices);
     json_object_set_new(object, "devices", list);
     if (status != CL_SUCCESS && status != CL_DEVICE_NOT_FOUND)

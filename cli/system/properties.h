@@ -3,6 +3,7 @@
 
 #include <CL/cl.h>
 #include <jansson.h>
+#include <stdbool.h>
 
 enum property_type {
     PROPERTY_STRING,
@@ -26,5 +27,6 @@ struct property {
 /* Each ends with an empty one. */
 extern const struct property platform_properties[], device_properties[];
 
-/* An object with those properties that the driver answers, and the platform's "devices" or a "problem". */
-json_t *describe_platform(cl_platform_id platform);
+/* An object with those properties that the driver answers, and the platform's "devices" or a "problem". Image formats
+ * take a context, which is slow to make on a GPU. */
+json_t *describe_platform(cl_platform_id platform, bool with_formats);

@@ -9,6 +9,8 @@
 #include "system/installation.h"
 #include "system/isolate.h"
 #include "system/opencl.h"
+#include "system/portability.h"
+#include "target/target.h"
 
 #include <string.h>
 
@@ -118,25 +120,37 @@ static json_t *describe_kernel(struct signature *signature, cl_kernel kernel, cl
     return object;
 }
 
-static json_t *describe_program(struct program *program, cl_program handle, const struct device *device)
+static json_t *describe_program(struct program *program, cl_program handle, const struct device *device,
+                                const char *options)
 {
     cl_uint count = 0;
     cl_int status = driver.clCreateKernelsInProgram(handle, 0, NULL, &count);
     cl_kernel *kernels = (cl_kernel *)checked(allocate(count, sizeof(cl_kernel)));
     if (status == CL_SUCCESS && count)
         status = driver.clCreateKernelsInProgram(handle, count, kernels, NULL);
-    json_t *list = json_array();
+    json_t *list = json_array(), *shortfalls = json_array();
+    add_program_shortfalls(shortfalls, program, options);
+    const char *unread = NULL;
     for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++) {
         struct signature *signature = signature_learn(program, kernels[i]);
-        if (signature)
-            json_array_append_new(list, describe_kernel(signature, kernels[i], device->object.handle));
-        else
+        if (!signature) {
             status = CL_INVALID_KERNEL;
+            break;
+        }
+        json_array_append_new(list, describe_kernel(signature, kernels[i], device->object.handle));
+        add_kernel_shortfalls(shortfalls, signature);
+        unread = signature->facts ? unread : "the front end could not read the source";
     }
     free((void *)kernels);
     if (status != CL_SUCCESS)
         return problem_object("the driver does not describe the kernels (error %d)", status);
-    return json_pack("{soso}", "device", plain_json_string(device->name), "kernels", list);
+    json_t *description = json_pack("{soso}", "device", plain_json_string(device->name), "kernels", list);
+    if (targets.count) {
+        json_object_set(description, "portability", shortfalls);
+        json_object_set_new(description, "features_unchecked", plain_json_string(unread));
+    }
+    json_decref(shortfalls);
+    return description;
 }
 
 static json_t *describe_failure(cl_program handle, cl_device_id device, cl_int status)
@@ -179,7 +193,7 @@ static json_t *build_and_describe(const void *argument)
     status = driver.clBuildProgram(handle, 1, &device, options, NULL, NULL);
     free(options);
     translate_end(translating, status != CL_SUCCESS);
-    return status == CL_SUCCESS ? describe_program(program, handle, context->devices[0])
+    return status == CL_SUCCESS ? describe_program(program, handle, context->devices[0], compilation->options)
                                 : describe_failure(handle, device, status);
 }
 

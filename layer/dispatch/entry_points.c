@@ -15,6 +15,7 @@
 #include "dispatch/handlers.h"
 #include "dispatch/programs/setters.h"
 #include "trace/observe.h"
+#include "validate/advice/portability.h"
 
 #include <errno.h>
 
@@ -120,6 +121,8 @@ static HOT_INLINE void end_call(struct call *call, enum entry_form form, enum ob
         object_mark_complete(call->created);
     if (created_kind != OBJECT_KIND_COUNT && UNLIKELY(!call->result))
         note_failed_creation(call, created_kind);
+    if (form != ENTRY_FORM_RELEASE && UNLIKELY(targets.count))
+        check_outcome_for_targets(call);
     if (form == ENTRY_FORM_COMMAND)
         command_record(command_of(call));
     else

@@ -4,6 +4,7 @@
 #include "call/finding.h"
 #include "dispatch/entry_points.h"
 #include "dispatch/extensions.h"
+#include "validate/advice/portability.h"
 #include "validate/api/setup.h"
 
 #include <string.h>
@@ -17,6 +18,8 @@ void check_version(struct call *call)
     if (UNLIKELY(platform && platform->version < since))
         REPORT(call, RULE_PARAM_VERSION, "%s needs OpenCL %u.%u, but the platform has %u.%u", call->api, since / 100,
                since / 10 % 10, platform->version / 100, platform->version / 10 % 10);
+    else if (UNLIKELY(targets.count))
+        check_function_for_targets(call);
 }
 
 static HOT_INLINE uintptr_t invoke(struct call *call, const union api_value *arguments)

@@ -2,11 +2,14 @@
 #include "dispatch/lifecycle.h"
 
 #include "base/intern.h"
+#include "base/own_stack.h"
 #include "call/progress.h"
 #include "driver/driver.h"
 #include "instrument/commands.h"
 #include "objects/registry.h"
+#include "report/config/options.h"
 #include "report/report.h"
+#include "target/target.h"
 #include "trace/observe.h"
 #include "validate/advice/leak.h"
 #include "validate/sync/failure.h"
@@ -24,10 +27,21 @@ static const char *find_module_below(void)
     return dladdr((void *)driver.clGetEventInfo, &info) && info.dli_fname ? intern(info.dli_fname) : NULL;
 }
 
+static void load_targets(void *unused)
+{
+    (void)unused;
+    for (size_t i = 0; i < options.target.count; i++) {
+        if (!targets_load(&targets, options.target.items[i], report_notice))
+            report_loss("a target could not be read, so nothing was checked against it");
+    }
+}
+
 void lifecycle_start(void)
 {
     if (!atomic_exchange(&has_started, true)) {
         report_start();
+        if (options.target.count && !run_on_own_stack(load_targets, NULL))
+            report_loss("there was no memory to read the targets");
         progress_start();
         observe_start();
     }

@@ -77,6 +77,28 @@ void limits_set(struct limits *limits, const struct limit *row, size_t index, ui
         memcpy(member, &value, sizeof value);
 }
 
+size_t limit_length(const struct limit *row)
+{
+    return row->kind == LIMIT_SIZES ? row->size / sizeof(size_t) : 1;
+}
+
+const struct limit *limit_at(size_t offset)
+{
+    const struct limit *row = limit_table;
+    while (row->key && offset - row->offset >= row->size)
+        row++;
+    return row;
+}
+
+uint64_t limits_get(const struct limits *limits, size_t offset)
+{
+    if (offset == offsetof(struct limits, alignment))
+        return limits->alignment;
+    const struct limit *row = limit_at(offset);
+    const void *member = (const char *)limits + offset;
+    return row->size / limit_length(row) == sizeof(cl_uint) ? *(const cl_uint *)member : *(const cl_ulong *)member;
+}
+
 void limits_end(struct limits *limits, const char *extensions)
 {
     limits->alignment = limits->alignment_bits >= CHAR_BIT ? limits->alignment_bits / CHAR_BIT : 1;

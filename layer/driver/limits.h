@@ -60,6 +60,13 @@ struct limits limits_begin(opencl_version version);
 void limits_set(struct limits *limits, const struct limit *row, size_t index, uint64_t value);
 void limits_end(struct limits *limits, const char *extensions);
 
+/* 3 for LIMIT_SIZES, and else 1. */
+size_t limit_length(const struct limit *row);
+
+/* By the offset of a number in struct limits. The row is the first of those that describe it, or the empty one. */
+uint64_t limits_get(const struct limits *limits, size_t offset);
+const struct limit *limit_at(size_t offset);
+
 struct limits limits_of_device(cl_device_id device);
 
 /* Widens `loosest` to the memory objects that `other` allows too. */

@@ -48,9 +48,18 @@ struct source_diagnostic {
     struct source_location location;
 };
 
+/* The first use of an extension or an optional feature of the language. */
+struct feature_use {
+    const char *description; /* "uses double precision" */
+    const char *extensions;  /* and features, parted by spaces; any one of them will do */
+    bool is_tested;          /* by a condition of the preprocessor */
+    struct source_location location;
+};
+
 /* Of one text that went through the compiler. */
 struct unit_facts {
-    size_t kernel_count, diagnostic_count;
+    size_t kernel_count, diagnostic_count, feature_count;
     const struct kernel_facts *kernels;
     const struct source_diagnostic *diagnostics;
+    const struct feature_use *features;
 };

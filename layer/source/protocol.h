@@ -11,7 +11,7 @@
  *           end()
  *   facts:  input(path, whether it exists, hash)*        the files that the result depends on
  *           unit(...)                                    the preprocessed source, for a later request for a twin
- *           facts(type(...)*  kernel(...)*  diagnostic(...)*)
+ *           facts(type(...)*  kernel(...)*  feature(...)*  diagnostic(...)*)
  *   twin:   twin(the bytes that twin_contract.h describes) */
 #pragma once
 

@@ -118,18 +118,31 @@ static struct source_diagnostic read_diagnostic(struct wire in)
     return diagnostic;
 }
 
+static struct feature_use read_feature(struct wire in)
+{
+    struct feature_use use;
+    use.description = wire_string(&in);
+    use.extensions = wire_string(&in);
+    use.is_tested = wire_number(&in, true);
+    use.location = read_location(&in);
+    return use;
+}
+
 struct unit_facts read_facts(struct wire in, struct arena *arena)
 {
     struct type_table table = {.types = allocate_for_records(in, "type", arena, sizeof *table.types),
                                .depths = allocate_for_records(in, "type", arena, sizeof *table.depths)};
     struct kernel_facts *kernels = allocate_for_records(in, "kernel", arena, sizeof *kernels);
     struct source_diagnostic *diagnostics = allocate_for_records(in, "diagnostic", arena, sizeof *diagnostics);
-    struct unit_facts facts = {.kernels = kernels, .diagnostics = diagnostics};
+    struct feature_use *features = allocate_for_records(in, "feature", arena, sizeof *features);
+    struct unit_facts facts = {.kernels = kernels, .features = features, .diagnostics = diagnostics};
     struct wire record;
     while (wire_next(&in, "type", &record))
         read_type(record, &table, arena);
     while (wire_next(&in, "kernel", &record))
         kernels[facts.kernel_count++] = read_kernel(record, &table, arena);
+    while (wire_next(&in, "feature", &record))
+        features[facts.feature_count++] = read_feature(record);
     while (wire_next(&in, "diagnostic", &record))
         diagnostics[facts.diagnostic_count++] = read_diagnostic(record);
     return facts;

@@ -19,7 +19,7 @@ endforeach()
 target_link_options(cli_program_stripped PRIVATE -s)
 target_link_options(cli_program_with_rpath PRIVATE LINKER:--disable-new-dtags,-rpath,old)
 
-foreach(topic run deaths report machine kernels mpi)
+foreach(topic run deaths report machine kernels targets mpi)
   focal_add_python_test(cli_${topic} test_${topic})
 endforeach()
 focal_add_python_test(cli_manual test_manual.Manual)

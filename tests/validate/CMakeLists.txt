@@ -8,3 +8,5 @@ endforeach()
 target_link_libraries(validate_transparency PRIVATE m)
 add_test(NAME validate_stuck_threads COMMAND validate_failures every_kind_of_wait_is_stuck)
 set_tests_properties(validate_stuck_threads validate_sync_threads PROPERTIES LABELS threads)
+target_compile_definitions(validate_portability PRIVATE
+  SMALL_DEVICE="${CMAKE_CURRENT_SOURCE_DIR}/advice/small_device.json" $<$<TARGET_EXISTS:focal_frontend>:HAS_FRONTEND>)

@@ -7,6 +7,7 @@
 #include "dispatch/programs/argument_info.h"
 #include "host/heap/heap.h"
 #include "instrument/kernels.h"
+#include "validate/advice/portability.h"
 #include "validate/api/build.h"
 #include "validate/api/build_failure.h"
 #include "validate/api/handle.h"
@@ -258,6 +259,8 @@ void build_request_end(struct build_request *request, struct call *call, cl_prog
         if (!call->refusal)
             explain_failure(request, call, handle, log);
         unpin_program(request->build);
+    } else if (targets.count && request->has_restarted) {
+        check_build_for_targets(call, find_program(handle), request->given.options);
     }
     text_free(&request->extended_options);
 }

@@ -5,6 +5,7 @@
 #include "host/heap/heap.h"
 #include "instrument/launch.h"
 #include "report/config/options.h"
+#include "validate/advice/portability.h"
 #include "validate/api/pointer.h"
 #include "validate/launch/shared_kernel.h"
 
@@ -37,6 +38,8 @@ void enqueue_launch(struct command *command, struct launch *launch)
     heap_pause(false);
     if (UNLIKELY(command->call.status != CL_SUCCESS) && command->queue && launch->kernel)
         explain_launch(command, launch);
+    else if (UNLIKELY(targets.count))
+        check_launch_for_targets(command, launch);
 }
 
 void enqueue_task(struct command *command, struct kernel *kernel)

@@ -260,6 +260,11 @@ bool option_names_file(const struct option_info *option)
     return option_names_log(option) || option->set == set_paths || option->set == set_folder;
 }
 
+bool names_profile(const char *value)
+{
+    return equal_ignoring_case(value, FULL_PROFILE_NAME) || equal_ignoring_case(value, EMBEDDED_PROFILE_NAME);
+}
+
 bool options_set(struct options *target, const char *key, const char *value, problem_printer *print_problem)
 {
     const struct option_info *option = option_find(key);
@@ -291,6 +296,7 @@ void options_free(struct options *target)
 {
     free_strings(&target->suppressions);
     free_strings(&target->wrappers);
+    free_strings(&target->target);
     free_strings(&target->kernels);
     free_strings(&target->skip_kernels);
     free(target->twin_folder);

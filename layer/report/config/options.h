@@ -27,6 +27,7 @@ struct options {
     bool cache;                /* keep the results of the front end between runs */
     unsigned frontend_timeout; /* in seconds */
 
+    struct strings target;
     struct strings kernels, skip_kernels; /* globs */
     bool nan;
     char *twin_folder; /* NULL for none */
@@ -84,3 +85,8 @@ void options_append(struct text *list, const char *key, const char *value);
 enum option_format { OPTIONS_AS_HELP, OPTIONS_AS_MARKDOWN, OPTIONS_AS_MAN };
 
 void options_describe(struct text *text, enum option_format format);
+
+/* The values of the option `target` that name no file. */
+#define FULL_PROFILE_NAME "full-profile"
+#define EMBEDDED_PROFILE_NAME "embedded-profile"
+bool names_profile(const char *value);
