@@ -10,3 +10,5 @@ focal_add_unit_test(instrument/twin/slow_notice)
 
 include(../../report/PythonTest.cmake)
 focal_add_python_test(twin_example test_example)
+
+add_subdirectory(races)

@@ -1,0 +1,70 @@
+/* With `bug` 1, only some work-items of a group reach each marked barrier. */
+
+kernel void early_return(global int *out, local int *given, int bug)
+{
+    int i = get_global_id(0), l = get_local_id(0);
+    if (i >= (bug ? 40 : 32))
+        return;
+    given[l] = i;
+    for (int step = get_local_size(0) / 2; step > 0; step /= 2) {
+        barrier(CLK_LOCAL_MEM_FENCE); // barrier-divergence
+        if (l < step)
+            given[l] += given[l + step];
+    }
+    if (i < 20)
+        out[i] = given[l];
+}
+
+kernel void late_half_in_a_branch(global int *out, local int *given, int bug)
+{
+    int l = get_local_id(0);
+    given[l] = l;
+    if ((bug ? l : 8 * get_group_id(0)) >= 8) {
+        barrier(CLK_LOCAL_MEM_FENCE); // barrier-divergence
+        out[get_global_id(0)] = given[l ^ 1];
+    }
+}
+
+int exchange(local int *tile, int value, int skips)
+{
+    if (skips)
+        return -1;
+    tile[get_local_id(0)] = value;
+    barrier(CLK_LOCAL_MEM_FENCE); // barrier-divergence
+    return value + 1;
+}
+
+kernel void return_in_a_helper(global int *out, local int *given, int bug)
+{
+    int i = get_global_id(0);
+    out[i] = exchange(given, i, bug ? i % 2 : i / 32);
+}
+
+kernel void early_break(global int *out, local int *given, int bug)
+{
+    int l = get_local_id(0), round = 0;
+    while (1) {
+        if (round >= 2 + bug * l)
+            break;
+        barrier(CLK_LOCAL_MEM_FENCE); // barrier-divergence
+        round++;
+    }
+    out[get_global_id(0)] = round;
+}
+
+/* Ways that part and meet again, with no barrier on them. */
+kernel void never_apart_at_a_barrier(global int *out, local int *given, int bug)
+{
+    int i = get_global_id(0), l = get_local_id(0);
+    if (l % 2) {
+        if (out[1000])
+            return;
+        out[i] = 1;
+    }
+    for (int round = 0; round < 2; round++) {
+        barrier(CLK_LOCAL_MEM_FENCE);
+        if (l < 4)
+            continue;
+        out[i] += 2;
+    }
+}
