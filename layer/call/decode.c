@@ -111,8 +111,10 @@ static void write_number(const struct decoder *decoder, enum format format, uint
         write_text(decoder, constant_name(number).text);
     else if (format == FORMAT_BOOL && number <= CL_TRUE)
         write_text(decoder, number ? "CL_TRUE" : "CL_FALSE");
-    else if (format == FORMAT_TIME && !decoder->shows_times)
+    else if (format == FORMAT_TIME && decoder->hides_times)
         write_text(decoder, "time");
+    else if (format == FORMAT_BINARY_SIZE && decoder->hides_binary_sizes && number)
+        write_text(decoder, "size");
     else
         text_printf(decoder->text, "%" PRIu64, number);
 }

@@ -10,7 +10,8 @@ struct decoder {
     struct text *text;
     const struct call *call;
     const char *equals; /* between a name and its value */
-    bool shows_times;
+    bool hides_times;
+    bool hides_binary_sizes; /* which depend on what is in the driver's cache */
     void (*write_handle)(const struct decoder *decoder, const void *handle);
     void (*write_pointer)(const struct decoder *decoder, const void *pointer);
 

@@ -122,6 +122,12 @@ static void ask_about_profiling(void)
     }
 }
 
+static void ask_about_binary(void)
+{
+    size_t size;
+    clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
+}
+
 static void make_mistakes(void)
 {
     clEnqueueCopyBuffer(first, input, input, 0, 8, 32, 0, NULL, NULL);
@@ -217,6 +223,7 @@ int main(int argc, char **argv)
         {"overlap", overlap},
         {"close", close_descriptors},
         {"fork", fork_a_child},
+        {"binary", ask_about_binary},
     };
     set_up();
     for (int word = 1; word < argc; word++) {

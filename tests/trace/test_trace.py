@@ -45,7 +45,7 @@ class Trace(Case):
                       "n=-1099511627776, none=NULL)", self.trace("types"))
 
     def test_answers(self):
-        self.assert_has(self.trace("profiling", "--fail-on=never"),
+        self.assert_has(self.trace("profiling binary", "--fail-on=never"), "param_value={size}\n",
                         "param_value=CL_QUEUE_PROFILING_ENABLE\n", "param_value=context#1\n",
                         "param_value={CL_QUEUE_PROPERTIES: 0}, param_value_size_ret=24\n", "param_value=time\n",
                         "CL_CONTEXT_NUM_DEVICES, param_value_size=4) = CL_SUCCESS, param_value=1\n")
