@@ -7,7 +7,7 @@ struct value run_function(struct walk *walk, CXCursor function, const struct val
     term_id reached = walk->state.reached;
     walk->result = walk->variables.count;
     declare(walk, clang_getNullCursor(), clang_getCanonicalType(clang_getCursorResultType(function)),
-            (struct value){VALUE_NOTHING});
+            (struct value){.kind = VALUE_NOTHING});
     for (int i = 0; i < clang_Cursor_getNumArguments(function); i++) {
         CXCursor parameter = clang_Cursor_getArgument(function, (unsigned)i);
         declare(walk, parameter, type_of(parameter), arguments[i]);

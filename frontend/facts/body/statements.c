@@ -32,7 +32,7 @@ static void execute_declarations(struct walk *walk, CXCursor statement)
             continue;
         CXCursor initialiser = clang_Cursor_getVarDeclInitializer(declaration);
         CXType type = type_of(declaration);
-        struct value value = {VALUE_NOTHING};
+        struct value value = {.kind = VALUE_NOTHING};
         if (!clang_Cursor_isNull(initialiser) && !clang_Cursor_hasVarDeclGlobalStorage(declaration))
             value = evaluate(walk, initialiser);
         else if (type.kind != CXType_Pointer)

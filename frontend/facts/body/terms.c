@@ -189,12 +189,13 @@ term_id term_operation(struct terms *terms, enum operation operation, struct int
         return a;
     if (is_right_constant && operation == OPERATION_SHIFT_LEFT && y > 0 && y < type.bits - 1)
         return term_operation(terms, OPERATION_MULTIPLY, type, a, term_constant(terms, INT64_C(1) << y));
-    if (is_truth_value(terms, a) && is_truth_value(terms, b)) {
-        if (operation == OPERATION_BIT_AND || operation == OPERATION_BIT_OR)
-            return operation == OPERATION_BIT_AND ? term_and(terms, a, b) : term_or(terms, a, b);
-        if (operation == OPERATION_EQUAL && is_right_constant)
-            return y ? a : term_not(terms, a);
-    }
+    bool are_truth_values = is_truth_value(terms, a) && is_truth_value(terms, b);
+    if (are_truth_values && operation == OPERATION_BIT_AND)
+        return term_and(terms, a, b);
+    if (are_truth_values && operation == OPERATION_BIT_OR)
+        return term_or(terms, a, b);
+    if (are_truth_values && operation == OPERATION_EQUAL && is_right_constant)
+        return y ? a : term_not(terms, a);
     return compound(
         terms, (struct term){.kind = TERM_OPERATION, .type = type, .index = (uint16_t)operation, .operands = {a, b}});
 }

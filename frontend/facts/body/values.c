@@ -55,7 +55,8 @@ struct value convert(struct walk *walk, struct value value, CXType type)
     if (!integer_type_of(type, &target)) {
         if (value.kind != VALUE_INTEGER)
             return value;
-        return is_pointer_type(type) && value.term == TERM_FALSE ? (struct value){VALUE_NOTHING} : UNKNOWN_VALUE;
+        return is_pointer_type(type) && value.term == TERM_FALSE ? (struct value){.kind = VALUE_NOTHING}
+                                                                 : UNKNOWN_VALUE;
     }
     if (target.bits == 1)
         return integer(truth_of(walk, value));
@@ -131,7 +132,7 @@ void merge_state(struct walk *walk, struct state other)
     }
     for (size_t i = 0; i < state->values.count; i++) {
         /* A jump may pass over declarations. */
-        struct value theirs = i < other.values.count ? other.values.items[i] : (struct value){VALUE_NOTHING};
+        struct value theirs = i < other.values.count ? other.values.items[i] : (struct value){.kind = VALUE_NOTHING};
         state->values.items[i] = choose(walk, is_mine, state->values.items[i], theirs);
         /* The variable may have escaped on one path while the other held a pointer in it. */
         if (walk->variables.items[i].has_escaped)
