@@ -162,7 +162,7 @@ void check_footprint(struct command *command, const struct launch *launch)
     if (UNLIKELY(!body) && signature->facts && !LOAD(signature->footprints.has_skipped) &&
         !atomic_exchange(&signature->footprints.has_skipped, true))
         report_unchecked("which bytes a launch touches",
-                         "the kernel is too large to follow, or has code such as a goto that leads back",
+                         "Focal cannot follow the code of the kernel: see footprints.md for its limits",
                          signature->name);
     if (command->footprint && UNLIKELY(command->footprint->outside.access) && !command->has_twin)
         report_outside(command, launch);
