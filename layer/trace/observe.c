@@ -50,7 +50,8 @@ void observe_begin_call(struct observation *observation, struct call *call)
 void observe_end_call(void)
 {
     struct observation *observation = current_observation;
-    name_new_objects(observation->call);
+    if (observation->call->result)
+        name_new_objects(observation->call);
     if (options.timeline)
         timeline_end_call(observation);
     if (options.trace)

@@ -18,6 +18,7 @@
 
 enum {
     MAX_LANES = 32,
+    MAX_SPARE = 1024,
     SHORTEST_SLICE_NS = 3, /* has room inside for both ends of arrows */
 };
 
@@ -45,23 +46,53 @@ struct timed_command {
     struct device *device; /* held */
     struct device_clock *clock;
     struct event *event; /* held, or NULL */
-    bool is_transfer;
+    bool is_blocking, is_transfer;
     size_t amount; /* of bytes, or of a launch's work-items */
     uint64_t first_arrow, arrow_count;
+    struct timed_command *next_spare;
 };
 
 struct device_times {
     cl_ulong queued, start, end;
 };
 
-/* The device's clock has another start than the host's, and may drift. But a command is queued during its call, and
- * has ended by now. The offset starts at the latest that this allows, and moves only when it is forced to. */
-static void update_offset(struct device_clock *clock, const struct timed_command *command, struct device_times times,
-                          int64_t now)
+/* Commands end in bursts that are too large for malloc()'s own cache. */
+static struct lock spare_lock;
+static struct timed_command *spare;
+static size_t spare_count;
+
+static struct timed_command *take_record(void)
+{
+    lock_acquire(&spare_lock);
+    struct timed_command *record = spare;
+    if (record) {
+        spare = record->next_spare;
+        spare_count--;
+    }
+    lock_release(&spare_lock);
+    return record ? record : allocate(1, sizeof *record);
+}
+
+static void return_record(struct timed_command *record)
+{
+    lock_acquire(&spare_lock);
+    bool is_kept = spare_count < MAX_SPARE;
+    if (is_kept) {
+        record->next_spare = spare;
+        spare = record;
+        spare_count++;
+    }
+    lock_release(&spare_lock);
+    if (!is_kept)
+        free(record);
+}
+
+/* The device's clock has another start than the host's, and may drift. But a command is queued during its call, and a
+ * blocking one ends during it too. The offset starts at the latest that this allows, and moves only when it must. */
+static void update_offset(struct device_clock *clock, const struct timed_command *command, struct device_times times)
 {
     int64_t least = command->key.enqueued - (int64_t)times.queued;
-    int64_t by_call = command->returned - (int64_t)times.queued, by_end = now - (int64_t)times.end;
-    int64_t most = by_call < by_end ? by_call : by_end;
+    int64_t most = command->returned - (int64_t)(command->is_blocking ? times.end : times.queued);
     if (!clock->is_known || clock->offset > most)
         clock->offset = most;
     else if (clock->offset < least)
@@ -135,11 +166,10 @@ static void end_command(struct command_observer *observer, cl_event handle)
     const struct words *place = words_of_site(command->key.origin.site);
     struct queue_tracks *tracks = has_times ? attachment_get(&command->queue->object, &tracks_kind) : NULL;
     struct spot end = {0};
-    int64_t now = writer_now();
     writer_lock();
     if (tracks) {
         times.queued = times.queued && times.queued <= times.start ? times.queued : times.start;
-        update_offset(command->clock, command, times, now);
+        update_offset(command->clock, command, times);
         end = write_command(command, tracks, times, place);
     }
     if (command->event)
@@ -148,7 +178,7 @@ static void end_command(struct command_observer *observer, cl_event handle)
     object_drop((struct object *)command->event);
     object_drop(&command->queue->object);
     object_drop(&command->device->object);
-    free(command);
+    return_record(command);
     errno = saved_errno;
 }
 
@@ -192,16 +222,17 @@ static void add_arrows(struct timed_command *timed, const struct call *call)
 struct command_observer *timeline_add_command(struct command *command, struct event *event)
 {
     struct device_clock *clock = attachment_get(&command->queue->device->object, &clock_kind);
-    struct timed_command *timed = clock ? allocate(1, sizeof *timed) : NULL;
+    struct timed_command *timed = clock ? take_record() : NULL;
     if (!timed)
         return NULL;
-    timed->observer.end = end_command;
-    timed->key = (struct command_key){command_origin(command), command->moment.stamp, current_observation->start};
-    timed->returned = writer_now();
-    timed->device = command->queue->device;
-    timed->clock = clock;
-    timed->queue = command->queue;
-    timed->event = event;
+    *timed = (struct timed_command){.observer.end = end_command,
+                                    .key = {command_origin(command), command->moment.stamp, current_observation->start},
+                                    .returned = writer_now(),
+                                    .queue = command->queue,
+                                    .device = command->queue->device,
+                                    .clock = clock,
+                                    .event = event,
+                                    .is_blocking = command->blocking};
     object_hold(&timed->device->object);
     object_hold(&timed->queue->object);
     object_hold((struct object *)event);
