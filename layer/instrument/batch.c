@@ -16,6 +16,7 @@ enum {
     LEAST_CAPACITY = 4 << 10,
     GREATEST_CAPACITY = 1 << 20,
     ALIGNMENT = 128,
+    USES_BEFORE_PINNING = 32, /* which takes as long as a hundred slow reads */
 };
 
 static size_t capacity_for(size_t size)
@@ -68,9 +69,52 @@ bool batch_is_large_enough(const struct batch *batch, const struct check *check)
            batch->scratch_capacity >= capacity_for(check->scratch_size);
 }
 
+static cl_command_queue own_queue(struct batch *batch)
+{
+    if (!batch->own_queue) {
+        batch->own_queue = driver.clCreateCommandQueue(LOAD(batch->context->object.handle), batch->device, 0, NULL);
+        hidden_references_add(&batch->context->object, batch->own_queue != NULL);
+    }
+    return batch->own_queue;
+}
+
+/* For an empty batch. If the driver refuses, it stays as it is. */
+static void pin_results(struct batch *batch)
+{
+    cl_mem pinned =
+        driver.clCreateBuffer(LOAD(batch->context->object.handle), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                              batch->results_capacity, NULL, NULL);
+    void *mapping = pinned && own_queue(batch)
+                        ? driver.clEnqueueMapBuffer(batch->own_queue, pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                                                    batch->results_capacity, 0, NULL, NULL, NULL)
+                        : NULL;
+    if (mapping) {
+        free(batch->results);
+        batch->results = mapping;
+        batch->pinned = pinned;
+        hidden_references_add(&batch->context->object, 1);
+    } else if (pinned) {
+        driver.clReleaseMemObject(pinned);
+    }
+}
+
+static void free_results(struct batch *batch)
+{
+    if (!batch->pinned) {
+        free(batch->results);
+        return;
+    }
+    driver.clEnqueueUnmapMemObject(batch->own_queue, batch->pinned, batch->results, 0, NULL, NULL);
+    driver.clReleaseMemObject(batch->pinned);
+    hidden_references_add(&batch->context->object, -1);
+}
+
 /* With a command, since NVIDIA's driver waits for the whole queue to take contents from CL_MEM_COPY_HOST_PTR. */
 bool batch_clear(struct batch *batch)
 {
+    if (batch->serial == USES_BEFORE_PINNING && batch->buffer && !batch->pinned && !callback_subject &&
+        batch->context->platform->quirks.reads_slowly_unless_pinned)
+        pin_results(batch);
     if (!batch->needs_clearing)
         return true;
     memset(batch->results, 0, batch->results_capacity);
@@ -196,12 +240,8 @@ cl_int batch_status(const struct batch *batch)
 
 bool batch_read(struct batch *batch, size_t offset, size_t size, void *destination)
 {
-    if (!batch->reading_queue) {
-        batch->reading_queue = driver.clCreateCommandQueue(LOAD(batch->context->object.handle), batch->device, 0, NULL);
-        hidden_references_add(&batch->context->object, batch->reading_queue != NULL);
-    }
-    return batch->reading_queue && driver.clEnqueueReadBuffer(batch->reading_queue, batch->buffer, CL_TRUE, offset,
-                                                              size, destination, 0, NULL, NULL) == CL_SUCCESS;
+    return own_queue(batch) && driver.clEnqueueReadBuffer(batch->own_queue, batch->buffer, CL_TRUE, offset, size,
+                                                          destination, 0, NULL, NULL) == CL_SUCCESS;
 }
 
 static void release_events(struct batch *batch)
@@ -238,8 +278,8 @@ static void release_objects(struct batch *batch)
     release_events(batch);
     if (batch->kernel)
         driver.clReleaseKernel(batch->kernel);
-    if (batch->reading_queue) {
-        driver.clReleaseCommandQueue(batch->reading_queue);
+    if (batch->own_queue) {
+        driver.clReleaseCommandQueue(batch->own_queue);
         hidden_references_add(&batch->context->object, -1);
     }
     if (batch->buffer) {
@@ -253,9 +293,9 @@ static void release_objects(struct batch *batch)
 void batch_destroy(struct batch *batch)
 {
     empty(batch);
+    free_results(batch);
     release_objects(batch);
     free(batch->kept_events);
-    free(batch->results);
     free(batch);
 }
 

@@ -24,11 +24,12 @@ struct batch {
     cl_mem buffer;
     size_t results_used, results_capacity, scratch_used, scratch_capacity;
     void *results; /* the host's copy */
+    cl_mem pinned; /* NULL, or the buffer of which that copy is a mapping */
     bool needs_clearing;
     cl_event cleared; /* among the kept events; NULL once the results are known to be clear */
 
     cl_kernel kernel; /* for the checker to set arguments on while it has the batch; released with the batch */
-    cl_command_queue reading_queue; /* for batch_read() */
+    cl_command_queue own_queue; /* for what must not wait for the application's commands */
 
     cl_event end;         /* of the command that closed it; NULL if the driver refused that */
     struct moment moment; /* what that command waits for */

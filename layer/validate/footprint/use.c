@@ -1,5 +1,6 @@
 /* Checks a launch against the way in which its kernel uses its parameters and its ids. */
 #include "validate/footprint/use.h"
+#include "report/config/options.h"
 
 #include "base/text.h"
 #include "validate/api/handle.h"
@@ -44,7 +45,8 @@ static void check_direction(struct command *command, const struct access *access
     const struct body_access *wrong = !footprint     ? NULL
                                       : is_read_only ? footprint->writes.certain
                                                      : footprint->reads.certain;
-    if (wrong)
+    bool is_left_to_twin = is_read_only && command->has_twin && !options.disable[RULE_KERNEL_READ_ONLY_WRITTEN];
+    if (wrong && !is_left_to_twin)
         report_wrong_direction(command, access, wrong);
     else if (!is_read_only && access->use == USE_READ && !command->launched->signature->facts)
         check_declared_input(command, access);
