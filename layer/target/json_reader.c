@@ -7,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_DEPTH = 32 };
+enum { MAX_DEPTH = 32, ESCAPE_LENGTH = sizeof "\\u0000" - 1 };
+enum { HIGH_SURROGATES = 0xd800, LOW_SURROGATES = 0xdc00, SURROGATES_END = 0xe000 };
 
 #define DIGITS "0123456789"
 
@@ -44,15 +45,34 @@ static bool take(struct reader *reader, const char *word)
     return is_there;
 }
 
-/* As UTF-8. Each half of a surrogate pair becomes the replacement character, as does a zero. */
+/* As UTF-8. A zero, or half a surrogate pair, becomes the replacement character. */
 static char *write_character(char *out, unsigned long code)
 {
-    code = !code || (code >= 0xd800 && code <= 0xdfff) ? 0xfffd : code;
-    int continuations = (code >= 0x80) + (code >= 0x800);
-    *out++ = (char)(code >> 6 * continuations | (unsigned char[]){0, 0xc0, 0xe0}[continuations]);
+    code = !code || (code >= HIGH_SURROGATES && code < SURROGATES_END) ? 0xfffd : code;
+    int continuations = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *out++ = (char)(code >> 6 * continuations | (unsigned char[]){0, 0xc0, 0xe0, 0xf0}[continuations]);
     while (continuations--)
         *out++ = (char)(0x80 | (code >> 6 * continuations & 0x3f));
     return out;
+}
+
+/* Of an escape such as \u00e9, or -1 if there is none at `at`. */
+static long code_unit(const char *at)
+{
+    if (strncmp(at, "\\u", 2) != 0 || strspn(at + 2, DIGITS "abcdefABCDEF") < 4)
+        return -1;
+    return strtol(memcpy((char[5]){0}, at + 2, 4), NULL, 16);
+}
+
+static unsigned long read_escaped_character(struct reader *reader)
+{
+    long first = code_unit(reader->at);
+    reader->at += ESCAPE_LENGTH;
+    long second = code_unit(reader->at);
+    if (first < HIGH_SURROGATES || first >= LOW_SURROGATES || second < LOW_SURROGATES || second >= SURROGATES_END)
+        return (unsigned long)first;
+    reader->at += ESCAPE_LENGTH;
+    return (unsigned long)(0x10000 + ((first - HIGH_SURROGATES) << 10) + second - LOW_SURROGATES);
 }
 
 /* After the opening quote. */
@@ -65,14 +85,14 @@ static const char *read_string(struct reader *reader)
     if (*end != '"')
         return fail(reader, "a string does not end on its line");
     char *string = make(reader, (size_t)(end - reader->at) + 1);
-    for (char *out = string; out && reader->at < end; reader->at++) {
+    for (char *out = string; out && reader->at < end;) {
         if (*reader->at != '\\') {
-            *out++ = *reader->at;
-        } else if (strchr(letters, *++reader->at)) {
-            *out++ = meanings[strchr(letters, *reader->at) - letters];
-        } else if (*reader->at == 'u' && strspn(reader->at + 1, DIGITS "abcdefABCDEF") >= 4) {
-            out = write_character(out, strtoul(memcpy((char[5]){0}, reader->at + 1, 4), NULL, 16));
-            reader->at += 4;
+            *out++ = *reader->at++;
+        } else if (strchr(letters, reader->at[1])) {
+            *out++ = meanings[strchr(letters, reader->at[1]) - letters];
+            reader->at += 2;
+        } else if (code_unit(reader->at) >= 0) {
+            out = write_character(out, read_escaped_character(reader));
         } else {
             return fail(reader, "a string has a bad escape");
         }
@@ -86,7 +106,9 @@ static struct json *read_number(struct reader *reader, struct json *value)
     if (!strspn(reader->at + (*reader->at == '-'), DIGITS))
         return fail(reader, "a value is expected here");
     size_t length = strspn(reader->at, DIGITS "+-.eE");
-    value->kind = strspn(reader->at, DIGITS) == length ? JSON_KIND_COUNT : JSON_KIND_OTHER_NUMBER;
+    size_t whole = strspn(reader->at, DIGITS);
+    whole += reader->at[whole] == '.' ? 1 + strspn(reader->at + whole + 1, "0") : 0;
+    value->kind = whole == length ? JSON_KIND_COUNT : JSON_KIND_OTHER_NUMBER;
     value->count = strtoull(reader->at, NULL, 10);
     reader->at += length;
     return value;

@@ -132,7 +132,7 @@ static struct target read_device(struct reading *reading, const struct json *dev
     const char *name = string_member(reading, device, "name"), *profile = string_member(reading, device, "profile");
     opencl_version version = read_version(reading, device, "version", "a version such as \"OpenCL 1.2\"");
     opencl_version language = read_version(reading, device, "opencl_c_version", "a version such as \"OpenCL C 1.2\"");
-    struct target target = {.name = intern(name ? name : reading->path), .limits = limits_begin(version)};
+    struct target target = {.name = intern(name && *name ? name : reading->path), .limits = limits_begin(version)};
     for (const struct limit *row = limit_table; row->key; row++) {
         /* What came with a later version, the device does not have. */
         if (row->since >= 200 && version < 200)

@@ -46,9 +46,10 @@ class Files(Case):
         self.assertNotIn("[portability/", self.launch("bare.json"))
 
     def test_files_as_editors_save_them(self):
-        text = device_file(name="Caf\u00e9", max_work_group_size=2).replace("\n", "\r\n")
+        text = device_file(name="Caf\u00e9 \U0001f527", max_work_group_size=2.0).replace("\n", "\r\n")
         for encoding in "utf-8-sig", "utf-16":
-            self.assertIn("'Caf\u00e9' allows 2", self.launch(self.write("my device.json", text.encode(encoding))))
+            self.write("my device.json", text.encode(encoding))
+            self.assertIn("'Caf\u00e9 \U0001f527' allows 2", self.launch("my device.json"))
 
     def test_a_bad_file_stops_the_run(self):
         good = device_file(name="x", local_memory=1, extensions=["a"])

@@ -109,6 +109,7 @@ SCENARIO(references_of_context_queue_and_event)
 
 SCENARIO(events_of_launches)
 {
+    skip_on("rusticl", "the driver gives a slow kernel no time");
     cl_command_queue timed = make_queue(CL_QUEUE_PROFILING_ENABLE);
     cl_mem buffer = make_buffer(0, BYTES);
     cl_kernel slow =
@@ -222,6 +223,7 @@ SCENARIO(context_is_destroyed)
 
 SCENARIO(transfers_maps_and_migration)
 {
+    skip_on("rusticl", "the driver does not count mappings");
     cl_int data[2 * PART / sizeof(cl_int)];
     const size_t half = PART / sizeof(cl_int);
     for (size_t i = 0; i < 2 * half; i++)

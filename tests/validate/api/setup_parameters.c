@@ -161,6 +161,7 @@ static cl_event fill(cl_command_queue on)
 
 SCENARIO(profiling_not_enabled, .rule = "param/profiling", .says = {"the queue was created here"}, .leaks = true)
 {
+    skip_on("rusticl", "the driver answers for any queue");
     cl_event event = fill(make_queue(faulty ? 0 : CL_QUEUE_PROFILING_ENABLE));
     cl_ulong end;
     clWaitForEvents(1, &event);

@@ -48,6 +48,7 @@ SCENARIO(offset_on_oldest_platform, .rule = "param/version", .says = {"global of
 
 SCENARIO(group_too_large, .rule = "launch/group-size", .says = {"128 x 128", "the device allows"})
 {
+    skip_on("rusticl", "the driver takes a group of any size");
     size_t side = faulty ? 128 : 8;
     EXPECT((BLAME(RUN(make_kernel(NOTHING), 2, SIZES(128, 128), SIZES(side, side))) != CL_SUCCESS) == faulty);
     clFinish(queue);
