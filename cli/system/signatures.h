@@ -1,3 +1,4 @@
+/* The kernels of a source file and their parameters, for `focal kernels`. */
 #pragma once
 
 #include <jansson.h>

@@ -1,3 +1,4 @@
+/* Allocation that keeps errno, and remembers when memory has run out. */
 #include "base/allocate.h"
 
 #include "base/macros.h"

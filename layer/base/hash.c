@@ -1,3 +1,4 @@
+/* Compiles xxHash into the layer. */
 #include "base/hash.h"
 
 #define XXH_INLINE_ALL

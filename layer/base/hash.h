@@ -1,3 +1,4 @@
+/* Hashes of bytes and of addresses. */
 #pragma once
 
 #include <stddef.h>

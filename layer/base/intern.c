@@ -1,3 +1,4 @@
+/* The table of interned strings. */
 #include "base/intern.h"
 
 #include "base/allocate.h"

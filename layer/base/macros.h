@@ -1,3 +1,4 @@
+/* Small macros that every part uses. */
 #pragma once
 
 #include <stddef.h>

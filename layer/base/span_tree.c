@@ -1,3 +1,4 @@
+/* Disjoint ranges in the C library's binary tree. */
 #include "base/span_tree.h"
 
 #include "base/allocate.h"

@@ -1,3 +1,4 @@
+/* Growing strings, and the grammar of messages. */
 #include "base/text.h"
 
 #include "base/allocate.h"

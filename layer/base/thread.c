@@ -1,3 +1,4 @@
+/* Numbers threads, and reads the clock. */
 #include "base/thread.h"
 
 #include <stdatomic.h>

@@ -1,3 +1,4 @@
+/* The number of the calling thread, and the time. */
 #pragma once
 
 #include "base/macros.h"

@@ -1,3 +1,4 @@
+/* Spells OpenCL's error codes, flags and constants. */
 #include "call/names.h"
 
 #include "base/macros.h"

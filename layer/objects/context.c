@@ -1,3 +1,4 @@
+/* Records of contexts, and each one's list of queues. */
 #include "objects/context.h"
 
 #include "base/allocate.h"

@@ -1,3 +1,4 @@
+/* Records of contexts. */
 #pragma once
 
 #include "objects/device.h"

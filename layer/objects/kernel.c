@@ -1,3 +1,4 @@
+/* Records of kernels and of their arguments. */
 #include "objects/kernel.h"
 
 #include "base/allocate.h"

@@ -1,3 +1,4 @@
+/* Where a command or an object came from. */
 #pragma once
 
 #include "host/stack/site.h"

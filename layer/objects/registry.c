@@ -1,3 +1,4 @@
+/* The hash table from handles to records, and the recycling of records. */
 #include "objects/registry.h"
 
 #include "base/allocate.h"

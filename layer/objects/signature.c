@@ -1,3 +1,4 @@
+/* Learns a kernel's parameters and limits, from the front end's facts and from the driver. */
 #include "objects/signature.h"
 
 #include "base/allocate.h"

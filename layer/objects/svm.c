@@ -1,3 +1,4 @@
+/* The tree of shared allocations, by address. */
 #include "objects/svm.h"
 
 #include "base/allocate.h"

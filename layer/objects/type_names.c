@@ -1,3 +1,4 @@
+/* The table of OpenCL C's built-in types. */
 #include "objects/type_names.h"
 
 #include "base/macros.h"

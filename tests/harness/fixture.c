@@ -1,3 +1,4 @@
+/* Creates the objects that scenarios use, and releases them at the end. */
 #include "harness/fixture.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Runs one function on many threads at once. */
 #include "crowd.h"
 
 #include "harness/scenario.h"

@@ -1,3 +1,4 @@
+/* An allocator that fails the layer's requests on demand. */
 #include "failing_heap.h"
 
 #include "base/macros.h"

@@ -1,3 +1,4 @@
+/* Seeded random numbers for the stress tests. */
 #include "random.h"
 
 #include "base/hash.h"

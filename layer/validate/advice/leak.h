@@ -1,3 +1,4 @@
+/* Objects that were never released. */
 #pragma once
 
 /* At exit, after the application's own destructors. */

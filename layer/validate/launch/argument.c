@@ -1,3 +1,4 @@
+/* Checks a kernel argument's kind, size and access against its parameter. */
 #include "validate/launch/argument.h"
 
 #include "base/text.h"

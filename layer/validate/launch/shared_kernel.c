@@ -1,3 +1,4 @@
+/* Finds threads that set arguments of one kernel without a lock between them. */
 #include "validate/launch/shared_kernel.h"
 
 #include "base/hash.h"

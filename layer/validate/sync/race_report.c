@@ -1,3 +1,4 @@
+/* Chooses the rule for a race between commands, and writes its finding. */
 #include "validate/sync/race_report.h"
 
 #include "base/sizes.h"
