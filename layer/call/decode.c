@@ -127,10 +127,12 @@ static void write_handle(const struct decoder *decoder, const void *handle)
         write_text(decoder, "NULL");
 }
 
-static void write_image_format(const struct decoder *decoder, const cl_image_format *format)
+static void write_image_format(const struct decoder *decoder, const void *value)
 {
-    text_printf(decoder->text, "{%s, %s}", constant_name(format->image_channel_order).text,
-                constant_name(format->image_channel_data_type).text);
+    cl_image_format format;
+    memcpy(&format, value, sizeof format);
+    text_printf(decoder->text, "{%s, %s}", constant_name(format.image_channel_order).text,
+                constant_name(format.image_channel_data_type).text);
 }
 
 static void write_image_shape(const struct decoder *decoder, const cl_image_desc *shape)

@@ -21,7 +21,7 @@ static struct query begin_query(const struct call *call, cl_uint first, cl_uint 
 
 static void end_query(struct call *call, const struct query *query, size_t needed)
 {
-    if (call->status == CL_SUCCESS && query->value)
+    if (call->status == CL_SUCCESS && query->value && query->size_ret)
         call->filled = size_min(*query->size_ret, query->size);
     explain_query(call, query, needed);
 }

@@ -66,7 +66,8 @@ class Trace(Case):
 
     def test_filters_keep_the_names(self):
         whole = self.trace("queues types").splitlines()
-        for flags, functions in [(["--trace-functions=clEnqueue*,-*Buffer"], {"clEnqueueNDRangeKernel", "clEnqueueTask"}),
+        for flags, functions in [(["--trace-functions=clEnqueue*,-*Buffer"],
+                                  {"clEnqueueNDRangeKernel", "clEnqueueTask"}),
                                  (["--trace-kernels=sc*", "--trace-functions=-clSet*,-clRelease*"],
                                   {"clCreateKernel", "clEnqueueNDRangeKernel"})]:
             lines = self.trace("queues types", *flags).splitlines()
@@ -85,7 +86,8 @@ class Trace(Case):
 
     def test_with_the_findings(self):
         text = self.focal("run", "--trace", PROGRAM, "mistakes", status=1).stderr
-        self.assertRegex(text, r"(?s)clEnqueueCopyBuffer\([^\n]* \.\.\.\n\S+ error: .*?\n\S+ \.\.\. clEnqueueCopyBuffer = ")
+        self.assertRegex(text, r"(?s)clEnqueueCopyBuffer\([^\n]* \.\.\.\n\S+ error: .*?\n"
+                               r"\S+ \.\.\. clEnqueueCopyBuffer = ")
         self.assertEqual(self.call(PROGRAM, options="trace", env=LAYER).stderr, self.trace(""))
 
     def test_processes_and_threads_keep_their_lines_whole(self):
@@ -93,7 +95,8 @@ class Trace(Case):
         self.focal("run", "--trace=trace", "sh", "-c", script, PROGRAM)
         lines = (self.folder / "trace").read_text().splitlines()
         self.assertEqual([line for line in lines if not re.fullmatch(WHOLE_LINE, line)], [])
-        self.assertEqual(sum(line.startswith("[thread 2] ") and "clEnqueueNDRangeKernel(" in line for line in lines), 2000)
+        launches = [line for line in lines if line.startswith("[thread 2] ") and "clEnqueueNDRangeKernel(" in line]
+        self.assertEqual(len(launches), 2000)
 
     def test_bad_flags_start_nothing(self):
         for flag, says in [("--trace=none/trace", "cannot write to"), ("--trace-functions=clFinnish", "'clFinnish'"),

@@ -104,7 +104,8 @@ static void add_lane(struct queue_tracks *tracks, struct queue *queue)
 {
     struct text name = {0};
     unsigned long number = write_stable_name(&name, &queue->object);
-    text_printf(&name, tracks->lane_count ? ", lane %zu" : "", tracks->lane_count + 1);
+    if (tracks->lane_count)
+        text_printf(&name, ", lane %zu", tracks->lane_count + 1);
     if (object_exists(&queue->object))
         text_printf(&name, " on %s", queue->device->name);
     unsigned order = (unsigned)(number * MAX_LANES + tracks->lane_count);
