@@ -12,8 +12,6 @@ static const char *type_of_input(const struct twin_input *input)
 {
     if (input->kind == TWIN_INPUT_TABLE)
         return "const __global ulong *";
-    if (input->kind == TWIN_INPUT_LOCAL_SHADOW)
-        return "__local uint *";
     return is_memory(input) ? "__global uint *" : "ulong ";
 }
 

@@ -7,23 +7,37 @@
 #include "instrument/guard/padding.h"
 #include "instrument/guard/placement.h"
 #include "instrument/twin/races/cells.h"
+#include "instrument/twin/unwritten/read_back.h"
+#include "instrument/twin/unwritten/writes.h"
 #include "report/config/options.h"
 
 void instrument_before_command(struct command *command)
 {
     exclusive_use_enter(command);
     place_accessed_buffers(command);
+    if (options.features.kernel_twins) {
+        note_writes_before(command);
+        fetch_shadow_for_read(command);
+    }
     if (command->blocking)
         batches_close(command->queue);
     else if (moment_is_blocked(&command->moment))
         batches_close_unblocked(command->queue);
 }
 
+static void collect(struct queue *queue)
+{
+    batches_collect(queue);
+    check_fetched_shadows(queue, false);
+}
+
 void instrument_after_command(struct command *command)
 {
     exclusive_use_leave(command);
+    if (options.features.kernel_twins)
+        note_writes_after(command);
     if (command->blocking)
-        batches_collect(command->queue);
+        collect(command->queue);
 }
 
 void instrument_before_wait(struct queue *queue)
@@ -35,7 +49,7 @@ void instrument_before_wait(struct queue *queue)
 void instrument_after_wait(struct queue *queue)
 {
     if (options.features.hidden_commands)
-        batches_collect(queue);
+        collect(queue);
 }
 
 void instrument_after_poll(struct queue *queue)
@@ -49,6 +63,7 @@ void instrument_after_poll(struct queue *queue)
 static void end_queue(struct queue *queue)
 {
     batches_end_queue(queue);
+    check_fetched_shadows(queue, true);
     race_cells_trim(queue);
 }
 

@@ -10,6 +10,7 @@
 #include "instrument/hidden_references.h"
 #include "instrument/twin/checks.h"
 #include "instrument/twin/launch.h"
+#include "instrument/twin/unwritten/plan.h"
 #include "objects/registry.h"
 #include "report/config/options.h"
 #include "validate/api/driver_error.h"
@@ -209,8 +210,10 @@ static const char *launch_twin(struct twin_kernel *kernel, struct command *comma
     struct twin_launch *planned = twin_launch_plan(kernel->twin, command, launch);
     /* Once it is enqueued, another thread may report the launch and free it. */
     struct race_cells_use races = planned ? planned->races : (struct race_cells_use){0};
+    struct launch_shadows *shadows = planned ? planned->shadows : NULL;
     const char *failure = launch_planned_twin(planned, kernel, command, launch);
     race_cells_put_back(command->queue, &races, !failure && !moment_is_blocked(&command->moment));
+    put_back_shadows(shadows, failure ? NULL : &command->moment.stamp);
     return failure;
 }
 

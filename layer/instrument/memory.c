@@ -8,6 +8,8 @@
 #include "instrument/guard/poison.h"
 #include "instrument/twin/races/cells.h"
 #include "instrument/twin/shadow_budget.h"
+#include "instrument/twin/unwritten/shadow.h"
+#include "instrument/twin/unwritten/writes.h"
 #include "report/config/options.h"
 
 bool instrument_create_buffer(struct allocation *allocation, struct call *call, const cl_mem_properties *properties,
@@ -54,8 +56,12 @@ static void free_shadows(struct queue *queue, void *unused)
 void instrument_new_memory(struct memory *memory, const struct allocation *allocation)
 {
     /* Drivers claim a buffer's memory at its first use, so there is still time to make room. */
-    if (memory && options.features.kernel_twins && memory->root == memory && !shadow_budget_count(memory))
+    if (memory && options.features.kernel_twins && memory->root == memory && !shadow_budget_count(memory)) {
         context_visit_queues(memory->object.context, SIZE_MAX, free_shadows, NULL);
+        shadows_trim(memory->object.context);
+    }
+    if (memory && options.features.kernel_twins)
+        start_shadow(memory);
     if (memory && allocation->guard)
         guard_attach(allocation->guard, memory);
     if (memory && options.features.guard_zones && !memory_is_image(memory) && !instrument_is_padded(memory))

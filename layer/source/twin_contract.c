@@ -19,7 +19,7 @@ static bool inputs_are_valid(const struct twin_description *description)
     for (uint32_t i = 0; i < header->input_count; i++) {
         const struct twin_input *input = &description->inputs[i];
         bool is_spilled = i >= header->input_count - header->spilled_count;
-        if (input->kind > TWIN_INPUT_LOCAL_SHADOW || input->check >= TWIN_CHECK_COUNT ||
+        if (input->kind > TWIN_INPUT_SHADOW || input->check >= TWIN_CHECK_COUNT ||
             (input->parameter && input->parameter >= header->parameter_count) ||
             (is_spilled && input->kind >= TWIN_INPUT_TABLE))
             return false;

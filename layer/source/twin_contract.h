@@ -43,23 +43,21 @@ struct twin_wishes {
 
 enum twin_input_kind {
     /* Numbers, as cl_ulong. All are 0 for a null pointer. */
-    TWIN_INPUT_SIZE,      /* bytes of the buffer, sub-buffer, allocation or local memory behind `parameter` */
-    TWIN_INPUT_BEFORE,    /* how many of them lie before the pointer, as in SVM */
-    TWIN_INPUT_READ_ONLY, /* 1 if kernels may not write them */
-    TWIN_INPUT_READABLE,  /* see twin_plain_count() */
-    TWIN_INPUT_WRITABLE,  /* the same, or 0 if they are read-only */
-    TWIN_INPUT_SAMPLER,   /* TWIN_SAMPLER_ bits of the sampler in `parameter` */
-    TWIN_INPUT_ORIGIN,    /* the byte, of those that the shadows of `parameter` cover, at which its SIZE bytes begin */
-    TWIN_INPUT_SERIAL,    /* a number that grows by one with each launch of a twin in the process, from 1 */
+    TWIN_INPUT_SIZE,            /* bytes of the buffer, sub-buffer, allocation or local memory behind `parameter` */
+    TWIN_INPUT_BEFORE,          /* how many of them lie before the pointer, as in SVM */
+    TWIN_INPUT_READ_ONLY,       /* 1 if kernels may not write them */
+    TWIN_INPUT_READABLE,        /* see twin_plain_count() */
+    TWIN_INPUT_WRITABLE,        /* the same, or 0 if they are read-only */
+    TWIN_INPUT_SAMPLER,         /* TWIN_SAMPLER_ bits of the sampler in `parameter` */
+    TWIN_INPUT_ORIGIN,          /* the byte of the shadow of `parameter` at which its SIZE bytes begin */
+    TWIN_INPUT_LOCAL_SHADOW,    /* where the shadow of a local argument begins, in an argument twice that large; or 0 */
     TWIN_INPUT_RACE_FIRST_CELL, /* of the SIZE bytes of `parameter`, from 1; for local memory, within a group's share */
     TWIN_INPUT_RACE_LAUNCH,     /* twin_race_launch(), plus a tag that none of the cells has */
 
-    /* Memory, which is never spilled. A shadow may be null, which turns `check` off for that memory. */
-    TWIN_INPUT_TABLE,        /* a cl_mem of cl_ulong: the spilled numbers, a count, and that many twin_allocation */
-    TWIN_INPUT_RACE_CELLS,   /* a cl_mem; a share starts with those for `bytes` of local variables */
-    TWIN_INPUT_SHADOW,       /* a cl_mem that `check` keeps for the allocation behind `parameter` */
-    TWIN_INPUT_GROUP_SHADOW, /* a cl_mem with `check`'s share for each work-group of the launch */
-    TWIN_INPUT_LOCAL_SHADOW, /* local memory with that share for one work-group */
+    /* Memory, which is never spilled. Cells or a shadow may be null, which turns `check` off for that memory. */
+    TWIN_INPUT_TABLE,      /* a cl_mem of cl_ulong: the spilled numbers, a count, and that many twin_allocation */
+    TWIN_INPUT_RACE_CELLS, /* a cl_mem; a share starts with those for `bytes` of local variables */
+    TWIN_INPUT_SHADOW, /* a cl_mem with a byte for each of the root buffer behind `parameter`; null if `bytes` is 0 */
 };
 
 /* The SIZE of a pointer into memory that the layer has no record of. Its BEFORE is half of this. */
@@ -69,8 +67,7 @@ enum { TWIN_SAMPLER_ADDRESS_NONE = 1, TWIN_SAMPLER_NORMALIZED = 2 };
 
 struct twin_input {
     uint32_t kind, parameter, check;
-    /* A work-group's share: so many bytes, and so many more for each byte of local arguments and each work-item. */
-    uint32_t bytes, bytes_per_local_byte, bytes_per_work_item;
+    uint32_t bytes;                   /* of an element of `parameter`, unless the kind says otherwise */
     uint32_t global_unit, local_unit; /* the bytes that one cell stands for; 0 if that memory needs none */
 };
 
@@ -125,6 +122,11 @@ enum twin_problem {
     TWIN_COPY_DIFFERS,           /* which argument: the destination, source, count or stride */
     TWIN_BARRIER_MISSED,         /* the site at which the group's ways part */
     TWIN_BARRIER_WITHOUT_OTHERS, /* the same */
+    /* One more than the site that read the value, and than its offset in the object, or 0 for each if it is not known.
+     * values[2] is 1 if only some of its bytes are unwritten. */
+    TWIN_UNWRITTEN,
+    TWIN_NAN,      /* the bits of three operands, as doubles if the site's element is one, or else as floats */
+    TWIN_INFINITY, /* the same; the site's name is a formula with a # for each operand */
     TWIN_PROBLEM_COUNT
 };
 

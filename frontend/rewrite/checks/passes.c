@@ -4,11 +4,12 @@
 #include "rewrite/tree/barriers.h"
 
 extern const struct pass bounds_pass, images_pass, division_pass, barriers_pass, copies_pass, races_pass, joins_pass;
+extern const struct pass unwritten_pass, nan_pass;
 
 /* Their hooks are called in this order, so the later ones see only accesses that are in bounds. */
 static const struct pass *const all_passes[] = {
-    &joins_pass,    &barriers_pass, &bounds_pass, &images_pass,
-    &division_pass, &copies_pass,   &races_pass,  &pointer_steps_pass,
+    &joins_pass,  &barriers_pass, &bounds_pass,    &images_pass, &division_pass,
+    &copies_pass, &races_pass,    &unwritten_pass, &nan_pass,    &pointer_steps_pass,
 };
 
 void choose_passes(struct rewriter *rewriter)

@@ -175,7 +175,11 @@ bool twin_build(struct twin *twin, struct kernel *kernel)
         twin_report_missed(twin, job.failure);
     else if (twin->description.header->unchecked_accesses)
         report_unchecked("some accesses inside kernels", "the front end cannot follow their pointers", twin->name);
-    if (!job.failure && twin->description.header->omitted_checks)
+    uint32_t omitted = job.failure ? 0 : twin->description.header->omitted_checks;
+    if (omitted & TWIN_CHECK_BIT(TWIN_CHECK_UNWRITTEN))
+        report_unchecked("unwritten values in some of a kernel's memory",
+                         "it has no room for a shadow, or writes in ways that a shadow cannot follow", twin->name);
+    if (omitted & ~TWIN_CHECK_BIT(TWIN_CHECK_UNWRITTEN))
         report_unchecked("whether a work-group stays together",
                          "a switch, a goto or a lack of local memory is in the way", twin->name);
     return !job.failure;

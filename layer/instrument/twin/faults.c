@@ -26,6 +26,8 @@ static bool shows_its_problem(const struct twin_description *description, const 
         return values[0] >= values[1];
     case TWIN_IMAGE_COORDINATES:
         return values[2] < 3;
+    case TWIN_UNWRITTEN:
+        return values[0] <= description->header->site_count;
     case TWIN_RACE:
     case TWIN_COPY_NOT_AWAITED:
     case TWIN_COPY_DIFFERS:

@@ -16,7 +16,11 @@ static bool is_local(const struct kernel *kernel, cl_uint index)
 static struct reached_memory describe_memory(const struct memory *memory, size_t before)
 {
     uintptr_t address = memory->object.kind == OBJECT_SVM ? (uintptr_t)LOAD(memory->object.handle) : 0;
-    return (struct reached_memory){memory_name(memory), memory->object.created, memory->size, before, 0, address};
+    return (struct reached_memory){.noun = memory_name(memory),
+                                   .site = memory->object.created,
+                                   .size = memory->size,
+                                   .before = before,
+                                   .address = address};
 }
 
 static struct reached_memory describe_argument(const struct kernel *kernel, cl_uint index)
@@ -59,25 +63,9 @@ struct twin_launch *twin_launch_create(const struct twin *twin, const struct ker
     return launch;
 }
 
-/* Where the driver chooses the work-groups, they are taken to be as large as can be. */
-static size_t group_share(const struct twin_launch *launch, const struct twin_input *input,
-                          const struct kernel *original)
-{
-    size_t work_items = launch->local[0] ? size_product(launch->local, 3)
-                                         : size_min(size_product(launch->global, 3), launch->twin->largest_group);
-    return size_add(size_add(input->bytes, size_multiply(input->bytes_per_work_item, work_items)),
-                    size_multiply(input->bytes_per_local_byte, local_argument_bytes(original)));
-}
-
 size_t twin_local_bytes(const struct twin_launch *launch, const struct kernel *original)
 {
-    const struct twin_description *description = &launch->twin->description;
-    size_t bytes = size_add(launch->twin->local_memory, local_argument_bytes(original));
-    for (uint32_t i = 0; i < description->header->input_count; i++) {
-        if (description->inputs[i].kind == TWIN_INPUT_LOCAL_SHADOW)
-            bytes = size_add(bytes, group_share(launch, &description->inputs[i], original));
-    }
-    return bytes;
+    return size_add(launch->twin->local_memory, local_argument_bytes(original));
 }
 
 static cl_ulong describe_sampler(const struct argument *argument)
@@ -96,8 +84,6 @@ static cl_ulong describe_sampler(const struct argument *argument)
 static cl_ulong number_of(const struct twin_launch *launch, const struct twin_input *input,
                           const struct kernel *original)
 {
-    if (input->kind == TWIN_INPUT_SERIAL)
-        return launch->serial;
     if (input->kind == TWIN_INPUT_RACE_LAUNCH)
         return launch->race_launch;
     const struct argument *argument = &original->arguments[input->parameter];
@@ -119,6 +105,8 @@ static cl_ulong number_of(const struct twin_launch *launch, const struct twin_in
         return describe_sampler(argument);
     case TWIN_INPUT_RACE_FIRST_CELL:
         return reached->first_cell;
+    case TWIN_INPUT_LOCAL_SHADOW:
+        return reached->local_shadow;
     case TWIN_INPUT_ORIGIN:
         return memory ? memory->offset : 0;
     default:
@@ -155,11 +143,10 @@ static cl_int set_input(const struct twin_launch *launch, struct twin_kernel *ke
     case TWIN_INPUT_RACE_CELLS:
         return driver.clSetKernelArg(kernel->handle, index, sizeof(cl_mem),
                                      launch->races.buffer ? &launch->races.buffer : NULL);
-    case TWIN_INPUT_SHADOW:
-    case TWIN_INPUT_GROUP_SHADOW:
-        return driver.clSetKernelArg(kernel->handle, index, sizeof(cl_mem), NULL);
-    case TWIN_INPUT_LOCAL_SHADOW:
-        return driver.clSetKernelArg(kernel->handle, index, size_max(group_share(launch, input, original), 1), NULL);
+    case TWIN_INPUT_SHADOW: {
+        const cl_mem *shadow = &launch->memory[input->parameter].shadow;
+        return driver.clSetKernelArg(kernel->handle, index, sizeof(cl_mem), *shadow ? shadow : NULL);
+    }
     default:
         return driver.clSetKernelArg(kernel->handle, index, sizeof(cl_ulong),
                                      &(cl_ulong){number_of(launch, input, original)});

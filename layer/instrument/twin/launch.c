@@ -10,6 +10,7 @@
 #include "instrument/twin/races/plan.h"
 #include "instrument/twin/races/record.h"
 #include "instrument/twin/report.h"
+#include "instrument/twin/unwritten/plan.h"
 #include "report/report.h"
 
 #include <string.h>
@@ -77,8 +78,11 @@ static void destroy(struct check *check)
 
 static cl_int enqueue(struct check *check, enum pass pass, unsigned index, struct command_events events)
 {
-    (void)pass, (void)index;
-    return enqueue_clearing_of_cells((struct twin_launch *)check, events);
+    (void)pass;
+    const struct twin_launch *launch = (struct twin_launch *)check;
+    unsigned clearings = launch->races.count_to_clear > 0;
+    return index < clearings ? enqueue_clearing_of_cells(launch, events)
+                             : enqueue_shadow_fill(launch, index - clearings, events);
 }
 
 static const struct checker checker = {
@@ -103,7 +107,6 @@ static void copy_range(struct twin_launch *planned, const struct launch *launch)
 
 struct twin_launch *twin_launch_plan(struct twin *twin, struct command *command, const struct launch *launch)
 {
-    static _Atomic uint64_t launch_count;
     struct twin_launch *planned = twin_launch_create(twin, launch->kernel);
     if (!planned)
         return NULL;
@@ -113,12 +116,12 @@ struct twin_launch *twin_launch_plan(struct twin *twin, struct command *command,
                                     .scratch_size = header->record_capacity * sizeof(struct twin_record)};
     planned->twin = twin_hold(twin);
     planned->origin = command_origin(command);
-    planned->serial = ++launch_count;
     copy_range(planned, launch);
 
     /* Some drivers would take the launch all the same, and crash. */
     if (twin_local_bytes(planned, launch->kernel) <= command->queue->device->limits.local_memory) {
         plan_race_check(planned, command, launch->kernel);
+        plan_unwritten_check(planned, command, launch->kernel);
         return planned;
     }
     twin_report_missed(twin, "the device has too little local memory for the twin");
@@ -129,6 +132,8 @@ struct twin_launch *twin_launch_plan(struct twin *twin, struct command *command,
 cl_int twin_launch_set_arguments(const struct twin_launch *launch, struct twin_kernel *kernel, struct kernel *original)
 {
     cl_int status = twin_kernel_copy_arguments(kernel, original);
+    if (status == CL_SUCCESS)
+        status = enlarge_local_arguments(launch, kernel->handle);
     return status == CL_SUCCESS ? twin_set_inputs(launch, kernel, original) : status;
 }
 

@@ -13,15 +13,17 @@ struct reached_memory {
     uint64_t size, before;   /* as TWIN_INPUT_SIZE and TWIN_INPUT_BEFORE */
     uint64_t first_cell;     /* as TWIN_INPUT_RACE_FIRST_CELL */
     uint64_t address;        /* of an allocation */
+    uint64_t local_shadow;   /* as TWIN_INPUT_LOCAL_SHADOW */
+    cl_mem shadow;           /* as TWIN_INPUT_SHADOW */
 };
 
 struct twin_launch {
     struct check check;
     struct twin *twin; /* held */
     struct origin origin;
-    uint64_t serial;      /* as TWIN_INPUT_SERIAL */
     uint64_t race_launch; /* as TWIN_INPUT_RACE_LAUNCH */
     struct race_cells_use races;
+    struct launch_shadows *shadows; /* NULL if it has none */
     cl_uint dimensions;
     size_t offset[3], global[3], local[3]; /* `local` is 0 where the driver chose */
 
@@ -30,8 +32,8 @@ struct twin_launch {
     struct reached_memory memory[];
 };
 
-/* For a valid launch. NULL if the twin does not fit it, which the summary then says. The caller puts back its `races`.
- */
+/* For a valid launch. NULL if the twin does not fit it, which the summary then says. The caller puts back its `races`
+ * and `shadows`. */
 struct twin_launch *twin_launch_plan(struct twin *twin, struct command *command, const struct launch *launch);
 
 /* Once it is in a batch: sets all arguments of `kernel`. */

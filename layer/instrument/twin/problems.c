@@ -3,7 +3,9 @@
 
 #include "base/sizes.h"
 #include "base/text.h"
+#include "instrument/twin/describe_nan.h"
 #include "instrument/twin/races/describe.h"
+#include "instrument/twin/unwritten/describe.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -250,4 +252,7 @@ const struct problem problems[TWIN_PROBLEM_COUNT] = {
     [TWIN_COPY_DIFFERS] = {RULE_KERNEL_ASYNC_COPY, describe_differing_copy},
     [TWIN_BARRIER_MISSED] = {RULE_KERNEL_BARRIER_DIVERGENCE, describe_missed_barrier},
     [TWIN_BARRIER_WITHOUT_OTHERS] = {RULE_KERNEL_BARRIER_DIVERGENCE, describe_barrier_without_others},
+    [TWIN_UNWRITTEN] = {RULE_KERNEL_UNWRITTEN, describe_unwritten},
+    [TWIN_NAN] = {RULE_KERNEL_NAN, describe_nan},
+    [TWIN_INFINITY] = {RULE_KERNEL_NAN, describe_nan},
 };

@@ -14,6 +14,7 @@ struct twin {
     atomic_bool has_builder;
     atomic_bool has_missed_launch; /* the original had to run in its place, and the summary says so */
     atomic_bool has_lacked_cells;  /* the same for a launch whose races went unchecked */
+    atomic_bool has_lacked_shadow; /* or its unwritten values */
 
     const char *name;            /* the kernel's, interned */
     const struct device *device; /* only valid while it is being built */

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "driver/unseen_effects.h"
+#include "report/config/options.h"
 #include "validate/api/handle.h"
 #include "validate/footprint/access.h"
 #include "validate/footprint/describe.h"
@@ -131,6 +132,9 @@ void check_unwritten(struct command *command, const struct access *access)
     /* Copying what was never written does no harm yet. */
     if (command->kind == COMMAND_COPY || command->kind == COMMAND_UNMAP || maps_pinned_memory(command, root) ||
         may_have_unseen(UNSEEN_CONTENTS) || moment_is_blocked(&command->moment))
+        return;
+    /* A twin tells a use of the value from a copy, and reports it in the kernel. */
+    if (command->has_twin && !options.disable[RULE_KERNEL_UNWRITTEN])
         return;
     if (command->footprint) {
         check_kernel_reads(command, access);
