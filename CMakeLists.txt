@@ -36,9 +36,14 @@ add_subdirectory(frontend)
 add_subdirectory(preload)
 add_subdirectory(cli)
 
+add_library(focal_header INTERFACE)
+target_include_directories(focal_header INTERFACE
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+
 # The names that find_package(Focal) gives, for projects that build Focal as a part of their own.
 add_executable(Focal::focal ALIAS focal)
 add_library(Focal::layer ALIAS focal_layer)
+add_library(Focal::header ALIAS focal_header)
 
 if(FOCAL_INSTALL)
   include(cmake/Install.cmake)

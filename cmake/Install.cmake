@@ -3,10 +3,12 @@ include(CMakePackageConfigHelpers)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Focal)
 
 set_target_properties(focal_layer PROPERTIES EXPORT_NAME layer)
-install(TARGETS focal focal_layer EXPORT FocalTargets
+set_target_properties(focal_header PROPERTIES EXPORT_NAME header)
+install(TARGETS focal focal_layer focal_header EXPORT FocalTargets
   RUNTIME DESTINATION ${CMAKE_INSTALL_BINDIR}
   LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
 install(TARGETS focal_heap LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
+install(FILES include/focal.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 
 # Not in /etc/OpenCL/layers, where it would switch the layer on for every program.
 install(FILES packaging/focal.lay DESTINATION ${CMAKE_INSTALL_DATADIR}/focal/layers)

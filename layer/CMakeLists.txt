@@ -25,6 +25,7 @@ focal_add_part(validate)
 focal_add_part(instrument)
 focal_add_part(trace m)
 focal_add_part(dispatch)
+target_include_directories(focal_dispatch PRIVATE ../include)
 
 # Never unloaded: drivers keep its callbacks, and leaks are reported at the very end of the process.
 add_library(focal_layer MODULE)

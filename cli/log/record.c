@@ -52,6 +52,7 @@ struct process record_to_process(const json_t *record, struct pool *pool)
         .host = read_string(record, "host", pool),
         .rank = has_number(record, "rank") ? (long)read_small_number(record, "rank") : NO_RANK,
         .command = read_string(record, "command", pool),
+        .test = read_string(record, "test", pool),
     };
 }
 

@@ -3,6 +3,7 @@
 
 #include "dispatch/entry_points.h"
 #include "dispatch/handlers.h"
+#include "dispatch/interface.h"
 #include "driver/unseen_effects.h"
 #include "validate/api/pointer.h"
 
@@ -99,5 +100,8 @@ void get_function_address(struct call *call, const char *name)
 {
     check_string(call, "func_name", name);
     forward(call);
-    call->result = hand_out(call->platform, name, call->result);
+    if (!call->is_invalid && name && strcmp(name, FOCAL_INTERFACE_NAME) == 0)
+        call->result = (void *)&layer_interface;
+    else
+        call->result = hand_out(call->platform, name, call->result);
 }

@@ -2,6 +2,7 @@
 #include "base/macros.h"
 #include "base/sizes.h"
 #include "dispatch/entry_points.h"
+#include "dispatch/interface.h"
 #include "dispatch/lifecycle.h"
 #include "driver/driver.h"
 
@@ -30,13 +31,24 @@ EXPORT cl_int CL_API_CALL clGetLayerInfo(cl_uint param_name, size_t param_value_
 {
     static const cl_uint version = LAYER_API_VERSION_100;
     static const char name[] = "Focal " FOCAL_VERSION;
-    size_t size = param_name == LAYER_NAME ? sizeof name : sizeof version;
-    if ((param_name != LAYER_NAME && param_name != LAYER_API_VERSION) || (param_value && param_value_size < size))
+    static const struct answer {
+        cl_uint question;
+        const void *value;
+        size_t size;
+    } answers[] = {
+        {LAYER_API_VERSION, &version, sizeof version},
+        {LAYER_NAME, name, sizeof name},
+        {LAYER_INTERFACE_FOCAL, &layer_interface, sizeof layer_interface},
+    };
+    const struct answer *answer = answers;
+    while (answer < answers + LENGTH(answers) && answer->question != param_name)
+        answer++;
+    if (answer == answers + LENGTH(answers) || (param_value && param_value_size < answer->size))
         return CL_INVALID_VALUE;
     if (param_value)
-        memcpy(param_value, param_name == LAYER_NAME ? (const void *)name : &version, size);
+        memcpy(param_value, answer->value, answer->size);
     if (param_value_size_ret)
-        *param_value_size_ret = size;
+        *param_value_size_ret = answer->size;
     return CL_SUCCESS;
 }
 

@@ -32,6 +32,7 @@ struct memory {
     struct object object; /* the parent is what it is a view of, or else the context */
     cl_mem_flags flags;   /* with those that it inherits */
     size_t size;
+    atomic_size_t spare; /* bytes at its end that a pool has not handed out */
     struct memory *root; /* what owns the bytes; often itself */
     size_t offset;       /* within the root */
     struct image_shape *image;
@@ -69,6 +70,11 @@ static inline void memory_mark_external(struct memory *memory)
 }
 
 const char *memory_name(const struct memory *memory);
+
+static inline size_t memory_size_in_use(const struct memory *memory)
+{
+    return memory->size - LOAD(memory->spare);
+}
 
 static inline bool memory_is_image(const struct memory *memory)
 {

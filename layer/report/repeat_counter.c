@@ -15,12 +15,13 @@ struct thread_slot {
     _Atomic uint64_t owner_count, others_count;
 };
 
+atomic_uint repeat_round;
 static _Atomic(struct repeat_counter *) buckets[1 << BUCKET_BITS];
 static _Atomic(struct repeat_counter *) newest;
 
 static _Atomic(struct repeat_counter *) *bucket_of(const struct repeat_key *key)
 {
-    uint64_t detail = hash_word(key->variant ^ (uintptr_t)key->kernel) + key->argument_number;
+    uint64_t detail = hash_word(key->variant ^ (uintptr_t)key->kernel) + key->argument_number + LOAD(repeat_round);
     return &buckets[hash_word((uintptr_t)key->site ^ detail ^ key->rule) >> (64 - BUCKET_BITS)];
 }
 
@@ -46,7 +47,8 @@ struct repeat_counter *repeat_counter_add(const struct repeat_key *key, bool sup
     struct repeat_counter *counter = allocate(1, sizeof *counter);
     if (!counter)
         return repeat_counter_find(key);
-    *counter = (struct repeat_counter){.key = *key, .generation = process_generation, .suppressed = suppressed};
+    *counter = (struct repeat_counter){
+        .key = *key, .generation = process_generation, .round = repeat_round, .suppressed = suppressed};
     counter->counted_in = counted_in ? counted_in->counted_in : counter;
 
     _Atomic(struct repeat_counter *) *bucket = bucket_of(key);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/lock.h"
+#include "base/relaxed.h"
 #include "report/rules/rules.h"
 
 #include <stdatomic.h>
@@ -18,6 +19,7 @@ struct repeat_key {
 struct repeat_counter {
     struct repeat_key key;
     unsigned generation; /* the child of a fork() starts afresh */
+    unsigned round;      /* and so does each test */
     bool suppressed;
     struct repeat_counter *counted_in; /* itself, unless another key stands for the same mistake */
     _Atomic uint64_t id;               /* of the finding that was printed for it */
@@ -26,11 +28,19 @@ struct repeat_counter {
     struct repeat_counter *next_in_bucket, *older;
 };
 
+extern atomic_uint repeat_round;
+
+/* From now on, no finding is a repeat of an earlier one. */
+static inline void repeat_counters_start_round(void)
+{
+    repeat_round++;
+}
+
 static inline bool repeat_counter_is_for(const struct repeat_counter *counter, const char *kernel,
                                          unsigned argument_number)
 {
     return counter->key.kernel == kernel && counter->key.argument_number == argument_number &&
-           counter->generation == process_generation;
+           counter->generation == process_generation && counter->round == LOAD(repeat_round);
 }
 
 struct repeat_counter *repeat_counter_find(const struct repeat_key *key);

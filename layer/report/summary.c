@@ -107,16 +107,25 @@ static void collect_unchecked(struct totals *totals)
     }
 }
 
-/* Adds the counters to the totals, and lists the repeats for the log. */
+/* Adds the counters to the totals, and lists the repeats for the log if there is a `list`. */
 static void collect_repeats(struct totals *totals, struct text *list)
 {
     for (const struct repeat_counter *counter = NULL; (counter = repeat_counter_next(counter));) {
         uint64_t count = repeat_counter_total(counter);
         *(counter->suppressed ? &totals->suppressed : &totals->repeats) += count;
-        if (count && !counter->suppressed)
+        if (list && count && !counter->suppressed)
             text_printf(list, "%s{" JSON_ID_FORMAT ",\"count\":%" PRIu64 "}", list->length ? "," : "", counter->id,
                         count);
     }
+}
+
+struct totals summary_so_far(void)
+{
+    struct totals totals = {0};
+    for (size_t i = 0; i < LENGTH(findings); i++)
+        totals.findings[i] = findings[i];
+    collect_repeats(&totals, NULL);
+    return totals;
 }
 
 static void write_json(const struct totals *totals, const struct text *repeats, int exit_status)

@@ -118,10 +118,14 @@ static const char *intern_string(uintptr_t string)
     return interned;
 }
 
-/* The binding's own package, the code that it generates, and the libraries that it calls through. */
+/* The binding's own package, the code that it generates, the libraries that it calls through, Focal's module, and what
+ * imports modules or runs tests. */
 static bool is_library_code(const char *file, const struct module *binding)
 {
-    static const char *const marks[] = {"<pyopencl", "<generated", "<frozen ", "<decorator", "/pytools/"};
+    static const char *const marks[] = {
+        "<pyopencl", "<generated",  "<decorator", "/pytools/", "-packages/pyopencl/", "/focal/_",
+        "<frozen ",  "/importlib/", "/runpy.py",  "/pluggy/",  "/_pytest/",
+    };
     for (size_t i = 0; i < LENGTH(marks); i++) {
         if (strstr(file, marks[i]))
             return true;
@@ -188,6 +192,9 @@ const struct site *python_site(struct host_thread *thread, const struct module *
         struct point *point = point_of_frame(thread->script_lines, frame, binding);
         if (point && !point->frames->is_library_code)
             points[depth++] = point;
+        /* Further out is only what has started pytest. */
+        else if (point && strstr(point->frames->location.file, "/_pytest/runner.py"))
+            break;
         frame = field(frame, python.layout.previous);
     }
     return depth ? site_of_points(points, depth) : NULL;

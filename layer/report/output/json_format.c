@@ -93,6 +93,7 @@ void json_format_diagnostic(struct text *line, const struct diagnostic *diagnost
     text_printf(line, "," JSON_ID_FORMAT, diagnostic->id);
     put_process(line, &diagnostic->process);
     json_format_member(line, "command", diagnostic->process.command);
+    json_format_member(line, "test", diagnostic->process.test);
     text_printf(line, ",\"location\":");
     put_location(line, &diagnostic->location);
     json_format_member(line, "source", diagnostic->source);

@@ -47,6 +47,13 @@ static const char *find_command(void)
     return length > 0 ? command : program_invocation_name;
 }
 
+static _Atomic(const char *) test;
+
+void process_set_test(const char *label)
+{
+    test = label;
+}
+
 struct process process_identify(void)
 {
     static char host[HOST_NAME_MAX + 1];
@@ -55,7 +62,7 @@ struct process process_identify(void)
         gethostname(host, sizeof host - 1);
         known = (struct process){.host = host, .rank = find_rank(), .command = find_command()};
     }
-    return (struct process){getpid(), known.host, known.rank, known.command};
+    return (struct process){getpid(), known.host, known.rank, known.command, test};
 }
 
 bool process_is_traced(void)

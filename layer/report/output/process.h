@@ -12,9 +12,13 @@ struct process {
     const char *host;
     long rank;           /* in an MPI job, or NO_RANK */
     const char *command; /* its command line, if `focal run` started it by way of another program; else NULL */
+    const char *test;    /* the label of the test that it is running, or NULL */
 };
 
 /* Thread-safe after the first call. */
 struct process process_identify(void);
+
+/* `label` must last. */
+void process_set_test(const char *label);
 
 bool process_is_traced(void);

@@ -190,6 +190,8 @@ void format_diagnostic(struct text *text, const struct diagnostic *diagnostic, c
         put_named(&page, "the call is ", diagnostic->api);
     for (size_t i = 0; i < diagnostic->note_count; i++)
         format_note(text, &diagnostic->notes[i], style);
+    if (diagnostic->process.test)
+        put_named(&page, "the test is ", diagnostic->process.test);
     if (diagnostic->process.command)
         put_named(&page, "the command is ", diagnostic->process.command);
     if (diagnostic->process.rank != NO_RANK) {

@@ -96,7 +96,11 @@ static COLD void report_overrun(struct call *call, const char *verb, const struc
     write_size(finding, box->offset);
     if (!box_is_range(box) && box_end(box) < SIZE_MAX)
         finding_message(finding, ", which takes %zu bytes", box_end(box));
-    finding_message(finding, ", but the %s has %zu bytes", name, memory->size);
+    if (box_end(box) <= memory->size)
+        finding_message(finding, ", but only %zu of the %s's %zu bytes are in use", memory_size_in_use(memory), name,
+                        memory->size);
+    else
+        finding_message(finding, ", but the %s has %zu bytes", name, memory->size);
     relate_object(finding, &memory->object);
     suggest_cause(finding, memory, box, strstr(call->api, "Rect") != NULL);
     finding_close(finding);
@@ -121,6 +125,10 @@ static struct access *use_range(struct command *command, struct memory *memory, 
     const char *verb = command->kind == COMMAND_MAP ? "maps" : use == USE_READ ? "reads" : "writes";
     if (!check_inside(&command->call, verb, memory, box))
         return NULL;
+    /* A pool may clear or copy its blocks whole. */
+    if (UNLIKELY(box_end(&box) > memory_size_in_use(memory)) && command->kind != COMMAND_COPY &&
+        !strstr(command->call.api, "Fill"))
+        report_overrun(&command->call, verb, memory, &box);
     command->is_empty |= box_is_empty(&box);
     return box_is_empty(&box) ? NULL : command_add_access(command, memory, box, use);
 }

@@ -61,7 +61,7 @@ static struct interval read_extent(const struct kernel *kernel, cl_uint index)
                                                (object->kind == OBJECT_MEMORY && memory->type == CL_MEM_OBJECT_BUFFER));
     if (!is_linear || memory->size >= LARGEST_NUMBER)
         return UNKNOWN_EXTENT;
-    return (struct interval){-(int64_t)amount, (int64_t)memory->size - (int64_t)amount};
+    return (struct interval){-(int64_t)amount, (int64_t)memory_size_in_use(memory) - (int64_t)amount};
 }
 
 static struct interval read_input(struct kernel *kernel, const struct term *term)

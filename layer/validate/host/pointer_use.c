@@ -2,6 +2,7 @@
 #include "validate/host/pointer_use.h"
 
 #include "base/allocate.h"
+#include "host/variables/described.h"
 #include "report/report.h"
 #include "validate/host/result_cache.h"
 
@@ -107,15 +108,30 @@ static const struct check_result *check_and_cache(struct host_thread *thread, st
     return &entry->result;
 }
 
+static bool is_described(const struct pointer_use *use)
+{
+    return described_data.variable &&
+           (use->purpose == PURPOSE_TRANSFER || (use->purpose == PURPOSE_ARGUMENT && use->size == described_data.size));
+}
+
+/* The same line may pass another type at the same address, so the result gets an entry that no site finds. */
+static const struct check_result *check_described(const struct host_thread *thread, const struct pointer_use *use)
+{
+    struct host_object object = {described_data.variable, use->address, described_data.size, true};
+    struct cached_result *entry = cache_pair_for(thread, NULL, use);
+    *entry = (struct cached_result){.result = check_variable(use, &object)};
+    return &entry->result;
+}
+
 const struct check_result *check_pointer_use(struct call *call, const struct pointer_use *use)
 {
     struct host_thread *thread = host_thread();
     if (UNLIKELY(!thread || !call_site(call)))
         return &no_result;
     const struct cached_result *cached = find_cached_result(thread, call, use);
-    if (LIKELY(cached))
+    if (LIKELY(cached) && !is_described(use))
         return &cached->result;
     if (!thread->check_results && !(thread->check_results = allocate(1 << RESULT_CACHE_BITS, sizeof *cached)))
         return &no_result;
-    return check_and_cache(thread, call, use);
+    return is_described(use) ? check_described(thread, use) : check_and_cache(thread, call, use);
 }

@@ -1,0 +1,3 @@
+focal_add_scenarios(header_scenarios scenarios.c)
+target_link_libraries(header_scenarios PRIVATE Focal::header)
+add_test(NAME header_without_layer COMMAND header_scenarios agrees_with_environment correct)
