@@ -1,11 +1,11 @@
-/* Writes a record for each kernel, and one for each of clang's diagnostics. */
+/* Writes a record for each kernel, and one for each error or else each warning. */
 #include "facts/facts.h"
 
 #include "facts/body/body.h"
 #include "facts/signature.h"
-#include "parse/location.h"
+#include "facts/warnings/warnings.h"
 
-enum { MOST_DIAGNOSTICS = 200 };
+enum { MOST_ERRORS = 200 };
 
 static void write_kernel(struct text *out, struct type_table *types, const struct unit *unit, CXCursor kernel,
                          int64_t *steps_left)
@@ -34,14 +34,17 @@ void write_kernels(struct text *out, const struct unit *unit)
 
 void write_diagnostics(struct text *out, const struct unit *unit)
 {
-    for (unsigned i = 0; i < clang_getNumDiagnostics(unit->tree) && i < MOST_DIAGNOSTICS; i++) {
+    unsigned errors = 0;
+    for (unsigned i = 0; i < clang_getNumDiagnostics(unit->tree) && errors < MOST_ERRORS; i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit->tree, i);
+        if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error)
+            continue;
+        errors++;
         unsigned offset = offset_of(unit, clang_getDiagnosticLocation(diagnostic));
-        size_t record = wire_open(out, "diagnostic");
-        wire_put_number(out, clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error);
-        wire_put_string(out, take_string(clang_getDiagnosticOption(diagnostic, NULL)));
-        wire_put_string(out, take_string(clang_getDiagnosticSpelling(diagnostic)));
-        write_location(out, locate_span(unit, (struct span){offset, offset}));
-        wire_close(out, record);
+        write_diagnostic(out, true, take_string(clang_getDiagnosticOption(diagnostic, NULL)),
+                         take_string(clang_getDiagnosticSpelling(diagnostic)),
+                         locate_span(unit, (struct span){offset, offset}));
     }
+    if (!errors)
+        write_warnings(out, unit);
 }

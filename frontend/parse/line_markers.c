@@ -44,7 +44,7 @@ static void write_rivals(const struct reader *reader, const char *path)
     }
 }
 
-static const char *user_name(const char *path)
+const char *user_name(const char *path)
 {
     if (strcmp(path, SOURCE_FILE) == 0 || strcmp(path, DEFINITIONS_FILE) == 0 || *path == '<')
         return "";

@@ -312,6 +312,23 @@ struct source_location locate(const struct unit *unit, CXCursor cursor)
     return locate_span(unit, span_of(unit, cursor));
 }
 
+const char *locate_original(const struct unit *unit, const char *name, unsigned line, unsigned column,
+                            struct source_location *location)
+{
+    for (unsigned file = 0; file < unit->files.count; file++) {
+        struct line_origin origin = {.file = file, .line = line, .name = name};
+        const char *start = find_original_line(unit, &origin);
+        size_t length = start ? strcspn(start, "\r\n") : 0;
+        if (!column || column > length)
+            continue;
+        struct token token = token_at(start + column - 1);
+        *location = describe(&origin, (struct stretch){start, start + length},
+                             (struct stretch){token.start, token.start + token.length});
+        return token.start;
+    }
+    return NULL;
+}
+
 void write_location(struct text *out, struct source_location location)
 {
     size_t record = wire_open(out, "at");

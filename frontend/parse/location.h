@@ -8,5 +8,9 @@
 struct source_location locate_span(const struct unit *unit, struct span span);
 struct source_location locate(const struct unit *unit, CXCursor cursor);
 
+/* The token at a place that the preprocessor names. Returns where it is in the file's text, or NULL. */
+const char *locate_original(const struct unit *unit, const char *name, unsigned line, unsigned column,
+                            struct source_location *location);
+
 /* The layer reads it with read_location(). */
 void write_location(struct text *out, struct source_location location);

@@ -68,8 +68,8 @@ static string_list clang_command(const struct request *request, const struct bui
     string_list command = {0};
     APPEND(command, LLVM_ROOT "/bin/clang");
     APPEND_STRINGS(command, "-E", "-target", "spir64", "-cl-no-stdinc", "-undef", "-nostdinc", "-Xclang",
-                   "-cl-ext=-all", "-Wno-everything", "-Wundef", "-fno-caret-diagnostics", "-fno-crash-diagnostics",
-                   "-ferror-limit=0", "-include", DEFINITIONS_FILE);
+                   "-cl-ext=-all", "-Wno-everything", "-Wundef", "-Wmacro-redefined", "-fno-caret-diagnostics",
+                   "-fno-crash-diagnostics", "-ferror-limit=0", "-include", DEFINITIONS_FILE);
     append_all(&command, options->language.items, options->language.count);
     add_virtual_file(&command, DEFINITIONS_FILE, all_definitions(request, options));
     for (size_t i = request->headers.count; i--;) {
@@ -113,7 +113,7 @@ const char *preprocess(struct unit *unit, struct text *reply)
         return format("%s cannot be run: %s", command.items[0], strerror(error));
     waitpid(clang, &status, 0);
 
-    const char *messages = read_descriptor(streams[STDERR_FILENO]).bytes;
+    const char *messages = unit->preprocessor_messages = read_descriptor(streams[STDERR_FILENO]).bytes;
     read_line_markers(unit, read_descriptor(streams[STDOUT_FILENO]).bytes, &options, reply);
     ask_about_conditions(unit, messages);
     for (size_t i = 0; i < unit->files.count; i++)

@@ -22,8 +22,9 @@ struct unit {
     const char *text;
     size_t length;
     LIST(struct line_origin) lines;
-    LIST(struct source_file) files; /* the first is the program's own text, named "" */
-    bool is_unrepeatable;           /* it may depend on files that it does not list */
+    LIST(struct source_file) files;    /* the first is the program's own text, named "" */
+    bool is_unrepeatable;              /* it may depend on files that it does not list */
+    const char *preprocessor_messages; /* NULL for a unit that was saved */
 
     unsigned version; /* of OpenCL C: 120, 200, 300 */
     bool has_generic_space;

@@ -1,6 +1,7 @@
 if(TARGET focal_frontend)
   include(../report/PythonTest.cmake)
   focal_add_python_test(frontend_parse test_parse)
-  set_tests_properties(frontend_parse PROPERTIES LABELS frontend)
+  focal_add_python_test(frontend_warnings test_warnings)
+  set_tests_properties(frontend_parse frontend_warnings PROPERTIES LABELS frontend)
   add_subdirectory(rewrite)
 endif()

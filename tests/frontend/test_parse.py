@@ -57,7 +57,7 @@ class Parse(Case):
                   "        3) +  b;\n"
                   "    out[2] =   HIDDEN;\n"
                   '#line 70 "made.cl"\n'
-                  "    out[3] =     d;\n}")
+                  "    out[3] =     d + f();\n}")
         for ending in ["\n", "\r\n"]:
             self.assertEqual(self.places(self.reply(source.replace("\n", ending))), [
                 ("./helper.h", 3, 41, "h"), ("", 6, 40, "a"), ("", 8, 15, "b"), ("", 9, 16, "HIDDEN"),

@@ -12,6 +12,7 @@
 #include "validate/api/build_failure.h"
 #include "validate/api/handle.h"
 #include "validate/api/pointer.h"
+#include "validate/build/warnings.h"
 
 #include <string.h>
 
@@ -259,8 +260,10 @@ void build_request_end(struct build_request *request, struct call *call, cl_prog
         if (!call->refusal)
             explain_failure(request, call, handle, log);
         unpin_program(request->build);
-    } else if (targets.count && request->has_restarted) {
-        check_build_for_targets(call, find_program(handle), request->given.options);
+    } else if (request->has_restarted) {
+        report_source_warnings(call, find_program(handle));
+        if (targets.count)
+            check_build_for_targets(call, find_program(handle), request->given.options);
     }
     text_free(&request->extended_options);
 }

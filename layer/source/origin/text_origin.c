@@ -3,6 +3,7 @@
 
 #include "base/ascii.h"
 #include "base/intern.h"
+#include "base/own_stack.h"
 #include "base/sizes.h"
 #include "report/config/text_file.h"
 #include "source/origin/text_match.h"
@@ -187,4 +188,27 @@ struct code_place text_origin_locate(const struct text_origin *origin, unsigned 
     free(search.best_path);
     text_pattern_free(&search.pattern);
     return place;
+}
+
+struct place_search {
+    const struct text_origin *origin;
+    struct code_place place;
+};
+
+static void find_users_file(void *argument)
+{
+    struct place_search *search = argument;
+    const struct location *at = &search->place.location;
+    search->place = text_origin_locate(search->origin, at->line, at->column, at->length);
+}
+
+struct code_place place_of_source(const struct text_origin *origin, const struct source_location *at)
+{
+    struct place_search search = {
+        origin,
+        {{.file = *at->file ? at->file : NULL, .line = at->line, .column = at->column, .length = at->length},
+         at->line_text}};
+    if (!*at->file && origin->text)
+        run_on_own_stack(find_users_file, &search);
+    return search.place;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "host/stack/site.h"
+#include "objects/source_location.h"
 
 struct text_origin {
     const char *text;
@@ -15,3 +16,7 @@ struct text_origin {
  *
  * It reads many files, so call it only for a finding, and on the layer's own stack. */
 struct code_place text_origin_locate(const struct text_origin *origin, unsigned line, unsigned column, unsigned length);
+
+/* The same for a place that may be in an included file, or in a text that is not known. It may be called on any stack.
+ */
+struct code_place place_of_source(const struct text_origin *origin, const struct source_location *at);

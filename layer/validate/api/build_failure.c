@@ -10,6 +10,7 @@
 #include "driver/driver.h"
 #include "validate/api/build_options.h"
 #include "validate/api/handle.h"
+#include "validate/build/log_places.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -69,7 +70,8 @@ static struct log_error first_error(const char *log)
         return (struct log_error){words, strlen(words), false};
     }
     const char *words = marker + strlen("error: "), *place_end = strstr(words, ": ");
-    bool place_follows = place_end && place_end < strchrnul(words, '\n') && isdigit((unsigned char)place_end[-1]);
+    bool place_follows = place_end && place_end < strchrnul(words, '\n') &&
+                         (isdigit((unsigned char)place_end[-1]) || place_end[-1] == '>');
     bool place_precedes = marker - log > 2 && marker[-2] == ':' && isdigit((unsigned char)marker[-3]);
     words = place_follows ? place_end + strlen(": ") : words;
     return (struct log_error){words, strcspn(words, "\n"), place_follows || place_precedes};
@@ -141,8 +143,12 @@ bool report_failed_build(const struct failed_build *build)
         finding_message(finding, "the driver does not take the options \"%s\"", options);
     else
         finding_message(finding, "%s failed%s%.*s", build->origin->api, length ? ": " : "", (int)length, error.words);
-    if (*log || !is_options)
-        finding_note(finding, "%s", *log ? log : "the driver has no build log");
+    if (*log)
+        note_build_log(
+            finding, log,
+            &(struct text_origin){program ? program->text : NULL, options, program ? program->object.created : NULL});
+    else if (!is_options)
+        finding_note(finding, "the driver has no build log");
     finding_close(finding);
 
     bool is_shown = !is_question && finding_is_shown(build->origin, rule, variant);

@@ -1,7 +1,6 @@
 /* Puts accesses and work-items into words. */
 #include "validate/footprint/describe.h"
 
-#include "base/own_stack.h"
 #include "base/text.h"
 #include "objects/translation.h"
 #include "source/origin/text_origin.h"
@@ -9,39 +8,23 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-struct place_search {
-    const struct signature *signature;
-    struct code_place place;
-};
-
-static void find_users_file(void *argument)
-{
-    struct place_search *search = argument;
-    const struct translation *translation = search->signature->translation;
-    const struct location *at = &search->place.location;
-    struct text_origin origin = {translation->text, translation->options, search->signature->program->object.created};
-    search->place = text_origin_locate(&origin, at->line, at->column, at->length);
-}
-
 void relate_access(struct finding *finding, const struct signature *signature, const struct body_access *access,
                    const char *format, ...)
 {
     if (!finding)
         return;
     const struct kernel_body *body = signature_body(signature);
-    const char *file = body_string(body, access->file), *line = body_string(body, access->line_text);
-    struct place_search search = {
-        signature,
-        {{.file = *file ? file : NULL, .line = access->line, .column = access->column, .length = access->length},
-         line}};
-    if (!*file && signature->translation->text)
-        run_on_own_stack(find_users_file, &search);
+    const struct translation *translation = signature->translation;
+    struct text_origin origin = {translation->text, translation->options, signature->program->object.created};
+    struct code_place place = place_of_source(
+        &origin, &(struct source_location){body_string(body, access->file), access->line, access->column,
+                                           access->length, body_string(body, access->line_text), ""});
     struct text text = {0};
     va_list arguments;
     va_start(arguments, format);
     text_vprintf(&text, format, arguments);
     va_end(arguments);
-    finding_related_code(finding, &search.place, "%s", text_string(&text));
+    finding_related_code(finding, &place, "%s", text_string(&text));
     text_free(&text);
 }
 
