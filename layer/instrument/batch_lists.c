@@ -48,9 +48,19 @@ struct released_queues {
 static const struct attachment_kind queue_kind = {sizeof(struct queue_batches), NULL};
 static const struct attachment_kind context_kind = {sizeof(struct released_queues), NULL};
 
-static struct queue_batches *batches_of(const struct queue *queue)
+/* NULL if the queue has never had a batch. */
+static struct queue_batches *find_batches(const struct queue *queue)
 {
     return attachment_find(&queue->object, &queue_kind);
+}
+
+/* For a queue that has had one. */
+static struct queue_batches *batches_of(const struct queue *queue)
+{
+    struct queue_batches *batches = find_batches(queue);
+    if (!batches)
+        __builtin_unreachable();
+    return batches;
 }
 
 static struct batch_list joined(struct batch_list front, struct batch_list back)
@@ -192,7 +202,7 @@ static struct queue *take_released(struct context *context, struct released_queu
 /* Returns whether some have not ended yet. */
 static bool collect(struct queue *queue)
 {
-    struct queue_batches *batches = batches_of(queue);
+    struct queue_batches *batches = find_batches(queue);
     if (!batches || !LOAD(batches->has_closed))
         return false;
     struct batch_list rest = report_ended(take_closed(queue));
@@ -267,7 +277,7 @@ void batch_put_back(struct batch *batch)
 
 static void close_open(struct queue *queue, bool even_if_blocked)
 {
-    struct queue_batches *batches = batches_of(queue);
+    struct queue_batches *batches = find_batches(queue);
     for (size_t i = 0; batches && i < CHECKER_COUNT; i++) {
         struct batch *batch = LOAD(batches->open[i]) ? atomic_exchange(&batches->open[i], NULL) : NULL;
         if (batch)
@@ -287,7 +297,7 @@ void batches_close_unblocked(struct queue *queue)
 
 void batches_trim(struct queue *queue)
 {
-    for (enum checker_index index = 0; batches_of(queue) && index < CHECKER_COUNT; index++) {
+    for (enum checker_index index = 0; find_batches(queue) && index < CHECKER_COUNT; index++) {
         for (struct batch *batch; (batch = take_spare(queue, index));)
             batch_destroy(batch);
     }
@@ -361,7 +371,7 @@ void batches_end_context(struct context *context)
 
 void batches_end_queue(struct queue *queue)
 {
-    struct queue_batches *batches = batches_of(queue);
+    struct queue_batches *batches = find_batches(queue);
     if (!batches)
         return;
     batches_close(queue);
@@ -381,7 +391,7 @@ void batches_end_process(void)
     for (size_t i = 0; i < count; i++)
         batches_close((struct queue *)queues[i]);
     for (size_t i = 0; i < count; i++) {
-        if (batches_of((struct queue *)queues[i]))
+        if (find_batches((struct queue *)queues[i]))
             await_or_abandon((struct queue *)queues[i], start);
         object_remove_dependent(queues[i]);
     }

@@ -193,9 +193,8 @@ static const char *launch_planned_twin(struct twin_launch *planned, struct twin_
     struct added_check added;
     if (!planned || !start(&added, command, &planned->check))
         return "the device has no memory for the twin's results";
-    cl_int status = twin_launch_set_arguments(planned, kernel, launch->kernel);
-    bool has_arguments = status == CL_SUCCESS;
-    if (has_arguments && (status = enqueue_twin(kernel, command, launch)) == CL_SUCCESS) {
+    bool has_arguments = twin_launch_set_arguments(planned, kernel, launch->kernel) == CL_SUCCESS;
+    if (has_arguments && enqueue_twin(kernel, command, launch) == CL_SUCCESS) {
         conclude(&added, command);
         return NULL;
     }

@@ -3,6 +3,8 @@
 #include "call/finding.h"
 #include "dispatch/handlers.h"
 #include "driver/unseen_effects.h"
+#include "report/config/options.h"
+#include "report/unchecked.h"
 #include "validate/api/not_offered.h"
 #include "validate/api/pointer.h"
 #include "validate/api/setup.h"
@@ -60,6 +62,9 @@ void enqueue_command_buffer(struct command *command, cl_uint queue_count, const 
     if (!queue_count && command_buffer && command_buffer->parent && command_buffer->parent->kind == OBJECT_QUEUE)
         queue = command_buffer->parent;
     unseen_effects_add_because(UNSEEN_CONTENTS | (queue ? 0 : UNSEEN_ORDER), "the program runs a command buffer");
+    static atomic_bool has_told;
+    if (options.features.kernel_twins && !atomic_exchange(&has_told, true))
+        report_unchecked("the inside of kernels", "they run in a command buffer", NULL);
     command->queue = (struct queue *)queue;
     command_submit(command);
     if (call_failed_with(call, CL_INVALID_OPERATION))

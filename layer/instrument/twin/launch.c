@@ -28,7 +28,7 @@ static void report_faults(void *argument)
     const struct arrival *arrival = argument;
     const struct twin_launch *launch = arrival->launch;
     const struct twin_header *header = launch->twin->description.header;
-    size_t count = size_min(arrival->results->record_count, header->record_capacity);
+    size_t count = size_min(arrival->results->record_count, launch->check.scratch_size / sizeof(struct twin_record));
     struct twin_record *records = allocate(count, sizeof *records);
     struct twin_fault *faults = allocate(header->site_count, sizeof *faults);
     if (!records || !faults ||
@@ -105,6 +105,13 @@ static void copy_range(struct twin_launch *planned, const struct launch *launch)
     }
 }
 
+/* A site gets at most one for each work-item, so that tiny launches need little memory. */
+static size_t most_records(const struct twin_header *header, const struct launch *launch)
+{
+    size_t work_items = size_product(launch->global, launch->dimensions);
+    return size_min(header->record_capacity, size_multiply(header->site_count, work_items));
+}
+
 struct twin_launch *twin_launch_plan(struct twin *twin, struct command *command, const struct launch *launch)
 {
     struct twin_launch *planned = twin_launch_create(twin, launch->kernel);
@@ -113,7 +120,7 @@ struct twin_launch *twin_launch_plan(struct twin *twin, struct command *command,
     const struct twin_header *header = twin->description.header;
     planned->check = (struct check){.checker = &checker,
                                     .results_size = twin_results_size(header),
-                                    .scratch_size = header->record_capacity * sizeof(struct twin_record)};
+                                    .scratch_size = most_records(header, launch) * sizeof(struct twin_record)};
     planned->twin = twin_hold(twin);
     planned->origin = command_origin(command);
     copy_range(planned, launch);

@@ -94,7 +94,7 @@ static struct twin *create(const struct kernel *kernel, const struct device *dev
     return twin;
 }
 
-/* Lists `created`, which may be NULL, unless another thread was faster. The result is held. */
+/* Lists `created`, which may be NULL, and takes its hold, unless another thread was faster. The result is held. */
 static struct twin *find_or_add(struct program_twins *twins, const struct kernel *kernel, const struct device *device,
                                 struct twin *created)
 {
@@ -105,7 +105,7 @@ static struct twin *find_or_add(struct program_twins *twins, const struct kernel
         twin = twin->next;
     if (!twin && created) {
         created->next = twins->first;
-        twin = twins->first = twin_hold(created);
+        twin = twins->first = created;
     }
     if (twin)
         twin_hold(twin);
@@ -133,7 +133,8 @@ struct twin *twin_find(struct kernel *kernel, const struct device *device)
     struct twin *created = twins && !twin ? create(kernel, device) : NULL;
     if (created) {
         twin = find_or_add(twins, kernel, device, created);
-        twin_drop(created);
+        if (twin != created)
+            twin_drop(created);
     }
     if (!twin)
         return NULL;
