@@ -10,7 +10,7 @@
 #include "source/twin_contract.h"
 
 /* Launches that nothing orders need a buffer each. */
-enum { MOST_BUFFERS = 64, FEWEST_CELLS = 4096 };
+enum { MOST_BUFFERS = 64, FEWEST_CELLS = 16 };
 
 struct pool {
     struct attachment attachment;
