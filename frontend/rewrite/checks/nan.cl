@@ -1,4 +1,4 @@
-/* The device's half of nan.c. A tag is a ulong4: x has the path, flags and one more than the site; then the operands. */
+/* The device's half of nan.c. A tag is a ulong4: x has the path, flags and one more than the site; then operands. */
 
 /* Classes combine with |. */
 #define FOCAL_IS_INFINITE 1u

@@ -4,16 +4,14 @@
 #define UNWRITTEN .rule = "kernel/unwritten", .kernel = true
 #define LEFT_OUT .rule = "memory/unwritten", .kernel = true
 
-/* The lower levels warn of any certain read. */
-#define ONLY_USES .options = "disable=memory/unwritten"
-
 enum { HALF = BYTES / 2, GROUP = 16 };
 
+/* The lower levels warn of any certain read, even if the value is not used, so rotate() hides some indices. */
 static const char source[] =
     "kernel void twice(global const int *in, global int *out, int count)\n"
     "{ int i = get_global_id(0); if (i < count) out[i] = 2 * in[i]; }\n"
     "kernel void move(global const int *in, global int *out, int count)\n"
-    "{ int i = get_global_id(0), value = in[i]; if (i < count) out[i] = value; }\n"
+    "{ int i = get_global_id(0), value = in[rotate(i, 0)]; if (i < count) out[i] = value; }\n"
     "int sum_of(local const int *all) { int sum = 0; for (int k = 0; k < 16; k++) sum += all[k];\n"
     "  return sum; }\n"
     "void set(int *to, int unless) { if (!unless) *to = 1; }\n"
@@ -30,7 +28,7 @@ static const char source[] =
     "  out[get_global_id(0)] = sum_of(tile) + count + table[1] + table[at]; }\n"
     "typedef struct { char tag; int value; } padded;\n"
     "kernel void harmless(global const int *in, global int *out, int count)\n"
-    "{ int i = get_global_id(0), unset, bits, loaded = in[i];\n"
+    "{ int i = get_global_id(0), unset, bits, loaded = in[rotate(i, 0)];\n"
     "  float cosine, sine = sincos(0.0f, &cosine);\n"
     "  float4 point; point.xyz = 1;\n"
     "  padded a, b; a.tag = 1; a.value = 2;\n"
@@ -99,7 +97,7 @@ SCENARIO(left_out_by_an_earlier_launch, UNWRITTEN, .says = {"in[99]"})
     USE(between, 100);
 }
 
-SCENARIO(moved_by_a_kernel_and_then_used, UNWRITTEN, ONLY_USES, .says = {"in[128]"})
+SCENARIO(moved_by_a_kernel_and_then_used, UNWRITTEN, .says = {"in[128]"})
 {
     cl_mem in = written_up_to(HALF), between = blank(BYTES);
     LAUNCH(queue, with("move", in, between, COUNT));
@@ -167,7 +165,18 @@ SCENARIO(read_back_past_what_the_kernel_wrote, LEFT_OUT,
     clReleaseMemObject(out);
 }
 
-SCENARIO(loaded_but_never_used, AT_LEVEL_KERNEL, ONLY_USES)
+SCENARIO(read_back_of_what_a_kernel_only_moved, LEFT_OUT, .says = {"reads bytes 1020 to 1023"})
+{
+    cl_int results[COUNT];
+    cl_mem in = blank(BYTES), out = blank(BYTES);
+    LAUNCH(queue, with("twice", zeroed(), in, 1));
+    LAUNCH(queue, with("move", in, out, COUNT - faulty));
+    BLAME(clEnqueueReadBuffer(queue, out, CL_TRUE, 0, BYTES, results, 0, NULL, NULL));
+    clReleaseMemObject(in);
+    clReleaseMemObject(out);
+}
+
+SCENARIO(loaded_but_never_used, AT_LEVEL_KERNEL)
 {
     cl_mem in = written_up_to(HALF), out = zeroed();
     LAUNCH(queue, with("harmless", in, out, COUNT / 2));

@@ -102,6 +102,7 @@ FOCAL_INLINE uint focal_load_shadow(FOCAL_SITE, FOCAL_PLACE)
                     : focal_read_private_shadow(bounds.private_shadow + offset, size, unit, false);
     if (!FOCAL_UNLIKELY(byte))
         return 0;
+    byte |= FOCAL_SPACE == FOCAL_GLOBAL ? FOCAL_IS_COPIED : 0;
     uint object = (byte & 0xff) >> FOCAL_SHADOW_OBJECT_AT;
     object = object == FOCAL_SHADOW_OWN_OBJECT  ? bounds.object & ~(FOCAL_PART | FOCAL_UNWRITABLE)
              : object == FOCAL_SHADOW_NO_OBJECT ? FOCAL_TAG_NO_OBJECT
@@ -115,19 +116,29 @@ FOCAL_INLINE uint focal_load_shadow(FOCAL_SITE, FOCAL_PLACE)
     return tag;
 }
 
+/* The bytes still have no value, but the kernel has not left them out, which is what the host looks for. */
+FOCAL_COLD void focal_note_copied(volatile __global uchar *shadow, uint size)
+{
+    for (uint i = 0; i < size; i++)
+        shadow[i] &= FOCAL_NEW_SHADOW(0);
+}
+
 /* A buffer's shadow never goes back to unwritten, so the host need not know the order of all that writes it. */
 FOCAL_INLINE void focal_store_shadow(FOCAL_PLACE, uint tag)
 {
     if (!focal_has_shadow(bounds, address, size))
         return;
     uint object = FOCAL_LESSER(tag >> FOCAL_TAG_OBJECT_AT & FOCAL_TAG_NO_OBJECT, FOCAL_SHADOW_NO_OBJECT);
-    uint byte = focal_if_whole(tag) ? object << FOCAL_SHADOW_OBJECT_AT | tag & (FOCAL_NOT_WRITTEN | FOCAL_IS_COPIED) : 0;
+    uint byte =
+        focal_if_whole(tag) ? object << FOCAL_SHADOW_OBJECT_AT | tag & (FOCAL_NOT_WRITTEN | FOCAL_IS_COPIED) : 0;
     if (FOCAL_SPACE == FOCAL_LOCAL)
         focal_write_local_shadow(bounds.local_shadow + FOCAL_OFFSET, size, FOCAL_IS_IN_WORDS, byte);
     else if (FOCAL_SPACE == FOCAL_PRIVATE)
         focal_write_private_shadow(bounds.private_shadow + FOCAL_OFFSET, size, false, byte);
     else if (!(byte & FOCAL_IS_COPIED))
         focal_write_global_shadow(bounds.global_shadow + FOCAL_OFFSET, size, FOCAL_IS_IN_WORDS, 0);
+    else
+        focal_note_copied(bounds.global_shadow + FOCAL_OFFSET, size);
 }
 
 /* Storing in a buffer is a use, unless the bytes are only moved. */

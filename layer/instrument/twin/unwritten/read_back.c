@@ -98,8 +98,9 @@ static void find_gaps(const struct fetch *fetch, size_t start, struct gaps *gaps
 {
     const unsigned char *at = fetch->bytes + start, *end = at + fetch->box.width;
     while ((at = memchr(at, SHADOW_UNWRITTEN, (size_t)(end - at)))) {
-        const unsigned char *written = memchr(at, 0, (size_t)(end - at));
-        size_t length = (size_t)((written ? written : end) - at);
+        size_t length = 1;
+        while (at + length < end && at[length] == SHADOW_UNWRITTEN)
+            length++;
         size_t offset = fetch->box.offset + (size_t)(at - fetch->bytes) - fetch->memory_offset;
         if (length >= fetch->writer.element_size) {
             gaps->first = gaps->count++ ? gaps->first : (struct byte_range){offset, offset + length};
@@ -149,7 +150,7 @@ void check_fetched_shadows(struct queue *queue, bool is_end)
     struct fetch *next = fetches && LOAD(fetches->first) ? atomic_exchange(&fetches->first, NULL) : NULL;
     for (struct fetch *fetch = next; fetch; fetch = next) {
         next = fetch->next;
-        if (is_end)
+        if (is_end && !callback_subject)
             driver.clWaitForEvents(1, &fetch->event);
         cl_int status = event_status(fetch->event);
         if (status > CL_COMPLETE) {

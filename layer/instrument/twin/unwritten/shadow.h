@@ -6,7 +6,7 @@
 #include "call/command.h"
 #include "history/written.h"
 
-/* A byte of shadow is 0 once written. Until then it is this, which frontend/rewrite/checks/unwritten explains. */
+/* A byte of shadow is this until something is stored there, and 0 once that is a value. See unwritten.cl. */
 enum { SHADOW_UNWRITTEN = 0xff };
 
 struct shadow;
