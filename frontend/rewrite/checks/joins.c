@@ -83,8 +83,16 @@ static bool replace(struct rewriter *rewriter, struct node *node)
     return true;
 }
 
+/* PoCL also takes a barrier to leave a local variable alone if nothing has its address. */
+static void declared(struct rewriter *rewriter, struct variable *variable)
+{
+    if (variable->space == SPACE_LOCAL && variable->shape != SHAPE_ARRAY)
+        put(rewriter, " FOCAL_EXPOSE(%s); ", variable->name);
+}
+
 const struct pass joins_pass = {
     .runtime = "joins.cl",
     .prepare = prepare,
+    .declared = declared,
     .replace = replace,
 };

@@ -176,3 +176,40 @@ bool counts_as_atomic(const struct rewriter *rewriter, const struct race_traits 
             (traits->has_atomics && operation->accesses[0].space != SPACE_LOCAL && is_volatile(operation->accesses)) ||
             (traits->updates_extremes[function] && is_in_condition(&rewriter->program, operation->node)));
 }
+
+static bool is_global_id(const struct node *node)
+{
+    struct interval dimension;
+    if (node->shape != SHAPE_INTEGER || size_of(node->type) < sizeof(int32_t))
+        return false;
+    if (node->kind == NODE_PARENTHESES || node->kind == NODE_CONVERSION || node->kind == NODE_CAST)
+        return node->first && is_global_id(node->first);
+    if (node->kind == NODE_CALL)
+        return !node->callee && strcmp(node->name, "get_global_id") == 0 && interval_of(node->first, &dimension) &&
+               !dimension.least && !dimension.most;
+    const struct variable *variable = node->kind == NODE_VARIABLE ? node->variable : NULL;
+    const struct node *initialiser = variable && variable->declaration ? variable->declaration->first : NULL;
+    return initialiser && !variable->assignment_count && !variable->is_addressed && !is_within(node, initialiser) &&
+           is_global_id(initialiser);
+}
+
+/* The element's address is not taken, and it has no array in it that could be left. */
+static bool is_own_element(const struct node *pointer)
+{
+    const struct node *subscript = pointer->parent;
+    while (subscript->kind == NODE_CONVERSION || subscript->kind == NODE_PARENTHESES)
+        subscript = subscript->parent;
+    if (subscript->kind != NODE_SUBSCRIPT || !is_within(pointer, subscript->first) || !is_global_id(subscript->last))
+        return false;
+    const struct node *operand = NULL, *user = user_of(subscript, &operand);
+    return subscript->shape != SHAPE_RECORD && subscript->shape != SHAPE_ARRAY && !has_symbol(user, NODE_UNARY, "&");
+}
+
+bool has_only_own_elements(const struct rewriter *rewriter, uint32_t parameter)
+{
+    const struct node *body = rewriter->kernel->body;
+    for (const struct node *node = body; node; node = next_node(node, body))
+        if (node->kind == NODE_VARIABLE && node->variable->parameter == (int)parameter && !is_own_element(node))
+            return false;
+    return true;
+}

@@ -6,10 +6,14 @@
 /* Each local object's cells start at a multiple of this many bytes. */
 enum { LOCAL_ALIGNMENT = 16 };
 
+/* More cells than this in local memory would keep too many groups from running. */
+enum { MOST_BYTES_IN_GROUP = 16 << 10 };
+
 struct state {
     struct race_traits traits;
     uint32_t *local_offsets; /* by the variable's number; one more than the offset */
     uint32_t local_bytes;
+    bool has_local_argument;
 };
 
 static struct state *state_of(const struct rewriter *rewriter)
@@ -26,8 +30,9 @@ static bool prepare(struct rewriter *rewriter)
         (!state->traits.global_unit && !state->traits.local_unit))
         return false;
     text_printf(&rewriter->bounds_members, " ulong first_cell; uint is_local;");
-    text_printf(&rewriter->context_members, " __global ulong *cells; ulong global_mark, local_mark, first_local_cell;"
-                                            " uint global_epoch, local_epoch, copy_waits, missed_fences, acquired;");
+    text_printf(&rewriter->context_members,
+                " __global ulong *cells; __local ulong *group_cells; ulong global_mark, local_mark, first_local_cell;"
+                " uint global_epoch, local_epoch, copy_waits, missed_fences, acquired;");
     return true;
 }
 
@@ -42,7 +47,9 @@ static void enter(struct rewriter *rewriter)
     if (rewriter->function != rewriter->kernel)
         return;
     const char *cells = use_race_input(rewriter, TWIN_INPUT_RACE_CELLS, 0);
-    put(rewriter, "focal_begin_races(focal, %s, %s); ", cells, use_race_input(rewriter, TWIN_INPUT_RACE_LAUNCH, 0));
+    put(rewriter, "__local ulong focal_group_cells[2 * FOCAL_CELLS_IN_GROUP + 1]; ");
+    put(rewriter, "focal_begin_races(focal, %s, focal_group_cells, %s); ", cells,
+        use_race_input(rewriter, TWIN_INPUT_RACE_LAUNCH, 0));
 }
 
 static uint32_t offset_of_local(struct state *state, const struct variable *variable)
@@ -61,6 +68,7 @@ static void describe_object(struct rewriter *rewriter, struct variable *variable
     struct state *state = state_of(rewriter);
     enum address_space space = is_argument ? target_space_of(variable->type) : variable->space;
     if (space == SPACE_LOCAL && state->traits.local_unit) {
+        state->has_local_argument |= is_argument;
         const char *cell = is_argument ? use_race_input(rewriter, TWIN_INPUT_RACE_FIRST_CELL, variable->parameter)
                                        : format("%u", offset_of_local(state, variable) / state->traits.local_unit + 1);
         put(rewriter, "%s.first_cell = %s; %s.is_local = 1; ", bounds, cell, bounds);
@@ -219,6 +227,16 @@ static unsigned bits_for(size_t count)
     return bits;
 }
 
+/* Cells beside local variables are several times faster than those in the launch's buffer. */
+static unsigned cells_in_group(const struct rewriter *rewriter)
+{
+    const struct state *state = state_of(rewriter);
+    size_t count =
+        state->traits.local_unit && !state->has_local_argument ? state->local_bytes / state->traits.local_unit : 0;
+    size_t bytes = count * TWIN_RACE_CELL_BYTES;
+    return bytes <= MOST_BYTES_IN_GROUP && bytes <= rewriter->wishes->spare_local_bytes / 2 ? (unsigned)count : 0;
+}
+
 static void finish(struct rewriter *rewriter)
 {
     const struct state *state = state_of(rewriter);
@@ -229,6 +247,8 @@ static void finish(struct rewriter *rewriter)
             input->bytes = state->local_bytes;
             input->global_unit = traits->global_unit;
             input->local_unit = traits->local_unit;
+        } else if (input->kind == TWIN_INPUT_RACE_FIRST_CELL) {
+            input->bytes = has_only_own_elements(rewriter, input->parameter);
         }
     }
     const struct {
@@ -237,6 +257,7 @@ static void finish(struct rewriter *rewriter)
     } definitions[] = {
         {"GLOBAL_UNIT", traits->global_unit ? traits->global_unit : 1},
         {"LOCAL_UNIT", traits->local_unit ? traits->local_unit : 1},
+        {"GROUP_CELLS", cells_in_group(rewriter)},
         {"SITE_BITS", bits_for(rewriter->sites.count)},
         {"CELLS_ON_CPU", rewriter->wishes->is_cpu},
         {"CHECKS_RACES", is_wanted(rewriter, TWIN_CHECK_RACE)},

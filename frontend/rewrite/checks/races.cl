@@ -49,16 +49,46 @@
 
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#define FOCAL_CELLS_IN_GROUP FOCAL_GROUP_CELLS
+#else
+#define FOCAL_CELLS_IN_GROUP 0
 #endif
 
-#define FOCAL_MARK volatile __global ulong *
+/* A mark lies in the launch's cells or, for local variables where there is room, in local memory beside them. */
+struct focal_slot {
+    volatile __global ulong *in_launch;
+    volatile __local ulong *in_group;
+    bool is_in_group;
+};
+
+#define FOCAL_IS_IN_GROUP(slot) (FOCAL_CELLS_IN_GROUP && (slot).is_in_group)
+
+FOCAL_INLINE struct focal_slot focal_slot_after(struct focal_slot slot, ulong count)
+{
+    slot.in_launch += count;
+    slot.in_group += (uint)count;
+    return slot;
+}
+
+FOCAL_INLINE ulong focal_get(struct focal_slot slot)
+{
+    return FOCAL_IS_IN_GROUP(slot) ? *slot.in_group : *slot.in_launch;
+}
+
+FOCAL_INLINE void focal_set(struct focal_slot slot, ulong mark)
+{
+    if (FOCAL_IS_IN_GROUP(slot))
+        *slot.in_group = mark;
+    else
+        *slot.in_launch = mark;
+}
 
 /* Replaces the mark if it is still `old`. */
-FOCAL_INLINE bool focal_swap_mark(FOCAL_MARK mark, ulong old, ulong own)
+FOCAL_INLINE bool focal_swap_mark(struct focal_slot slot, ulong old, ulong own)
 {
 #if !defined(cl_khr_int64_base_atomics)
     /* The high half is 1 while the low one changes. Its tag is 0, so nobody takes that for an access. */
-    volatile __global uint *halves = (volatile __global uint *)mark;
+    volatile __global uint *halves = (volatile __global uint *)slot.in_launch;
 #ifdef __ENDIAN_LITTLE__
     volatile __global uint *low = halves, *high = halves + 1;
 #else
@@ -75,19 +105,20 @@ FOCAL_INLINE bool focal_swap_mark(FOCAL_MARK mark, ulong old, ulong own)
     return is_unchanged;
 #elif FOCAL_CELLS_ON_CPU
     /* A locked instruction would cost more than all the rest. Of vector lanes that store together, one stays. */
-    *mark = own;
-    return *mark == own;
+    focal_set(slot, own);
+    return focal_get(slot) == own;
 #else
-    return atom_cmpxchg(mark, old, own) == old;
+    return (FOCAL_IS_IN_GROUP(slot) ? atom_cmpxchg(slot.in_group, old, own) : atom_cmpxchg(slot.in_launch, old, own)) ==
+           old;
 #endif
 }
 
 /* Without wide atomics, the halves of a mark may be from two accesses unless it reads the same twice. */
-FOCAL_INLINE ulong focal_load_mark(FOCAL_MARK mark)
+FOCAL_INLINE ulong focal_load_mark(struct focal_slot slot)
 {
-    ulong loaded = *mark;
+    ulong loaded = focal_get(slot);
 #if !defined(cl_khr_int64_base_atomics)
-    loaded = *mark == loaded ? loaded : 1UL << 32;
+    loaded = focal_get(slot) == loaded ? loaded : 1UL << 32;
 #endif
     return loaded;
 }
@@ -98,9 +129,20 @@ FOCAL_INLINE uint focal_item_in_group(void)
            FOCAL_GROUP_SIZE(0) * ((uint)get_local_id(1) + FOCAL_GROUP_SIZE(1) * (uint)get_local_id(2));
 }
 
+/* In a last group that is smaller than the others, these two count only its own work-items. */
+FOCAL_INLINE uint focal_place_in_group(void)
+{
+    return (uint)(get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)));
+}
+
+FOCAL_INLINE uint focal_items_in_group(void)
+{
+    return (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2));
+}
+
 /* `launch` is a TWIN_INPUT_RACE_LAUNCH. Groups that share their cells of local memory are told apart by their turn.
  * Cells are counted from 1, so that 0 can stand for memory without any. */
-FOCAL_INLINE void focal_begin_races(FOCAL_CONTEXT, __global uint *cells, ulong launch)
+FOCAL_INLINE void focal_begin_races(FOCAL_CONTEXT, __global uint *cells, __local ulong *group_cells, ulong launch)
 {
     uint share_bits = (uint)launch >> 8 & 0xff;
     ulong group = get_group_id(0) + get_num_groups(0) * (get_group_id(1) + get_num_groups(1) * (ulong)get_group_id(2));
@@ -110,6 +152,14 @@ FOCAL_INLINE void focal_begin_races(FOCAL_CONTEXT, __global uint *cells, ulong l
     focal->local_mark = mark | turn << FOCAL_GROUP_AT & FOCAL_GROUP_MASK;
     focal->first_local_cell =
         launch >> 32 && turn < FOCAL_MOST_GROUPS ? 1 + (group - (turn << share_bits)) * (launch >> 32) : 0;
+    focal->group_cells = group_cells;
+#if FOCAL_CELLS_IN_GROUP
+    focal->local_mark = 1UL << FOCAL_TAG_AT | mark & FOCAL_ITEM_MASK;
+    focal->first_local_cell = 1;
+    for (uint i = focal_place_in_group(); i < 2 * FOCAL_CELLS_IN_GROUP; i += focal_items_in_group())
+        group_cells[i] = 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+#endif
     focal->global_epoch = focal->local_epoch = focal->copy_waits = focal->missed_fences = focal->acquired = 0;
 }
 
@@ -187,6 +237,15 @@ FOCAL_INLINE ulong focal_joined(ulong old, struct focal_access own)
     return (old ^ own.mark) & FOCAL_ITEM_MASK ? old | FOCAL_BY_OTHER_ITEMS : old;
 }
 
+/* Whether a read would leave the mark as it is. This is all that most reads cost. */
+FOCAL_INLINE bool focal_stands_for(ulong old, struct focal_access own)
+{
+    ulong same_time = FOCAL_TAG_MASK | FOCAL_GROUP_MASK | FOCAL_EPOCH_MASK | FOCAL_BY_COPY;
+    bool is_in_group =
+        !((old ^ own.mark) & same_time) & (old & FOCAL_BY_OTHER_ITEMS || !((old ^ own.mark) & FOCAL_ITEM_MASK));
+    return !FOCAL_IS_COPY(own.mark) && (is_in_group || (focal_is_current(old, own) && old & FOCAL_BY_OTHER_GROUPS));
+}
+
 /* Where several have stored one value, a reader may well be one of them. */
 FOCAL_INLINE bool focal_is_common_store(ulong write)
 {
@@ -194,19 +253,19 @@ FOCAL_INLINE bool focal_is_common_store(ulong write)
 }
 
 /* Each of the next three returns the mark of an access that conflicts, or 0. */
-FOCAL_MARKING ulong focal_mark_read(FOCAL_MARK cell, ulong joined, struct focal_access own)
+FOCAL_MARKING ulong focal_mark_read(struct focal_slot cell, ulong joined, struct focal_access own)
 {
     if (!FOCAL_IS_ATOMIC(own.mark)) {
 #ifdef cl_khr_int64_base_atomics
         /* A lost mark only loses a reader where another stays, so no atomic is needed. */
-        cell[1] = joined;
-        ulong seen = cell[1];
+        focal_set(focal_slot_after(cell, 1), joined);
+        ulong seen = focal_get(focal_slot_after(cell, 1));
         if (seen != joined && (joined = focal_joined(seen, own)) != seen)
-            cell[1] = joined;
+            focal_set(focal_slot_after(cell, 1), joined);
 #else
         for (uint tries = 0; tries < 3; tries++) {
-            ulong seen = focal_load_mark(cell + 1);
-            if ((joined = focal_joined(seen, own)) == seen || focal_swap_mark(cell + 1, seen, joined))
+            ulong seen = focal_load_mark(focal_slot_after(cell, 1));
+            if ((joined = focal_joined(seen, own)) == seen || focal_swap_mark(focal_slot_after(cell, 1), seen, joined))
                 break;
         }
 #endif
@@ -216,7 +275,7 @@ FOCAL_MARKING ulong focal_mark_read(FOCAL_MARK cell, ulong joined, struct focal_
                                                                                                                  : 0;
 }
 
-FOCAL_MARKING ulong focal_mark_write(FOCAL_MARK cell, struct focal_access own)
+FOCAL_MARKING ulong focal_mark_write(struct focal_slot cell, struct focal_access own)
 {
     for (uint tries = 0; tries < 3; tries++) {
         ulong old = focal_load_mark(cell);
@@ -228,14 +287,14 @@ FOCAL_MARKING ulong focal_mark_write(FOCAL_MARK cell, struct focal_access own)
         ulong next = is_unordered ? focal_joined(old, own) : own.mark;
         if (next != old && !focal_swap_mark(cell, old, next))
             continue;
-        ulong read = is_unordered ? 0 : focal_load_mark(cell + 1);
+        ulong read = is_unordered ? 0 : focal_load_mark(focal_slot_after(cell, 1));
         return focal_is_unordered(read, own) && !focal_is_common_store(focal_load_mark(cell)) ? read : 0;
     }
     return 0;
 }
 
 /* A plain write stays on record while others may yet conflict with it. */
-FOCAL_MARKING ulong focal_mark_atomic(FOCAL_MARK cell, struct focal_access own, bool has_other_groups)
+FOCAL_MARKING ulong focal_mark_atomic(struct focal_slot cell, struct focal_access own, bool has_other_groups)
 {
     for (uint tries = 0; tries < 3; tries++) {
         ulong old = focal_load_mark(cell);
@@ -247,7 +306,7 @@ FOCAL_MARKING ulong focal_mark_atomic(FOCAL_MARK cell, struct focal_access own, 
         if (next == old || focal_swap_mark(cell, old, next))
             break;
     }
-    ulong read = focal_load_mark(cell + 1);
+    ulong read = focal_load_mark(focal_slot_after(cell, 1));
     return focal_is_unordered(read, own) ? read : 0;
 }
 
@@ -310,17 +369,18 @@ FOCAL_INLINE void focal_note(FOCAL_RANGE, bool writes, ulong kind, const __priva
     struct focal_access own = {(is_local ? focal->local_mark : focal->global_mark) | epoch << FOCAL_EPOCH_AT |
                                    (ulong)site << FOCAL_SITE_AT | kind,
                                is_local ? FOCAL_TAG_MASK | FOCAL_GROUP_MASK : FOCAL_TAG_MASK, focal->copy_waits};
-    __global ulong *cell =
-        focal->cells + 2 * ((is_local ? focal->first_local_cell - 1 : 0) + bounds.first_cell - 1 + offset / unit);
+    struct focal_slot cell = {focal->cells, focal->group_cells, is_local};
+    cell = focal_slot_after(cell,
+                            2 * ((is_local ? focal->first_local_cell - 1 : 0) + bounds.first_cell - 1 + offset / unit));
     uint count = (uint)(writes ? size / unit : (offset % unit + size + unit - 1) / unit);
     ulong other = 0;
-    for (uint i = 0; i < count; i++, cell += 2) {
+    for (uint i = 0; i < count; i++, cell = focal_slot_after(cell, 2)) {
         ulong conflict = 0;
         if (!writes) {
             /* A stale answer was true once, and whoever has written since has seen it. So this load may be cached. */
-            ulong old = cell[1], joined = focal_joined(old, own);
-            if (joined != old || FOCAL_IS_ATOMIC(kind))
-                conflict = focal_mark_read(cell, joined, own);
+            ulong old = FOCAL_IS_IN_GROUP(cell) ? cell.in_group[1] : ((__global ulong *)cell.in_launch)[1];
+            if (FOCAL_IS_ATOMIC(kind) || !focal_stands_for(old, own))
+                conflict = focal_mark_read(cell, focal_joined(old, own), own);
         } else if (FOCAL_IS_ATOMIC(kind)) {
             conflict = focal_mark_atomic(cell, own,
                                          !is_local && get_num_groups(0) * get_num_groups(1) * get_num_groups(2) > 1);
@@ -357,7 +417,6 @@ FOCAL_INLINE void focal_note_atomic(FOCAL_RANGE)
 FOCAL_INLINE void focal_note_copy(FOCAL_RANGE, ulong count, ulong stride, bool writes)
 {
     ulong kind = FOCAL_BY_COPY | (ulong)focal->copy_waits << FOCAL_VALUE_AT;
-    uint first = (uint)(get_local_id(0) + get_local_size(0) * (get_local_id(1) + get_local_size(1) * get_local_id(2)));
-    for (ulong i = first; i < count; i += get_local_size(0) * get_local_size(1) * get_local_size(2))
+    for (ulong i = focal_place_in_group(); i < count; i += focal_items_in_group())
         focal_note(FOCAL_AT_SITE, bounds, is_local, address + i * stride * size, size, writes, kind, 0, 0);
 }

@@ -88,6 +88,18 @@ static struct span joint_bytes(const struct layout *layout, const struct memory 
     return span;
 }
 
+/* Each work-item has an element of the argument to itself, and no other argument has any of its bytes. */
+static bool is_surely_unshared(const struct layout *layout, cl_uint index, struct span span)
+{
+    const struct twin_launch *launch = layout->launch;
+    const struct twin_input *input = find_input(launch->twin, TWIN_INPUT_RACE_FIRST_CELL, index);
+    bool is_unshared = input && input->bytes && launch->global[1] == 1 && launch->global[2] == 1 &&
+                       size_add(launch->offset[0], launch->global[0]) <= INT32_MAX;
+    for (cl_uint i = 0; is_unshared && i < layout->original->signature->count; i++)
+        is_unshared = i == index || !overlaps(memory_of(layout, i), memory_of(layout, index)->root, span);
+    return is_unshared;
+}
+
 /* Memory that is only read has no race. Returns the bytes of the largest piece that got cells. */
 static size_t lay_out_global_memory(struct layout *layout, size_t most_bytes)
 {
@@ -103,7 +115,7 @@ static size_t lay_out_global_memory(struct layout *layout, size_t most_bytes)
         if (!first || layout->launch->memory[i].first_cell)
             continue;
         struct span span = joint_bytes(layout, first, &may_be_written);
-        if (!may_be_written || span.end - span.start > most_bytes)
+        if (!may_be_written || span.end - span.start > most_bytes || is_surely_unshared(layout, i, span))
             continue;
         for (cl_uint other = i; other < count; other++) {
             const struct memory *memory = memory_of(layout, other);
