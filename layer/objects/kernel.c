@@ -16,7 +16,7 @@ static struct kernel *add(cl_kernel handle, struct signature *signature, const c
     kernel->signature = signature;
     kernel->arguments = arguments;
     if (options.features.guard_zones)
-        kernel->turns = allocate(signature->count, sizeof *kernel->turns);
+        kernel->argument_threads = allocate(signature->count, sizeof *kernel->argument_threads);
     signature->program->kernel_count++;
     return kernel;
 }
@@ -63,7 +63,7 @@ void kernel_dispose(struct object *object)
     }
     kernel->signature->program->kernel_count--;
     free(kernel->arguments);
-    free(kernel->turns);
+    free(kernel->argument_threads);
     footprint_drop(kernel->last_footprint);
 }
 

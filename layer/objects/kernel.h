@@ -14,11 +14,11 @@ enum argument_state {
 };
 
 /* Level full: how threads that share the kernel have treated one argument. */
-struct turns {
-    unsigned setter, victim; /* threads; the victim's value was replaced before it was used */
-    bool is_used, thief_has_launched;
-    uint64_t value, victims_value; /* hashes */
-    const struct site *victims_site;
+struct argument_threads {
+    unsigned setter, replaced_thread; /* threads; the second had its value replaced before it was used */
+    bool is_used, replacer_has_launched;
+    uint64_t value, replaced_value; /* hashes */
+    const struct site *replaced_site;
 };
 
 /* How an argument was given. */
@@ -48,8 +48,8 @@ struct kernel {
     struct object object;
     struct signature *signature;
     struct argument *arguments;
-    struct turns *turns;                     /* under the lock */
-    struct cached_footprint *last_footprint; /* likewise */
+    struct argument_threads *argument_threads; /* under the lock */
+    struct cached_footprint *last_footprint;   /* likewise */
     atomic_bool is_being_set;
 };
 

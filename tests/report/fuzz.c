@@ -154,7 +154,8 @@ static void fuzz_finding(void)
 {
     struct text file = mutate("/src/a/b.c"), function = mutate("f(int, char *)"), words = mutate("12 bytes at 0x10");
     struct location location = {
-        below(4) ? file.bytes : NULL, 7, function.bytes, words.bytes, 16, (unsigned)below(300), (unsigned)below(9)};
+        below(4) ? file.bytes : NULL, 7,    function.bytes, words.bytes, 16, (unsigned)below(300),
+        (unsigned)below(9),           false};
     struct location stack[] = {location, {.function = below(2) ? file.bytes : NULL, .module = function.bytes}};
     struct diagnostic diagnostic = {
         .rule = rules[below(RULE_COUNT)].id,

@@ -14,8 +14,8 @@ static void check_kernel(struct command *command, struct launch *launch)
     command->launched = launch->kernel;
     command->kernel = launch->kernel->signature->name;
     check_launch_arguments(command, launch->kernel);
-    if (launch->kernel->turns)
-        check_turns(&command->call, launch->kernel);
+    if (launch->kernel->argument_threads)
+        check_replaced_arguments(&command->call, launch->kernel);
     if (command->queue)
         check_launch(command, launch);
 }

@@ -32,8 +32,8 @@ static HOT_INLINE void end_setter(struct call *call, const struct setter *setter
         enum argument_state unset = ARGUMENT_UNSET;
         atomic_compare_exchange_strong(&argument->state, &unset, ARGUMENT_REJECTED);
     } else {
-        if (UNLIKELY(kernel->turns))
-            record_turn(kernel, setter->index, call->is_invalid ? NULL : value, size);
+        if (UNLIKELY(kernel->argument_threads))
+            record_setter(kernel, setter->index, call->is_invalid ? NULL : value, size);
         argument_set(argument, setter->setting.object, setter->setting.amount, call_site(call));
         if (UNLIKELY(call->explained) && value && !is_readable(value, size))
             kernel_store_value(kernel, setter->index, FORM_UNKNOWN, NULL, 0);

@@ -16,41 +16,42 @@ void report_concurrent_setter(struct call *call, const struct kernel *kernel)
     finding_close(finding);
 }
 
-void record_turn(struct kernel *kernel, cl_uint index, const void *value, size_t size)
+void record_setter(struct kernel *kernel, cl_uint index, const void *value, size_t size)
 {
     unsigned thread = thread_number();
     uint64_t hash = value ? hash_bytes(value, size, 0) : size;
     lock_acquire(&kernel->object.lock);
-    struct turns *turns = &kernel->turns[index];
-    if (turns->victim == thread)
-        turns->victim = 0;
-    if (turns->setter && turns->setter != thread && !turns->is_used) {
-        turns->victim = turns->setter;
-        turns->victims_value = turns->value;
-        turns->victims_site = LOAD(kernel->arguments[index].site);
-        turns->thief_has_launched = false;
+    struct argument_threads *threads = &kernel->argument_threads[index];
+    if (threads->replaced_thread == thread)
+        threads->replaced_thread = 0;
+    if (threads->setter && threads->setter != thread && !threads->is_used) {
+        threads->replaced_thread = threads->setter;
+        threads->replaced_value = threads->value;
+        threads->replaced_site = LOAD(kernel->arguments[index].site);
+        threads->replacer_has_launched = false;
     }
-    turns->setter = thread;
-    turns->value = hash;
-    turns->is_used = false;
+    threads->setter = thread;
+    threads->value = hash;
+    threads->is_used = false;
     lock_release(&kernel->object.lock);
 }
 
-void check_turns(struct call *call, struct kernel *kernel)
+void check_replaced_arguments(struct call *call, struct kernel *kernel)
 {
     unsigned thread = thread_number();
     cl_uint count = kernel->signature->count, replaced = count;
     const struct site *own_site = NULL;
     lock_acquire(&kernel->object.lock);
     for (cl_uint i = 0; i < count; i++) {
-        struct turns *turns = &kernel->turns[i];
-        if (turns->victim == thread && turns->thief_has_launched && turns->value != turns->victims_value) {
+        struct argument_threads *threads = &kernel->argument_threads[i];
+        if (threads->replaced_thread == thread && threads->replacer_has_launched &&
+            threads->value != threads->replaced_value) {
             replaced = i;
-            own_site = turns->victims_site;
+            own_site = threads->replaced_site;
         }
-        turns->victim = turns->victim == thread ? 0 : turns->victim;
-        turns->thief_has_launched |= turns->setter == thread;
-        turns->is_used = true;
+        threads->replaced_thread = threads->replaced_thread == thread ? 0 : threads->replaced_thread;
+        threads->replacer_has_launched |= threads->setter == thread;
+        threads->is_used = true;
     }
     lock_release(&kernel->object.lock);
     if (replaced == count)

@@ -24,5 +24,5 @@ static inline void leave_setter(struct kernel *kernel)
 }
 
 /* Level full. The first comes before the argument's record is changed. */
-void record_turn(struct kernel *kernel, cl_uint index, const void *value, size_t size);
-void check_turns(struct call *call, struct kernel *kernel);
+void record_setter(struct kernel *kernel, cl_uint index, const void *value, size_t size);
+void check_replaced_arguments(struct call *call, struct kernel *kernel);
