@@ -40,7 +40,7 @@ static void CL_CALLBACK set_argument(__attribute__((unused)) cl_event event, __a
 }
 
 /* The neighbour sees the layer's own builds, and the test driver calls back at once. */
-SCENARIO(type_probe_waits_until_after_a_callback, .rule = NULL, .layers = NEIGHBOUR ":" FOCAL_LAYER, .driver = "plain",
+SCENARIO(typedef_needs_no_build_of_its_own, .rule = NULL, .layers = NEIGHBOUR ":" FOCAL_LAYER, .driver = "plain",
          .options = "cache=0")
 {
     cl_kernel kernel = make_kernel("typedef int number; kernel void k(number x) {}");
@@ -49,6 +49,6 @@ SCENARIO(type_probe_waits_until_after_a_callback, .rule = NULL, .layers = NEIGHB
     clSetUserEventStatus(gate, CL_COMPLETE);
     EXPECT(scenario_prints("passed on") == 1 && scenario_prints("builds with") == 1);
     set_argument(gate, CL_COMPLETE, kernel);
-    EXPECT(scenario_prints("builds with") == 2);
+    EXPECT(scenario_prints("builds with") == 1);
     clReleaseEvent(gate);
 }

@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { DEFAULT_STEPS = 30000, WARM_UP_STEPS = 30000, SAMPLE_PERIOD = 997, QUEUES = 100 };
+/* The warm-up must fill the capped history of every queue. */
+enum { DEFAULT_STEPS = 30000, WARM_UP_STEPS = 30000, SAMPLE_PERIOD = 997, QUEUES = 20 };
 
 static cl_command_queue queues[QUEUES];
 static cl_mem buffer;

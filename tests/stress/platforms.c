@@ -27,7 +27,7 @@ static void close_contexts(void)
         OK(clReleaseContext(contexts[i]));
 }
 
-SCENARIO(random_programs_on_each)
+SCENARIO(random_programs_on_each, POLLS)
 {
     open_contexts();
     for (cl_uint i = 0; i < platform_count; i++)

@@ -48,7 +48,7 @@ static void use_inherited_queue(bool faulty)
 }
 
 /* Each thread reads the debug information when it starts, and so some do at each fork. */
-SCENARIO(fork_among_threads, .rule = "handle/inherited", .driver = "plain")
+SCENARIO(fork_among_threads, POLLS, .rule = "handle/inherited", .driver = "plain")
 {
 #ifdef __SANITIZE_ADDRESS__
     scenario_skip("AddressSanitizer's own allocator can deadlock after fork");
@@ -139,7 +139,7 @@ SCENARIO(exit_in_callback, .leaks = true, .driver = "plain")
     scenario_fail(__FILE__, __LINE__, "to have exited");
 }
 
-SCENARIO(exit_among_threads, .leaks = true, .driver = "plain", .options = "disable=sync/read-not-awaited")
+SCENARIO(exit_among_threads, POLLS, .leaks = true, .driver = "plain", .options = "disable=sync/read-not-awaited")
 {
     crowd_start(keep_busy);
     while (programs_run < 2 * CROWD_SIZE)

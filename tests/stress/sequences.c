@@ -28,22 +28,22 @@ static void run_on_test_driver(void)
     }
 }
 
-SCENARIO(plain, .driver = "plain")
+SCENARIO(plain, POLLS, .driver = "plain")
 {
     run_on_test_driver();
 }
 
-SCENARIO(in_step, .driver = "intel", .options = "sync=1:poison=1")
+SCENARIO(in_step, POLLS, .driver = "intel", .options = "sync=1:poison=1")
 {
     run_on_test_driver();
 }
 
-SCENARIO(without_events, .driver = "nvidia")
+SCENARIO(without_events, POLLS, .driver = "nvidia")
 {
     run_on_test_driver();
 }
 
-SCENARIO(real_driver)
+SCENARIO(real_driver, POLLS)
 {
     skip_on("PoCL 7.", "the driver often aborts on these without the layer too");
     valid_run(context, setting("STRESS_SEED", 1), STEPS * setting("STRESS_ROUNDS", 2));

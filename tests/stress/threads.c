@@ -24,12 +24,12 @@ static void run_random_program(unsigned number)
     valid_run(context, setting("STRESS_SEED", 1) + number, repeats(200));
 }
 
-SCENARIO(random_programs, .driver = "async_build")
+SCENARIO(random_programs, POLLS, .driver = "async_build")
 {
     run_crowd(run_random_program);
 }
 
-SCENARIO(random_programs_in_step, .driver = "nvidia", .options = "sync=1")
+SCENARIO(random_programs_in_step, POLLS, .driver = "nvidia", .options = "sync=1")
 {
     run_crowd(run_random_program);
 }
@@ -43,7 +43,7 @@ static void use_own_contexts(unsigned number)
     }
 }
 
-SCENARIO(contexts_come_and_go, .driver = "plain")
+SCENARIO(contexts_come_and_go, POLLS, .driver = "plain")
 {
     run_crowd(use_own_contexts);
 }
@@ -151,7 +151,7 @@ SCENARIO(shared_queues_without_events, PATIENT, .driver = "nvidia")
 
 /* ThreadSanitizer cannot see how a real driver orders its threads. */
 #ifndef __SANITIZE_THREAD__
-SCENARIO(random_programs_on_real_driver)
+SCENARIO(random_programs_on_real_driver, POLLS)
 {
     skip_on("PoCL 7.", "the driver often aborts on these without the layer too");
     skip_on("NVIDIA", "the driver's answers about memory objects fail this without the layer too");

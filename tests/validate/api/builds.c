@@ -176,9 +176,9 @@ SCENARIO(damaged_binary, .rule = "build/binary", .leaks = true)
     EXPECT(!clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof start, &start, NULL));
     if (faulty)
         memset(binary, 'x', size);
-    cl_int status;
-    BLAME(clCreateProgramWithBinary(context, 1, &device, &size, (const unsigned char **)&start, NULL, &status));
-    EXPECT_ERROR(status, CL_INVALID_BINARY);
+    /* A program that takes the error code may only be asking, and gets a note. */
+    const unsigned char **binaries = (const unsigned char **)&start;
+    EXPECT(!BLAME(clCreateProgramWithBinary(context, 1, &device, &size, binaries, NULL, NULL)) == faulty);
 }
 
 SCENARIO(linked_program_built_again, .rule = "build/no-source", .says = {"came from clLinkProgram"}, .leaks = true,
