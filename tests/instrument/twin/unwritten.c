@@ -33,6 +33,7 @@ static const char source[] =
     "  float4 point; point.xyz = 1;\n"
     "  padded a, b; a.tag = 1; a.value = 2;\n"
     "  for (int k = 0; k < sizeof a; k++) ((char *)&b)[k] = ((char *)&a)[k];\n"
+    "  if (count < 0) unset = bits = 0;\n"
     "  bits = bits & ~1 | 1;\n"
     "  int sum = (i < count ? loaded + 1 : 0) + select(unset, 1, i >= 0) + (i < count) * loaded;\n"
     "  if (loaded > 0 && i < count) sum++;\n"
