@@ -48,7 +48,7 @@ struct command {
     bool has_skipped_footprint;  /* to save time */
     bool has_twin;               /* which reports the accesses that leave their objects */
     const char *kernel;          /* its name */
-    struct number_type content;  /* of the host array that it reads */
+    struct content content;      /* of the host data that it reads or writes */
     struct host_access source, destination;
 
     /* Reasons for which the driver may refuse it. */

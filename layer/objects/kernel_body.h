@@ -77,6 +77,12 @@ enum object_use {
     OBJECT_IS_READ = 1,
     OBJECT_IS_WRITTEN = 2,
     OBJECT_ESCAPES = 4, /* a pointer to it was lost sight of, so that the kernel may do anything with it */
+    OBJECT_FORMAT_IS_ASKED = 8,
+    /* As what an image is read or written. */
+    PIXELS_FLOAT = 16,
+    PIXELS_SIGNED = 32,
+    PIXELS_UNSIGNED = 64,
+    PIXELS_ANY = PIXELS_FLOAT | PIXELS_SIGNED | PIXELS_UNSIGNED,
 };
 
 /* A parameter, or an array of a fixed size. */
@@ -96,6 +102,7 @@ struct body_access {
     uint8_t is_partial;   /* it leaves out some of its bytes, as a swizzle does */
     uint8_t follows_read; /* a write of bytes that the work-item has read before */
     uint8_t is_atomic;
+    uint32_t pixels; /* for an image, one of PIXELS_ANY */
 };
 
 /* Followed by the terms, the accesses, the objects and the strings. The first objects are the parameters. */

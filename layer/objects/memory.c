@@ -111,15 +111,13 @@ struct box memory_box(const struct memory *memory)
     return memory->image ? image_box(memory->image, corner, memory->image->extent) : box_of_range(0, memory->size);
 }
 
-struct number_type memory_content(const struct memory *memory)
+void memory_set_content(struct memory *memory, struct content content, const struct site *site)
 {
-    return (struct number_type){LOAD(memory->root->content_class), LOAD(memory->root->content_size)};
-}
-
-void memory_set_content(struct memory *memory, struct number_type type, const struct site *site)
-{
-    STORE(memory->root->content_class, type.class);
-    STORE(memory->root->content_size, type.size);
+    STORE(memory->root->content_class, content.number.class);
+    STORE(memory->root->content_size, content.number.size);
+    STORE(memory->root->content_is_repeated, content.is_repeated);
+    STORE(memory->root->content_is_pattern, content.is_pattern);
+    STORE(memory->root->content_record, content.record);
     STORE(memory->root->content_was_used, false);
     STORE(memory->root->filled_at, site);
 }

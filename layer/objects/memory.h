@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/box.h"
-#include "base/number_type.h"
+#include "objects/content.h"
 #include "objects/object.h"
 
 /* Beside the CL_MEM_OBJECT_* types. */
@@ -45,7 +45,12 @@ struct memory {
     bool is_external;             /* shared with another API, or made with properties that may mean that */
     atomic_bool has_lost_backing; /* and that has been reported */
     _Atomic uint8_t content_class, content_size; /* the elements of the host array that filled it */
-    atomic_bool content_was_used;                /* by a kernel or the host */
+    atomic_bool content_is_repeated, content_is_pattern;
+    atomic_bool content_is_unchecked; /* the program has said that it takes it for another type */
+    _Atomic uint8_t result_size;      /* of the floating-point numbers that a kernel has left at its start, or 0 */
+    _Atomic(const struct site *) result_made_at;
+    _Atomic(const struct host_type *) content_record;
+    atomic_bool content_was_used; /* by a kernel or the host */
     _Atomic(const struct site *) filled_at;
     struct history *history; /* under the lock */
     struct sleeping_lock mappings_lock;
@@ -93,5 +98,13 @@ struct box image_box(const struct image_shape *shape, const size_t origin[3], co
 /* All of it, likewise. */
 struct box memory_box(const struct memory *memory);
 
-struct number_type memory_content(const struct memory *memory);
-void memory_set_content(struct memory *memory, struct number_type type, const struct site *site);
+static inline struct content memory_content(const struct memory *memory)
+{
+    const struct memory *root = memory->root;
+    return (struct content){{LOAD(root->content_class), LOAD(root->content_size)},
+                            LOAD(root->content_is_repeated),
+                            LOAD(root->content_is_pattern),
+                            LOAD(root->content_record)};
+}
+
+void memory_set_content(struct memory *memory, struct content content, const struct site *site);

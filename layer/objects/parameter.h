@@ -36,8 +36,9 @@ struct parameter {
     enum parameter_kind kind;
     cl_kernel_arg_access_qualifier access;
     cl_kernel_arg_type_qualifier qualifiers;
-    const char *prototype; /* of the whole kernel */
-    const char *label;     /* for messages: argument 1 'factor' of kernel 'scale' */
+    const char *prototype;  /* of the whole kernel */
+    const char *resolution; /* what a typedef or a macro stands for, and why; or NULL */
+    const char *label;      /* for messages: argument 1 'factor' of kernel 'scale' */
 };
 
 /* With a space after it, or empty. */

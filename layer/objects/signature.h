@@ -14,7 +14,9 @@ struct kernel_limits {
 
 struct signature_entry {
     struct parameter parameter;
-    struct device_type type; /* for a pointer, what it points at */
+    struct device_type type;                           /* for a pointer, what it points at */
+    _Atomic(const struct host_type *) matching_record; /* the last host struct that needed no finding */
+    atomic_bool has_confirmed_layout;
 };
 
 struct signature {

@@ -94,7 +94,8 @@ static void pack_accesses(struct walk *walk, const term_id *numbers, struct text
         access.line = location.line;
         access.column = location.column;
         access.length = location.length;
-        walk->objects.items[access.object].use |= access.is_write ? OBJECT_IS_WRITTEN : OBJECT_IS_READ;
+        walk->objects.items[access.object].use |=
+            access.pixels | (access.is_write ? OBJECT_IS_WRITTEN : OBJECT_IS_READ);
         text_append(out, (const char *)&access, sizeof access);
     }
 }

@@ -186,9 +186,18 @@ static struct value second_result(const struct builtin_call *call)
 
 static struct value image_access(const struct builtin_call *call)
 {
+    const char *suffix = strstr(call->name, "image") + strlen("image");
     struct body_access access = {.size = 1, .is_write = call->detail == WRITES};
+    access.pixels = *suffix == 'u' ? PIXELS_UNSIGNED : *suffix == 'i' ? PIXELS_SIGNED : PIXELS_FLOAT;
     if (call->count)
         touch(call->walk, advance(call->walk, call->arguments[0], TERM_FALSE, 0), access, call->cursor);
+    return UNKNOWN_VALUE;
+}
+
+static struct value image_format(const struct builtin_call *call)
+{
+    if (call->arguments[0].kind == VALUE_POINTER)
+        call->walk->objects.items[call->arguments[0].target].use |= OBJECT_FORMAT_IS_ASKED;
     return UNKNOWN_VALUE;
 }
 
@@ -271,6 +280,7 @@ static const struct {
     {"remquo", second_result, 3, 0},
     {"read_image*", image_access, ANY, READS},
     {"write_image*", image_access, ANY, WRITES},
+    {"get_image_channel_data_type", image_format, 1, 0},
     {"get_image_*", touches_nothing, ANY, 0},
     {"prefetch", touches_nothing, ANY, 0},
     {"async_work_group_copy", async_copy, 4, false},

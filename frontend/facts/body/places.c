@@ -83,7 +83,8 @@ static void note_access(struct walk *walk, struct body_access access, CXCursor c
     for (size_t i = first; i < count; i++) {
         const struct body_access *earlier = &walk->accesses.items[i].access;
         if (earlier->object != access.object || earlier->offset != access.offset || earlier->size != access.size ||
-            earlier->is_partial || !implies(&walk->terms, access.condition, earlier->condition))
+            earlier->is_partial || earlier->pixels != access.pixels ||
+            !implies(&walk->terms, access.condition, earlier->condition))
             continue;
         if (earlier->is_write == access.is_write)
             return;

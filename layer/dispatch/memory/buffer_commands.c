@@ -3,6 +3,7 @@
 #include "dispatch/handlers.h"
 #include "instrument/memory.h"
 #include "validate/api/memory_flags.h"
+#include "validate/host/memory.h"
 #include "validate/sync/map.h"
 
 void enqueue_read_buffer(struct command *command, struct memory *buffer, size_t offset, size_t size, void *ptr)
@@ -33,6 +34,8 @@ void enqueue_fill_buffer(struct command *command, struct memory *buffer, const v
 {
     command_uses_buffer(command, buffer, box_of_range(offset, size), USE_WRITE);
     check_fill_pattern(&command->call, pattern, pattern_size, offset, size);
+    if (!command->call.is_invalid && !command->call.error_count)
+        command->content = content_of_pattern(&command->call, pattern, pattern_size);
     command_submit(command);
 }
 

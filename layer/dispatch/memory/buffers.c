@@ -62,7 +62,7 @@ struct buffer_request {
     cl_mem_flags flags;
     size_t size;
     void *host_ptr;
-    struct number_type content;
+    struct content content;
     struct allocation allocation;
 };
 
@@ -97,7 +97,7 @@ static void record_buffer(struct call *call, struct buffer_request *request)
     struct memory *buffer =
         record_memory(call, CL_MEM_OBJECT_BUFFER, request->flags, request->size, NULL, request->host_ptr);
     instrument_new_memory(buffer, &request->allocation);
-    if (buffer && request->content.class)
+    if (buffer && content_has_type(request->content))
         memory_set_content(buffer, request->content, buffer->object.created);
     /* Properties and vendors' flags can bring memory in from elsewhere. */
     if (buffer && (request->properties.count || request->flags >= CL_MEM_KERNEL_READ_AND_WRITE))
@@ -107,7 +107,8 @@ static void record_buffer(struct call *call, struct buffer_request *request)
 void create_buffer(struct call *call, const cl_mem_properties *properties, cl_mem_flags flags, cl_bitfield nvidia_flags,
                    size_t size, void *host_ptr)
 {
-    struct buffer_request request = {PROPERTY_LIST(properties), flags, size, host_ptr, {0}, {0}};
+    struct buffer_request request = {
+        .properties = PROPERTY_LIST(properties), .flags = flags, .size = size, .host_ptr = host_ptr};
     check_request(call, &request);
     bool is_padded = !request.properties.count && !nvidia_flags &&
                      instrument_create_buffer(&request.allocation, call, properties, flags, size, host_ptr);

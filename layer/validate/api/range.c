@@ -272,9 +272,7 @@ static void use_host_memory(struct command *command, const char *name, const voi
                          box_is_range(&device->box) && device->box.offset == device->memory->offset;
     struct host_transfer transfer = {name, pointer, box_end(&box), use != USE_READ,
                                      starts_buffer ? device->memory->size : 0};
-    struct number_type content = check_host_transfer(&command->call, &transfer);
-    if (use == USE_READ)
-        command->content = content;
+    command->content = check_host_transfer(&command->call, &transfer);
     *(use == USE_READ ? &command->source : &command->destination) = (struct host_access){pointer, box};
 }
 

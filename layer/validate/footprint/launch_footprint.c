@@ -6,6 +6,7 @@
 #include "validate/footprint/access.h"
 #include "validate/footprint/bounds.h"
 #include "validate/footprint/use.h"
+#include "validate/types/elements.h"
 
 /* Work is counted in evaluations of terms, of some ten nanoseconds each. A kernel whose arguments never repeat may run
  * up a debt, and each launch pays off an amount that is small beside its own time. */
@@ -166,6 +167,8 @@ void check_footprint(struct command *command, const struct launch *launch)
                          signature->name);
     if (command->footprint && UNLIKELY(command->footprint->outside.access) && !command->has_twin)
         report_outside(command, launch);
+    if (command->footprint)
+        check_elements(command);
     check_parameter_use(command);
 }
 

@@ -3,6 +3,7 @@
 
 #include "base/sizes.h"
 #include "host/stack/peek.h"
+#include "validate/api/pointer.h"
 #include "validate/host/count.h"
 #include "validate/host/report.h"
 #include "validate/host/result_cache.h"
@@ -83,20 +84,30 @@ static void report_fault_or_check_block(const struct checked_pointer *pointer, c
         check_block(pointer, &block);
 }
 
-static inline void check_pointer(const struct checked_pointer *pointer)
+/* Returns the struct that it points at, if that is known. */
+static inline const struct host_type *check_pointer(const struct checked_pointer *pointer)
 {
     if (!pointer->use.address || !pointer->use.size)
-        return;
+        return NULL;
     const struct check_result *result = check_pointer_use(pointer->call, &pointer->use);
+    const struct host_type *record = result->fault ? NULL : result->record;
     if (result->fault || result->may_be_heap)
         report_fault_or_check_block(pointer, result);
+    return record;
 }
 
-void check_host_argument(struct call *call, const struct parameter *parameter, const struct device_type *type,
-                         const void *value, size_t size)
+const struct host_type *host_record(struct call *call, const void *value, size_t size)
+{
+    return check_pointer_use(
+               call, &(struct pointer_use){.address = (uintptr_t)value, .size = size, .purpose = PURPOSE_ARGUMENT})
+        ->record;
+}
+
+const struct host_type *check_host_argument(struct call *call, const struct parameter *parameter,
+                                            const struct device_type *type, const void *value, size_t size)
 {
     struct number_type number = type->number.size <= size ? type->number : unknown_number;
-    check_pointer(&(struct checked_pointer){
+    return check_pointer(&(struct checked_pointer){
         call, {(uintptr_t)value, size, PURPOSE_ARGUMENT, number, 0}, "arg_value", "reads", parameter, type, 0});
 }
 
@@ -165,8 +176,19 @@ void check_host_string(struct call *call, const char *name, const char *string)
         report_unterminated(&pointer, NULL, &block);
 }
 
-static struct number_type check_heap_transfer(const struct checked_pointer *pointer,
-                                              const struct host_transfer *transfer, bool may_have_pointee)
+static const struct content no_content;
+
+static const struct host_type *record_behind_pointer(const struct stack *stack, const struct pointer_use *use)
+{
+    struct host_object objects[MAX_OBJECTS];
+    if (find_referents(stack, use->address, objects) != 1 || objects->start != use->address)
+        return NULL;
+    const struct host_type *type = objects->variable->type;
+    return type->kind == TYPE_STRUCT && use->size % type->size == 0 ? type : NULL;
+}
+
+static struct content check_heap_transfer(const struct checked_pointer *pointer, const struct host_transfer *transfer,
+                                          bool may_have_pointee)
 {
     struct heap_block block;
     const struct stack *stack = may_have_pointee ? stack_capture(host_thread(), &pointer->call->caller) : NULL;
@@ -175,7 +197,7 @@ static struct number_type check_heap_transfer(const struct checked_pointer *poin
     if (stack && find_vector(stack, pointer->use.address, &vector)) {
         if (size_add(pointer->use.address - vector.start, pointer->use.size) > vector.size) {
             report_vector_overflow(pointer, &vector);
-            return unknown_number;
+            return no_content;
         }
         pointee = pointee ? pointee : vector.element;
     }
@@ -189,13 +211,14 @@ static struct number_type check_heap_transfer(const struct checked_pointer *poin
         check_count_for_bytes(pointer->call, transfer,
                               &(struct host_array){NULL, block.start, block.size,
                                                    pointee->item_size ? pointee->item_size : pointee->size});
-    return pointee ? pointee->number : unknown_number;
+    return (struct content){.number = pointee ? pointee->number : unknown_number,
+                            .record = stack ? record_behind_pointer(stack, &pointer->use) : NULL};
 }
 
-struct number_type check_host_transfer(struct call *call, const struct host_transfer *transfer)
+static struct content check_transfer(struct call *call, const struct host_transfer *transfer)
 {
     if (!transfer->pointer || !transfer->size)
-        return unknown_number;
+        return no_content;
     uintptr_t address = (uintptr_t)transfer->pointer;
     struct pointer_use use = {.address = address, .size = transfer->size, .purpose = PURPOSE_TRANSFER};
     struct checked_pointer pointer = {call, use, transfer->name, .verb = transfer->written ? "writes" : "reads"};
@@ -205,8 +228,9 @@ struct number_type check_host_transfer(struct call *call, const struct host_tran
     if (result->fault)
         report_host_fault(&pointer, result);
     const struct host_type *numbers = result->fault ? NULL : result->part.type;
+    const struct host_type *record = result->fault ? NULL : result->record;
     if (!numbers)
-        return unknown_number;
+        return (struct content){.record = record};
 
     if (numbers->item_size) {
         size_t size = numbers->size ? numbers->size : result->object.size;
@@ -217,5 +241,42 @@ struct number_type check_host_transfer(struct call *call, const struct host_tran
     size_t width = numbers->number.size;
     bool is_storage = numbers->is_unsigned && !transfer->written && width >= 4 && width <= 8 &&
                       width <= transfer->size && looks_like_float(address, width);
-    return is_storage ? unknown_number : numbers->number;
+    return (struct content){.number = is_storage ? unknown_number : numbers->number, .record = record};
+}
+
+/* Data that starts with this many zeros is taken to have no others. */
+enum { MOST_ZEROS = 1 << 20 };
+
+static bool may_be_zeros(const char *bytes, size_t size)
+{
+    enum { STEP = 256 };
+    static const char zeros[STEP];
+    for (size_t done = 0; done < size_min(size, MOST_ZEROS); done += STEP) {
+        size_t count = size_min(size - done, STEP);
+        if (!is_readable(bytes + done, count))
+            break;
+        if (memcmp(bytes + done, zeros, count) != 0)
+            return false;
+    }
+    return true;
+}
+
+struct content check_host_transfer(struct call *call, const struct host_transfer *transfer)
+{
+    struct content content = check_transfer(call, transfer);
+    content.is_repeated = content.record && transfer->size > content.record->size;
+    return content_has_type(content) && !transfer->written &&
+                   (call->error_count || may_be_zeros(transfer->pointer, transfer->size))
+               ? no_content
+               : content;
+}
+
+struct content content_of_pattern(struct call *call, const void *pattern, size_t size)
+{
+    struct number_type number =
+        check_host_transfer(call, &(struct host_transfer){.name = "pattern", .pointer = pattern, .size = size}).number;
+    /* An integer that is not small, such as 0xdeadbeef, is there for its bits. */
+    bool is_bits = number.class == NUMBER_INTEGER &&
+                   (size != sizeof(int32_t) || number.size != size || bits_at((uintptr_t)pattern, size) > UINT16_MAX);
+    return is_bits ? no_content : (struct content){.number = number, .is_pattern = true};
 }

@@ -3,11 +3,16 @@
 #pragma once
 
 #include "call/call.h"
+#include "objects/content.h"
 #include "objects/parameter.h"
 
-/* The value given to clSetKernelArg for a parameter of kind PARAMETER_VALUE, whose size is right. */
-void check_host_argument(struct call *call, const struct parameter *parameter, const struct device_type *type,
-                         const void *value, size_t size);
+/* The value given to clSetKernelArg for a parameter of kind PARAMETER_VALUE, whose size is right. Returns its
+ * type if it is a struct. */
+const struct host_type *check_host_argument(struct call *call, const struct parameter *parameter,
+                                            const struct device_type *type, const void *value, size_t size);
+
+/* The type of a value if it is a struct, without a check. */
+const struct host_type *host_record(struct call *call, const void *value, size_t size);
 
 /* A shortcut for the same, if the remembered result is a fault. False unless it has been reported for this kernel. */
 struct cached_result;
@@ -34,5 +39,8 @@ struct host_transfer {
     size_t buffer_size; /* if the other side is one range from the start of a buffer, that buffer's size; or 0 */
 };
 
-/* Returns the type of the host array's elements, or NUMBER_UNKNOWN. */
-struct number_type check_host_transfer(struct call *call, const struct host_transfer *transfer);
+/* Returns the type of the data. Zeros that go to the device have none. */
+struct content check_host_transfer(struct call *call, const struct host_transfer *transfer);
+
+/* For a fill pattern that has passed its checks. */
+struct content content_of_pattern(struct call *call, const void *pattern, size_t size);

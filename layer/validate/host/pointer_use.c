@@ -30,6 +30,8 @@ static struct check_result check_candidates(const struct pointer_use *use, const
             continue;
         if (result.fault || (use->purpose == PURPOSE_TRANSFER && !has_same_numbers(result.part, other.part)))
             return no_result;
+        if (other.record != result.record)
+            result.record = NULL;
         if (candidate->start + candidate->size > result.object.start + result.object.size)
             result.object = *candidate;
     }
@@ -45,6 +47,7 @@ static void check_referents(const struct stack *stack, const struct pointer_use 
         *result = referent;
         result->may_be_heap = true;
     }
+    result->record = referent.record;
 }
 
 /* opencl.hpp knows the type even of a temporary, and overrules a variable that merely shares its slot. */

@@ -39,7 +39,11 @@ struct check_result {
     bool may_have_pointee;     /* see find_pointee() */
     struct host_object object; /* has no variable if none is known */
     struct part part;          /* that is at fault; for a transfer without one, the numbers that it lies in, if any */
+    const struct host_type *record; /* see record_at() */
 };
+
+/* The struct, or the row of three numbers, of which these bytes are one or several; or NULL. */
+const struct host_type *record_at(struct part part, size_t size);
 
 struct check_result check_variable(const struct pointer_use *use, const struct host_object *object);
 

@@ -155,6 +155,8 @@ COLD static void explain_fault(struct finding *finding, const struct checked_poi
     note_declaration(finding, variable);
     if (pointer->parameter && pointer->parameter->prototype)
         finding_note(finding, "%s", pointer->parameter->prototype);
+    if (pointer->parameter && pointer->parameter->resolution)
+        finding_note(finding, "%s", pointer->parameter->resolution);
     finding_close(finding);
 }
 

@@ -114,6 +114,20 @@ static struct part numbers_around(struct part part, size_t size)
     return width > 1 && part.offset % width == 0 && fits(part, size) ? part : (struct part){0};
 }
 
+const struct host_type *record_at(struct part part, size_t size)
+{
+    bool is_in_array = false;
+    do {
+        const struct host_type *type = part.type;
+        bool is_row = is_in_array && type->kind == TYPE_ARRAY && type->size == (size_t)3 * type->number.size;
+        if ((type->kind == TYPE_STRUCT || is_row) && !part.offset && type->size &&
+            (size == type->size || (is_in_array && size % type->size == 0)))
+            return type;
+        is_in_array = type->kind == TYPE_ARRAY;
+    } while (part_descend(&part));
+    return NULL;
+}
+
 struct check_result check_variable(const struct pointer_use *use, const struct host_object *object)
 {
     struct part whole = {object->variable->type, use->address - object->start};
@@ -125,6 +139,7 @@ struct check_result check_variable(const struct pointer_use *use, const struct h
     result.fault = use->purpose == PURPOSE_QUERY ? FAULT_NONE : check_bounds(use, &result);
     if (result.fault)
         return result;
+    result.record = record_at(whole, use->size);
     result.part = innermost_part(whole);
     result.fault = check_type(use, whole, result.part);
     if (use->purpose == PURPOSE_TRANSFER)

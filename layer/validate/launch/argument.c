@@ -11,6 +11,7 @@
 #include "validate/api/pointer.h"
 #include "validate/api/svm.h"
 #include "validate/host/memory.h"
+#include "validate/types/structs.h"
 
 #include <string.h>
 
@@ -22,6 +23,7 @@ struct given {
     enum parameter_kind kind;       /* with typedefs resolved */
     size_t size;
     const void *value;
+    struct signature *signature;
 };
 
 static const struct {
@@ -45,6 +47,8 @@ struct finding *finding_about_parameter(struct call *call, enum rule rule, const
     finding_message(finding, "%s", parameter->label);
     if (parameter->prototype)
         finding_note(finding, "%s", parameter->prototype);
+    if (parameter->resolution)
+        finding_note(finding, "%s", parameter->resolution);
     return finding;
 }
 
@@ -133,6 +137,9 @@ static COLD void report_value_size(const struct given *given)
     if (type->name && strcmp(type->name, given->parameter->type_name) != 0)
         finding_message(finding, " (%s)", type->name);
     finding_message(finding, " and has %zu byte%s, but is given %zu", type->size, plural(type->size), given->size);
+    if (!type->lanes)
+        note_struct_difference(finding, given->signature, given->parameter->index,
+                               host_record(given->call, given->value, given->size));
     if (type->lanes == 3)
         finding_help(finding, "pass a cl_%s: a vector of three has the size of four", type->name);
     else if (type->name)
@@ -161,7 +168,10 @@ static struct object *check_value(const struct given *given)
     } else if (UNLIKELY(given->type->size && given->size != given->type->size)) {
         report_value_size(given);
     } else if (check_readable(given, given->size)) {
-        check_host_argument(given->call, given->parameter, given->type, given->value, given->size);
+        struct content content = {
+            .record = check_host_argument(given->call, given->parameter, given->type, given->value, given->size)};
+        if (!given->type->lanes)
+            finding_close(check_struct(given->call, given->signature, given->parameter->index, content));
     }
     return NULL;
 }
@@ -320,7 +330,7 @@ static struct setting check_unknown(const struct given *given)
 struct setting check_argument(struct call *call, struct kernel *kernel, cl_uint index, size_t size, const void *value)
 {
     const struct parameter *parameter = &kernel->signature->entries[index].parameter;
-    struct given given = {call, parameter, NULL, parameter->kind, size, value};
+    struct given given = {call, parameter, NULL, parameter->kind, size, value, kernel->signature};
     if (given.kind == PARAMETER_VALUE || given.kind == PARAMETER_IMAGE) {
         given.type = signature_type(kernel->signature, index);
         given.kind = given.type->kind ? given.type->kind : given.kind;
@@ -342,7 +352,7 @@ struct setting check_pointer_argument(struct call *call, const struct kernel *ke
                                       const void *pointer)
 {
     const struct parameter *parameter = &kernel->signature->entries[index].parameter;
-    struct given given = {call, parameter, NULL, parameter->kind, 0, NULL};
+    struct given given = {call, parameter, NULL, parameter->kind, 0, NULL, kernel->signature};
     if (given.kind != PARAMETER_UNKNOWN && !is_pointer(given.kind)) {
         struct finding *finding = open_mismatch(&given, RULE_ARG_ADDRESS_SPACE);
         finding_message(finding, "%s only sets global and constant pointers", call->api);

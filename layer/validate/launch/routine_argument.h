@@ -35,6 +35,8 @@ static HOT_INLINE bool is_routine_value(const struct host_thread *thread, struct
         return false;
     if (UNLIKELY(cached->result.fault))
         return count_repeated_fault(call, cached, &entry->parameter);
+    if (UNLIKELY(!type->lanes) && cached->result.record && cached->result.record != LOAD(entry->matching_record))
+        return false;
     return !cached->result.may_be_heap || !heap_is_tracked();
 }
 

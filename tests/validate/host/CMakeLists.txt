@@ -15,6 +15,8 @@ if(CMAKE_C_FLAGS MATCHES "-fsanitize")
 endif()
 focal_add_scenarios(host_helpers helpers.c ${plain_frames})
 focal_add_scenarios(host_repeats repeats.c ${plain_frames})
+focal_add_scenarios(host_records records.c ${plain_frames})
+target_sources(host_records PRIVATE elsewhere.c)
 
 # clang describes frames in its own ways, so it is tried even if it does not build the project.
 if(CLANG AND NOT CMAKE_C_COMPILER_ID MATCHES Clang)

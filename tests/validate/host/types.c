@@ -109,6 +109,7 @@ SCENARIO(heap_of_doubles_for_floats, .rule = "arg/buffer-type", .says = {"double
     NEEDS_UNOPTIMISED_CODE();
     double *precise = calloc(1, BYTES);
     float *rough = calloc(1, BYTES);
+    *precise = *rough = 1;
     cl_mem buffer = make_buffer(CL_MEM_READ_WRITE, BYTES);
     WRITE(buffer, BYTES, EITHER(precise, rough));
     launch_on_floats(buffer);
@@ -118,7 +119,7 @@ SCENARIO(heap_of_doubles_for_floats, .rule = "arg/buffer-type", .says = {"double
 
 SCENARIO(scratch_buffer_is_reused, .rule = "arg/buffer-type")
 {
-    static cl_int numbers[COUNT];
+    static cl_int numbers[COUNT] = {1};
     cl_mem buffer = make_buffer(CL_MEM_READ_WRITE, BYTES);
     WRITE(buffer, BYTES, numbers);
     if (!faulty)
