@@ -1,4 +1,4 @@
-/* Compares texts without their spaces, comments, quotes and escapes. */
+/* Compares texts without their spaces, comments, quotes, escapes and conditional directives. */
 #include "source/origin/text_match.h"
 
 #include "base/sizes.h"
@@ -10,6 +10,13 @@ enum {
     MOST_CONTEXT = 4096, /* on each side of the piece */
 };
 
+/* The host's preprocessor may choose among the lines of a string. */
+static bool starts_conditional(const char *at)
+{
+    return *at == '#' &&
+           (strncmp(at + 1, "if", 2) == 0 || strncmp(at + 1, "el", 2) == 0 || strncmp(at + 1, "endif", 5) == 0);
+}
+
 /* The next character that counts, or the end. */
 static const char *skip_ignored(const char *at)
 {
@@ -19,6 +26,8 @@ static const char *skip_ignored(const char *at)
             at = comment_end + 2;
         else if (at[0] == '/' && at[1] == '/')
             at += strcspn(at, "\r\n");
+        else if (starts_conditional(at))
+            at += strcspn(at, "\r\n\\");
         else if (at[0] == '\\' && at[1] && strchr("nrt", at[1]))
             at += 2;
         else if (*at && strchr(" \t\r\n\"'\\", *at))
