@@ -35,6 +35,7 @@ add_subdirectory(layer)
 add_subdirectory(frontend)
 add_subdirectory(preload)
 add_subdirectory(cli)
+add_subdirectory(python)
 
 add_library(focal_header INTERFACE)
 target_include_directories(focal_header INTERFACE

@@ -1,6 +1,7 @@
 /* Prepares the environment of a run, runs the program, and collects what its processes have left. */
 #include "run/session.h"
 
+#include "host/python_module.h"
 #include "log/reader.h"
 #include "message.h"
 #include "report/config/log_path.h"
@@ -62,6 +63,16 @@ static void preload_heap_tracker(const char *scratch)
     else
         say(HEAP_LIBRARY " is not installed beside the layer, so heap blocks go unchecked");
     free(tracker);
+}
+
+/* It is in the build folder, or else among the installation's Python packages. */
+static void offer_python_module(void)
+{
+    char *folder = find_own_library("python/focal");
+    folder = folder ? folder : find_own_library(PYTHON_FOLDER_FROM_COMMAND "/focal");
+    if (folder)
+        setenv(RUN_PYTHON_VARIABLE, folder, true);
+    free(folder);
 }
 
 /* Also tells whether the layer could have written, since the disk may have filled up. */
@@ -173,6 +184,7 @@ bool session_run(struct session *session)
     if (session->options->features.heap_blocks)
         preload_heap_tracker(scratch);
     environment_add_layer(session->layer, scratch);
+    offer_python_module();
     environment_add_options(session->added_options);
     environment_add_log(log);
 

@@ -8,6 +8,7 @@
 #include "objects/registry.h"
 #include "report/repeat_counter.h"
 #include "report/summary.h"
+#include "validate/launch/contents.h"
 
 static struct object *find_object(const void *handle)
 {
@@ -51,8 +52,52 @@ static void count_findings(struct focal_counts *counts)
                                     totals.findings[SEVERITY_NOTE], totals.repeats};
 }
 
+static void reuse_memory(const void *handle)
+{
+    struct memory *memory = find_linear_memory(handle);
+    if (!memory || memory != memory->root)
+        return;
+    memory->object.created = site_capture(&CALLER());
+    declare_contents(memory, NULL, NULL);
+    set_array_layout(memory, &(struct array_layout){0}, NULL);
+}
+
+static void suggest_contents(const void *handle, const struct host_type *array)
+{
+    struct memory *memory = find_linear_memory(handle);
+    if (memory && array && memory == memory->root && memory->type == CL_MEM_OBJECT_BUFFER &&
+        !LOAD(memory->content_is_unchecked) && !content_has_type(memory_content(memory)))
+        declare_contents(memory, array, memory->object.created);
+}
+
+static void allow_any_contents(const void *handle)
+{
+    struct memory *memory = find_linear_memory(handle);
+    if (memory)
+        stop_checking_contents(memory);
+}
+
+static void set_layout(const void *handle, const struct array_layout *layout)
+{
+    struct memory *memory = find_linear_memory(handle);
+    if (memory)
+        set_array_layout(memory, layout, layout->rows || layout->has_gaps ? site_capture(&CALLER()) : NULL);
+}
+
+static void check_layout(const void *handle, const struct array_layout *layout)
+{
+    struct memory *memory = find_linear_memory(handle);
+    if (memory && layout->rows)
+        check_read_layout(memory, layout, site_capture(&CALLER()));
+}
+
 const struct layer_interface layer_interface = {
     .public = {sizeof layer_interface, name_object, set_size_in_use, label_test, count_findings},
     .define_type = define_type,
     .describe_host_data = describe_host_data,
+    .reuse_memory = reuse_memory,
+    .suggest_contents = suggest_contents,
+    .allow_any_contents = allow_any_contents,
+    .set_layout = set_layout,
+    .check_read_layout = check_layout,
 };

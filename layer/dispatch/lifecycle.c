@@ -5,6 +5,7 @@
 #include "base/own_stack.h"
 #include "call/progress.h"
 #include "driver/driver.h"
+#include "host/python_module.h"
 #include "instrument/commands.h"
 #include "objects/registry.h"
 #include "report/config/options.h"
@@ -44,6 +45,7 @@ void lifecycle_start(void)
             report_loss("there was no memory to read the targets");
         progress_start();
         observe_start();
+        python_module_start();
     }
     module_below = find_module_below();
     has_left_driver = false;

@@ -22,6 +22,15 @@ class InstallCase(Case):
                                     "disabled": "Passed"}, text)
         self.assertRegex(text, r"program\.c:\d+: error: .*\[range/overlap\]")
 
+    def check_python(self, prefix):
+        """pytest finds the plugin, which finds the layer; and `focal run` finds the module."""
+        self.write("test_it.py", "def test_it(): pass")
+        variables = {"PYTHONPATH": prefix / "lib/python3/dist-packages"}
+        text = self.call("/usr/bin/python3", "-m", "pytest", "--focal", "test_it.py", env=variables, status=125).stdout
+        self.assertIn(f"focal: {next(prefix.rglob('libfocal_layer.so'))}", text)
+        code = "import pyopencl; pyopencl.get_platforms(); import _focal"
+        self.call(prefix / "bin/focal", "run", "/usr/bin/python3", "-c", code)
+
 
 class Tree(InstallCase):
     def setUp(self):
@@ -32,6 +41,13 @@ class Tree(InstallCase):
 
     def test_find_package(self):
         self.check_consumer(f"-DCMAKE_PREFIX_PATH={self.prefix}")
+
+    def test_python_and_header(self):
+        self.check_python(self.prefix)
+        source = self.write("use.cpp", "#include <focal.h>\nint main() { return focal_is_active(); }\n")
+        self.call("c++", "-Wall", "-Wextra", "-pedantic", "-Werror", f"-I{self.prefix}/include", source, "-lOpenCL")
+        self.call("./a.out")
+        self.call(self.prefix / "bin/focal", "run", "./a.out", status=1)
 
     def test_bare_name(self):
         variables = {"LD_LIBRARY_PATH": self.libraries, "OPENCL_LAYERS": "libfocal_layer.so"}
@@ -73,6 +89,7 @@ class Packages(InstallCase):
         if HAS_FRONTEND:
             self.assertRegex(self.call("dpkg-deb", "--field", package, "Depends").stdout, r"\bclang-\d+.*libclang1")
             self.assertRegex(self.call("root/usr/bin/focal", "doctor").stdout, "ok +front end")
+        self.check_python(self.folder / "root/usr")
         self.check_consumer(f"-DCMAKE_PREFIX_PATH={self.folder}/root/usr")
 
     def test_tarball(self):
@@ -83,7 +100,7 @@ class Packages(InstallCase):
 class FetchContent(InstallCase):
     def test_from_a_git_url(self):
         repository = self.folder / "focal"
-        for name in ["cmake", "layer", "frontend", "preload", "cli"]:
+        for name in ["cmake", "layer", "frontend", "preload", "cli", "include", "python"]:
             shutil.copytree(SOURCE / name, repository / name)
         shutil.copy(SOURCE / "CMakeLists.txt", repository)
         identity = {f"GIT_{role}_{part}": "test" for role in ["AUTHOR", "COMMITTER"] for part in ["NAME", "EMAIL"]}

@@ -18,7 +18,7 @@ static struct reached_memory describe_memory(const struct memory *memory, size_t
     uintptr_t address = memory->object.kind == OBJECT_SVM ? (uintptr_t)LOAD(memory->object.handle) : 0;
     return (struct reached_memory){.noun = memory_name(memory),
                                    .site = memory->object.created,
-                                   .size = memory->size,
+                                   .size = memory_size_in_use(memory),
                                    .before = before,
                                    .address = address};
 }

@@ -3,6 +3,7 @@
 
 #include "base/sizes.h"
 #include "host/dwarf/demangle.h"
+#include "host/variables/described.h"
 
 #include <string.h>
 
@@ -88,7 +89,8 @@ static void explain_type(struct finding *finding, const struct message_parts *pa
     if (given->size > use->size)
         finding_message(finding, ", of whose %zu bytes only %zu are passed", given->size, use->size);
     if (parts->pointer->type->name)
-        finding_help(finding, "pass a cl_%s", parts->pointer->type->name);
+        finding_help(finding, "pass a %s%s", described_data.variable ? "pyopencl.cltypes." : "cl_",
+                     parts->pointer->type->name);
 }
 
 static void explain_element_width(struct finding *finding, const struct message_parts *parts)

@@ -6,6 +6,7 @@
 #include "validate/footprint/access.h"
 #include "validate/host/pointer_use.h"
 #include "validate/launch/argument.h"
+#include "validate/launch/array_layout.h"
 #include "validate/launch/unread.h"
 #include "validate/launch/unwritten.h"
 #include "validate/types/structs.h"
@@ -138,6 +139,8 @@ void check_contents(struct command *command)
     FOR_EACH_ACCESS (access, command) {
         if (UNLIKELY(!LOAD(access->memory->root->is_written)))
             check_unwritten(command, access);
+        if (UNLIKELY(LOAD(access->memory->object.attachments)))
+            check_array_layout(command, access);
         if (LOAD(access->memory->root->content_is_unchecked))
             continue;
         if (!kernel && command->destination.base && access->use == USE_READ)
