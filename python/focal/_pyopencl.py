@@ -42,7 +42,7 @@ def wrap(owner: Any, name: str, wrapper: Function, *settings: Any) -> None:
     setattr(owner, name, replacement)
 
 
-def make_constructor_replaceable(cls: type) -> None:
+def make_constructor_replaceable(cls: Any) -> None:
     """nanobind gives a class a shortcut to its first __init__. Without it, Python looks __init__ up as usual."""
     if sys.implementation.name == "cpython" and type(cls).__flags__ & TPFLAGS_HAVE_VECTORCALL:
         tp_vectorcall_offset = id(type(cls)) + object.__basicsize__ + 5 * ctypes.sizeof(ctypes.c_void_p)
