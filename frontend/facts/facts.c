@@ -21,7 +21,7 @@ static void write_kernel(struct text *out, struct type_table *types, const struc
 
 void write_kernels(struct text *out, const struct unit *unit)
 {
-    struct type_table types = {.out = out};
+    struct type_table types = {.unit = unit, .out = out};
     struct text kernels = {0};
     int64_t steps_left = BODY_STEPS_FOR_UNIT;
     cursor_list declarations = declarations_of(unit);

@@ -1,6 +1,7 @@
 /* Describes parameters in the terms of clGetKernelArgInfo, and more exactly. */
 #include "facts/signature.h"
 
+#include "facts/chosen_types.h"
 #include "objects/facts.h"
 
 #include <limits.h>
@@ -135,6 +136,7 @@ static void write_parameter(struct text *out, struct type_table *table, CXCursor
                     kind == PARAMETER_IMAGE || kind == PARAMETER_PIPE ? access_of(type) : CL_KERNEL_ARG_ACCESS_NONE);
     wire_put_number(out, qualifiers);
     wire_put_number(out, add_type(table, written));
+    wire_put_string(out, option_behind_type(table->unit, parameter));
     wire_close(out, record);
 }
 

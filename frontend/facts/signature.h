@@ -5,6 +5,7 @@
 
 /* Each type is written to `out` once, after those that it holds, and is then known by its number. */
 struct type_table {
+    const struct unit *unit;
     struct text *out;
     LIST(CXType) types;
 };

@@ -30,6 +30,7 @@ struct parameter_facts {
     cl_kernel_arg_access_qualifier access;
     cl_kernel_arg_type_qualifier qualifiers;
     const struct type_facts *type; /* for a pointer, what it points at */
+    const char *option;            /* of the build, that has chosen the type; or "" */
 };
 
 struct kernel_facts {

@@ -156,6 +156,22 @@ static bool agrees_with_driver(const struct signature *signature, const struct k
     return true;
 }
 
+/* NULL if the type is just what it is called. */
+static const char *resolution_of(const struct parameter_facts *read)
+{
+    bool is_alias = read->type->form == FORM_NUMBER && strcmp(read->type_name, read->type->name) != 0;
+    if (!is_alias && !*read->option)
+        return NULL;
+    struct text text = {0};
+    text_printf(&text, is_alias ? "'%s' is %s" : "the type of '%s' is %s", is_alias ? read->type_name : read->name,
+                read->type->name);
+    if (*read->option)
+        text_printf(&text, ", because of the option %s", read->option);
+    const char *resolution = intern(text_string(&text));
+    text_free(&text);
+    return resolution;
+}
+
 static void take_facts(struct signature *signature, const struct kernel_facts *facts)
 {
     signature->facts = facts;
@@ -164,6 +180,7 @@ static void take_facts(struct signature *signature, const struct kernel_facts *f
         struct parameter *parameter = &signature->entries[i].parameter;
         parameter->name = intern(read->name);
         parameter->type_name = intern(read->type_name);
+        parameter->resolution = resolution_of(read);
         parameter->kind = read->kind;
         parameter->access = read->access;
         parameter->qualifiers = read->qualifiers;

@@ -79,6 +79,7 @@ static struct parameter_facts read_parameter(struct wire in, const struct type_t
     parameter.access = (cl_uint)wire_number(&in, CL_KERNEL_ARG_ACCESS_NONE);
     parameter.qualifiers = wire_number(&in, UINT_MAX);
     parameter.type = &table->types[wire_index(&in, table->count)];
+    parameter.option = wire_string(&in);
     return parameter;
 }
 

@@ -40,7 +40,10 @@ static const char *skip_ignored(const char *at)
 void text_pattern_init(struct text_pattern *pattern, const char *text, const char *piece, size_t length)
 {
     *pattern = (struct text_pattern){0};
+    const char *line = memrchr(text, '\n', (size_t)(piece - text)), *line_end = strchrnul(piece, '\n');
     for (const char *at = skip_ignored(text); *at; at = skip_ignored(at + 1)) {
+        pattern->line_start += line && at < line;
+        pattern->line_end += at < line_end;
         text_append(&pattern->reduced, at, 1);
         pattern->start += at < piece;
         pattern->length += at >= piece && at < piece + length;
@@ -78,6 +81,13 @@ static size_t strength_at(const struct text_pattern *pattern, const char *file, 
     return before + after;
 }
 
+static bool has_whole_line(const struct text_pattern *pattern, const char *file, size_t at)
+{
+    size_t before = pattern->start - pattern->line_start;
+    return before <= at && strncmp(file + at - before, pattern->reduced.bytes + pattern->line_start,
+                                   pattern->line_end - pattern->line_start) == 0;
+}
+
 /* Follows a walk through the reduced file in the file itself. */
 struct cursor {
     const char *at, *line_start;
@@ -109,6 +119,7 @@ static struct text_match match_at(struct cursor start, size_t length, size_t str
 struct text_match text_match(const struct text_pattern *pattern, const char *file, unsigned near_line)
 {
     struct text_match best = {0};
+    bool best_is_whole = false; /* which counts for more than a long match of a similar line */
     struct text reduced = {0};
     for (const char *at = skip_ignored(file); *at; at = skip_ignored(at + 1))
         text_append(&reduced, at, 1);
@@ -121,11 +132,15 @@ struct text_match text_match(const struct text_pattern *pattern, const char *fil
             break;
         at = (size_t)(found - reduced.bytes);
         size_t strength = strength_at(pattern, reduced.bytes, at);
-        if (strength < size_min(LEAST_STRENGTH, pattern->reduced.length) || strength < best.strength)
+        if (strength < size_min(LEAST_STRENGTH, pattern->reduced.length))
+            continue;
+        bool is_whole = has_whole_line(pattern, reduced.bytes, at);
+        if (is_whole == best_is_whole ? strength < best.strength : best_is_whole)
             continue;
         move_to(&cursor, at);
-        if (strength > best.strength || cursor.line <= near_line)
+        if (is_whole != best_is_whole || strength > best.strength || cursor.line <= near_line)
             best = match_at(cursor, pattern->length, strength);
+        best_is_whole = is_whole;
     }
     text_free(&reduced);
     return best;

@@ -6,7 +6,8 @@
 /* The text around one piece, reduced to what every way of writing it has in common. */
 struct text_pattern {
     struct text reduced;
-    size_t start, length; /* of the piece in that */
+    size_t start, length;        /* of the piece in that */
+    size_t line_start, line_end; /* of its line, likewise */
 };
 
 struct text_match {

@@ -81,3 +81,13 @@ SCENARIO(integers_for_normalised_image, .rule = "arg/image-format", .says = {"wr
     clFinish(queue);
     clReleaseMemObject(image);
 }
+
+SCENARIO(option_chooses_the_type, .rule = "arg/size", .says = {"'real' is double, because of the option -DWIDE"})
+{
+    static const char source[] = "#ifdef WIDE\n#define REAL double\n#else\n#define REAL float\n#endif\n"
+                                 "typedef REAL real;\n"
+                                 "kernel void take(const real value) {}\n";
+    cl_kernel kernel = make_named_kernel(make_program(source, faulty ? "-DOTHER -DWIDE" : "-DOTHER"), "take");
+    float value = 1;
+    BLAME(SET_ARGUMENT(kernel, 0, value));
+}
