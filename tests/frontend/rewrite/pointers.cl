@@ -84,7 +84,7 @@ void arrays(global int *out, int bug)
     NOTE((&matrix[0][0])[11] + ((int *)matrix[1])[7 - bug]);
     int *values = box.values;
     NOTE(((Box *)(values - 1))->footer);
-    NOTE(((Box){1}).header + sizeof declared_later(values, 99) + no_parameters());
+    NOTE(((Box){1}).header + sizeof declared_later(matrix[0], 99) + no_parameters());
 }
 
 void in_memory(global int *out, global int *few, global int *many, int bug)
