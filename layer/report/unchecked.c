@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define STORE_STRING(array, string) memcpy(array, string, strnlen(string, sizeof(array) - 1))
+#define STORE_STRING(array, string) memcpy(array, string, size_min(strlen(string), sizeof(array) - 1))
 #define HOLDS_STRING(array, string) (strncmp(array, string, sizeof(array) - 1) == 0)
 
 static struct unchecked *find_line(struct unchecked_list *list, const char *checks, const char *reason)

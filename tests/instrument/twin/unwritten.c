@@ -8,6 +8,7 @@ enum { HALF = BYTES / 2, GROUP = 16 };
 
 /* The lower levels warn of any certain read, even if the value is not used, so rotate() hides some indices. */
 static const char source[] =
+    "#pragma clang diagnostic ignored \"-Wuninitialized\"\n"
     "kernel void twice(global const int *in, global int *out, int count)\n"
     "{ int i = get_global_id(0); if (i < count) out[i] = 2 * in[i]; }\n"
     "kernel void move(global const int *in, global int *out, int count)\n"

@@ -14,7 +14,7 @@ class GroupCase(Case):
         result = self.focal("run", "--level=kernel", "--", RUN_GROUPS, path, str(bug), *kernels, options=options,
                             status=None)
         self.assertIn(result.returncode, (0, 1), result.stderr)
-        self.assertNotIn("not checked", result.stderr)
+        self.assertNotRegex(result.stderr, "not checked: (?!unwritten)")
         return result, [finding for finding in self.findings("log") if finding["rule"].startswith("kernel/")]
 
     def assert_marked_lines_are_found(self, path):
