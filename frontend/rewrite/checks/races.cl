@@ -97,10 +97,8 @@ FOCAL_INLINE bool focal_swap_mark(struct focal_slot slot, ulong old, ulong own)
     uint old_high = (uint)(old >> 32);
     if (old_high == 1 || atomic_cmpxchg(high, old_high, 1) != old_high)
         return false;
-    bool is_unchanged = *low == (uint)old;
-    if (is_unchanged)
-        *low = (uint)own;
-    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    /* The last step needs this one's result, which orders them. Rusticl miscompiles a fence here. */
+    bool is_unchanged = atomic_cmpxchg(low, (uint)old, (uint)own) == (uint)old;
     atomic_xchg(high, is_unchanged ? (uint)(own >> 32) : old_high);
     return is_unchanged;
 #elif FOCAL_CELLS_ON_CPU
