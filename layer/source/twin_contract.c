@@ -81,9 +81,9 @@ bool twin_description_read(struct twin_description *description, const void *byt
     description->calls = (const void *)(description->objects + header->object_count);
     description->strings = (const char *)(description->calls + header->call_count);
     return !description->strings[0] && !description->strings[header->string_bytes - 1] &&
-           is_string(description, header->refusal) && is_string(description, header->source) &&
-           is_string(description, header->kernel_name) && inputs_are_valid(description) &&
-           sites_are_valid(description) && objects_are_valid(description) && calls_are_valid(description);
+           is_string(description, header->source) && is_string(description, header->kernel_name) &&
+           inputs_are_valid(description) && sites_are_valid(description) && objects_are_valid(description) &&
+           calls_are_valid(description);
 }
 
 const struct twin_call *twin_entering_call(const struct twin_description *description, uint32_t function,

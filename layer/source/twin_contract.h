@@ -201,7 +201,6 @@ struct twin_call {
 
 /* The reply is this, then its inputs, sites, objects, calls and strings, with nothing between them. */
 struct twin_header {
-    twin_string refusal; /* why there is no twin, to follow "because"; if it is not "", all else is empty */
     twin_string source, kernel_name;
     uint32_t checks;         /* those that the twin has */
     uint32_t omitted_checks; /* wanted, but impossible in this kernel */

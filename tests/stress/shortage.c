@@ -39,9 +39,9 @@ static size_t count_of(const char *text, const char *piece)
 
 static bool is_acceptable(const char *output, const struct shortage *shortage)
 {
-    size_t findings = count_of(output, "error: ") + count_of(output, "warning: ");
+    size_t notices = count_of(output, "focal: error: findings may be missing");
+    size_t findings = count_of(output, "error: ") + count_of(output, "warning: ") - notices;
     size_t true_findings = count_of(output, "[range/overlap]");
-    size_t notices = count_of(output, "focal: out of memory");
     if (strstr(output, "spared\n"))
         return findings == 1 && true_findings == 1;
     /* Other libraries may get over a failure by themselves, and a buffer can do without its padding. */

@@ -62,8 +62,6 @@ static const char *fetch(const struct job *job)
     if (!twin_description_read(&twin->description, reply.bytes, reply.length))
         return "the front end's description of the twin is damaged";
     const struct twin_header *header = twin->description.header;
-    if (header->refusal)
-        return twin_string_at(twin, header->refusal);
     if (header->parameter_count != job->original->signature->count)
         return "the front end and the driver disagree on the kernel's parameters";
     return NULL;
