@@ -161,7 +161,9 @@ static void compose(struct draft *draft, const struct child *child, const struct
         .notes = draft->notes,
         .stack = draft->stack,
         .depth = record ? last_state_resolve(draft->state, subject, draft->stack, MAX_FRAMES) : 0,
-        .process = {record ? record->pid : child->pid, process_identify().host, record ? record->rank : NO_RANK, NULL},
+        .process = {.pid = record ? record->pid : child->pid,
+                    .host = process_identify().host,
+                    .rank = record ? record->rank : NO_RANK},
     };
     diagnostic->location = draft->stack[count_wrappers(&options->wrappers, draft->stack, diagnostic->depth)];
     diagnostic->id =

@@ -69,7 +69,8 @@ static string_list clang_command(const struct request *request, const struct bui
     APPEND(command, LLVM_ROOT "/bin/clang");
     APPEND_STRINGS(command, "-E", "-target", "spir64", "-cl-no-stdinc", "-undef", "-nostdinc", "-Xclang",
                    "-cl-ext=-all", "-Wno-everything", "-Wundef", "-Wmacro-redefined", "-fno-caret-diagnostics",
-                   "-fno-crash-diagnostics", "-ferror-limit=0", "-include", DEFINITIONS_FILE);
+                   "-fno-crash-diagnostics", "-ferror-limit=0");
+    APPEND_STRINGS(command, "-include", DEFINITIONS_FILE);
     append_all(&command, options->language.items, options->language.count);
     add_virtual_file(&command, DEFINITIONS_FILE, all_definitions(request, options));
     for (size_t i = request->headers.count; i--;) {

@@ -80,7 +80,7 @@ static bool is_in_loader(void *address)
 
 static void *hand_out(struct platform *platform, const char *name, void *address)
 {
-    if (!address || is_in_loader(address))
+    if (!address || !name || is_in_loader(address))
         return address;
     for (size_t id = CORE_ENTRY_COUNT; id < ENTRY_COUNT; id++) {
         struct driver_functions *known = &driver_functions[id - CORE_ENTRY_COUNT];

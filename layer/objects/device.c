@@ -21,7 +21,7 @@ static void *find_published(enum object_kind kind, const void *handle)
 /* Adds a record with the contents of `model`, unless another thread has done so. */
 static void *publish(enum object_kind kind, void *handle, const struct object *model)
 {
-    lock_acquire(&publishing);
+    lock_acquire_ranked(&publishing, LOCK_RANK_OUTER_SPIN);
     struct object *object = find_published(kind, handle);
     if (!object && model && (object = object_add(kind, handle, NULL, NULL, NULL))) {
         memcpy(object + 1, model + 1, kinds[kind].size - sizeof *object);

@@ -94,13 +94,10 @@ static void vote_on_jumps(struct search *search, struct node *statement)
 static void vote_on_condition(struct search *search, struct node *statement, struct node *condition)
 {
     bool is_if = is_statement(statement, CXCursor_IfStmt);
-    struct vote vote = {condition, false,
-                        sure_barrier(search, is_if                ? condition->next
-                                             : is_loop(statement) ? body_of_loop(statement)
-                                                                  : condition),
-                        1};
-    if (is_if && !vote.barrier && condition->next->next)
-        vote = (struct vote){condition, false, sure_barrier(search, condition->next->next), 0};
+    struct node *taken = is_if ? condition->next : is_loop(statement) ? body_of_loop(statement) : NULL;
+    struct vote vote = {condition, false, taken ? sure_barrier(search, taken) : NULL, 1};
+    if (is_if && taken && taken->next && !vote.barrier)
+        vote = (struct vote){condition, false, sure_barrier(search, taken->next), 0};
     search->votes.are_impossible |= (!is_if && !is_loop(statement)) || (!vote.barrier && has_jump_out(statement));
     APPEND(search->votes.list, vote);
 }

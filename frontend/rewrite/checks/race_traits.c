@@ -106,10 +106,12 @@ struct race_traits find_race_traits(const struct rewriter *rewriter)
     size_t count = rewriter->reached.count;
     struct race_traits traits = {.swaps_atomically = NEW(bool, count), .updates_extremes = NEW(bool, count)};
     /* What acquires depends on whether there is a fence anywhere. */
-    for (size_t i = 0; i < 2 * count; i++) {
-        const struct function *function = rewriter->reached.items[i % count];
-        for (struct node *node = function->body; node; node = next_node(node, function->body))
-            note_node(&traits, function, node, i >= count);
+    for (int round = 0; round < 2; round++) {
+        for (size_t i = 0; i < count; i++) {
+            const struct function *function = rewriter->reached.items[i];
+            for (struct node *node = function->body; node; node = next_node(node, function->body))
+                note_node(&traits, function, node, round == 1);
+        }
     }
     return traits;
 }

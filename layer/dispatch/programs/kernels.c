@@ -29,7 +29,7 @@ void create_kernels_in_program(struct call *call, struct program *program, cl_ui
 {
     if (forward_listing(call, kernels, capacity) == CL_SUCCESS && kernels)
         check_host_array(call, "kernels", kernels, call->filled, sizeof(cl_kernel));
-    for (size_t i = 0; i < call->filled; i++)
+    for (size_t i = 0; kernels && i < call->filled; i++)
         record_kernel(call, program, kernels[i]);
     cl_uint count = 0;
     if (call_failed_with(call, CL_INVALID_VALUE) &&

@@ -1,6 +1,7 @@
 /* Compares the bytes after a mapping at its unmap with what they were at its map.
  *
- * That is only sound where the mapping is the memory itself, and while nothing else can have changed those bytes. */
+ * That is only sound where they are known to belong with the mapping, and while nothing else can have changed those
+ * bytes. */
 #include "validate/sync/map_overrun.h"
 
 #include "base/text.h"
@@ -11,6 +12,8 @@
 #include "host/stack/peek.h"
 #include "objects/attachment.h"
 #include "validate/api/handle.h"
+
+enum { COPY_ALIGNMENT = 128 };
 
 struct command_counter {
     struct attachment attachment;
@@ -36,11 +39,17 @@ void note_commands_near_mappings(const struct command *command)
     }
 }
 
-static bool is_mapped_in_place(const struct command *map, const struct memory *root)
+/* How many bytes after the mapping are no other object's. */
+static size_t room_after(const struct command *map, const struct mapping *mapping)
 {
+    const struct memory *root = mapping->memory->root;
     const struct device *device = map->queue->device;
-    return device->platform->quirks.maps_in_place && (device->limits.type & CL_DEVICE_TYPE_CPU) &&
-           root->object.context && root->object.context->device_count == 1;
+    const struct quirks *quirks = &device->platform->quirks;
+    if (!root->object.context || root->object.context->device_count > 1)
+        return 0;
+    if (quirks->maps_in_place && (device->limits.type & CL_DEVICE_TYPE_CPU))
+        return root->size + root->padding - box_end(&mapping->box);
+    return quirks->aligns_mapped_copies ? -((uintptr_t)mapping->pointer + mapping->box.width) % COPY_ALIGNMENT : 0;
 }
 
 void plan_overrun_check(const struct command *map, struct mapping *mapping)
@@ -48,10 +57,10 @@ void plan_overrun_check(const struct command *map, struct mapping *mapping)
     struct memory *root = mapping->memory->root;
     /* The host memory of CL_MEM_USE_HOST_PTR is the program's own, and a repeated map of SVM may have been larger. */
     if (!mapping->writes || mapping->was_blocked || mapping->repeats || mapping->memory->image || root->image ||
-        root->backing || !is_mapped_in_place(map, root))
+        root->backing)
         return;
-    size_t end = box_end(&mapping->box);
-    struct box after = box_of_range(end, size_min(root->size + root->padding - end, sizeof mapping->after.bytes));
+    struct box after =
+        box_of_range(box_end(&mapping->box), size_min(room_after(map, mapping), sizeof mapping->after.bytes));
     struct touch pending;
     struct command_counter *counter = attachment_get(&root->object, &counter_kind);
     if (!counter || history_find_pending(root, &map->moment, &pending) ||

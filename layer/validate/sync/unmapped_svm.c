@@ -1,5 +1,6 @@
 /* Takes a checksum of coarse-grained SVM whenever neither a command nor a mapping may change it, and compares that at
- * its next use. Only on CPU devices: elsewhere the layer's own reading would move the pages, or fault. */
+ * its next use. Only where the host can read it unmapped: on CPU devices, and with a driver that is known to allow it.
+ */
 #include "validate/sync/unmapped_svm.h"
 
 #include "base/allocate.h"
@@ -8,18 +9,19 @@
 #include "call/finding.h"
 #include "driver/unseen_effects.h"
 #include "history/mapping.h"
+#include "host/stack/peek.h"
 #include "objects/attachment.h"
 #include "objects/svm.h"
 #include "report/config/options.h"
 #include "validate/api/handle.h"
 
-/* Of a larger allocation, this many pieces are spread from its first byte to its last. */
-enum { PIECES = 256, PIECE_SIZE = 256 };
+/* Of a larger allocation, pieces are spread from its first byte to its last. On a GPU each may move a page. */
+enum { PIECES_ON_CPU = 256, PIECES_ON_GPU = 4, PIECE_SIZE = 256 };
 
 struct svm_watch {
     struct attachment attachment;
     struct sleeping_lock lock;
-    bool has_checksum, has_ended;
+    bool is_on_cpu, has_checksum, has_ended;
     size_t pending_commands; /* that may change it */
     uint64_t checksum;
     struct origin unchanged_since;
@@ -35,15 +37,18 @@ struct svm_watcher {
     bool was_examined;
 };
 
-static uint64_t checksum_of(const struct memory *allocation)
+static uint64_t checksum_of(const struct svm_watch *watch, const struct memory *allocation)
 {
-    const char *bytes = LOAD(allocation->object.handle);
-    if (allocation->size <= (size_t)PIECES * PIECE_SIZE)
-        return hash_bytes(bytes, allocation->size, 0);
-    size_t last = allocation->size - PIECE_SIZE;
-    uint64_t checksum = hash_bytes(bytes + last, PIECE_SIZE, 0);
-    for (size_t i = 0; i < PIECES - 1; i++)
-        checksum = hash_bytes(bytes + last / (PIECES - 1) * i, PIECE_SIZE, checksum);
+    size_t size = size_min(allocation->size, PIECE_SIZE), last = allocation->size - size;
+    size_t pieces = size_min(watch->is_on_cpu ? PIECES_ON_CPU : PIECES_ON_GPU, (allocation->size - 1) / PIECE_SIZE + 1);
+    uint64_t checksum = 0;
+    for (size_t i = 0; i < pieces; i++) {
+        size_t offset = i + 1 == pieces ? last : size_max(last / (pieces - 1), PIECE_SIZE) * i;
+        const char *piece = (const char *)LOAD(allocation->object.handle) + offset;
+        char copy[PIECE_SIZE];
+        if (watch->is_on_cpu || peek(copy, piece, size))
+            checksum = hash_bytes(watch->is_on_cpu ? piece : copy, size, checksum);
+    }
     return checksum;
 }
 
@@ -58,19 +63,22 @@ static void take_checksum(struct svm_watch *watch, const struct memory *allocati
 {
     watch->has_checksum = may_read(watch, allocation);
     if (watch->has_checksum)
-        watch->checksum = checksum_of(allocation);
+        watch->checksum = checksum_of(watch, allocation);
 }
 
 void watch_unmapped_svm(struct call *call, struct memory *allocation)
 {
     if (!options.features.checksums || !allocation || !call->context || svm_is_fine_grained(allocation))
         return;
-    for (size_t i = 0; i < call->context->device_count; i++) {
-        if (call->context->devices[i]->limits.type & ~(cl_device_type)(CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT))
-            return;
-    }
+    bool is_on_cpu = true;
+    for (size_t i = 0; i < call->context->device_count; i++)
+        is_on_cpu &=
+            !(call->context->devices[i]->limits.type & ~(cl_device_type)(CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_DEFAULT));
+    if (!allocation->size || (!is_on_cpu && !call->context->platform->quirks.host_may_read_unmapped_svm))
+        return;
     struct svm_watch *watch = attachment_get(&allocation->object, &watch_kind);
     if (watch) {
+        watch->is_on_cpu = is_on_cpu;
         watch->unchanged_since = (struct origin){call->api, call_site(call), NULL};
         take_checksum(watch, allocation);
     }
@@ -89,7 +97,8 @@ static void end_watch(struct memory *allocation)
 static void compare(struct call *call, const char *kernel, struct svm_watch *watch, struct memory *allocation)
 {
     sleeping_lock_acquire(&watch->lock, LOCK_RANK_MAPPINGS);
-    bool has_changed = watch->has_checksum && may_read(watch, allocation) && checksum_of(allocation) != watch->checksum;
+    bool has_changed =
+        watch->has_checksum && may_read(watch, allocation) && checksum_of(watch, allocation) != watch->checksum;
     struct origin since = watch->unchanged_since;
     watch->has_ended |= has_changed;
     sleeping_lock_release(&watch->lock);

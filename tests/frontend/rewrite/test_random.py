@@ -55,8 +55,8 @@ class Generator:
     def value(self, depth):
         return self.fill(["7u", "L", "L", "L", "V + V", "(V) * (V)", "((V) ^ (V) >> 3)", "(V) / ((V) | 1)",
                           "((V) % 3 ? V : V)", "(uint)((V) && (V))", "fetch(P, V)", "vload2((V) % 4, P).y",
-                          "(uint)fixed[(V) % 16]", "((uint4)(V)).z", "((uint2)own[(V) % 8]).y", "as_uint(as_int((uint)(V)))",
-                          "(uint)sizeof(L)", "min((uint)(V), (uint)(V))"], depth)
+                          "(uint)fixed[(V) % 16]", "((uint4)(V)).z", "((uint2)own[(V) % 8]).y",
+                          "as_uint(as_int((uint)(V)))", "(uint)sizeof(L)", "min((uint)(V), (uint)(V))"], depth)
 
     def statement(self):
         return self.fill(["L = V;", "L += V;", "L++;", "L ^= bump(&count);", "L %= (V) | 1;", "p = P;", "q = P;",

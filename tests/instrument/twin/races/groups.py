@@ -26,7 +26,8 @@ class GroupCase(Case):
         self.assertEqual(result.stdout, self.call(RUN_GROUPS, path, "0", *kernels).stdout)
 
         lines = enumerate(path.read_text().splitlines(), 1)
-        marked = {(number, f"kernel/{mark[1]}") for number, line in lines if (mark := re.search(r"// ([a-z-]+)$", line))}
+        marked = {(number, f"kernel/{mark[1]}") for number, line in lines
+                  if (mark := re.search(r"// ([a-z-]+)$", line))}
         result, findings = self.checked(path, 1, kernels)
         located = {(finding["location"]["line"], finding["rule"]) for finding in findings}
         related = {(note["line"], finding["rule"]) for finding in findings for note in places(finding, path)}
