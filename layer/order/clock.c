@@ -82,6 +82,14 @@ static bool is_obsolete(const struct clock *clock)
     return clock->bit ? lacks(clock, STAMP_NOT_SYNCHRONISED) : stamp_is_synchronised(clock->stamp);
 }
 
+/* The part of `narrow` that lies under one half of `wide`. */
+static struct clock *part_under(struct clock *narrow, const struct clock *wide, unsigned side)
+{
+    if (narrow->bit == wide->bit)
+        return narrow->halves[side];
+    return ((narrow->prefix & wide->bit) != 0) == side ? narrow : NULL;
+}
+
 // NOLINTBEGIN(clang-analyzer-unix.Malloc): it does not follow the counts of holds
 /* Returns a new hold. It prefers the nodes of `b`, so that clocks which meet often come to share them. */
 static struct clock *unite(struct clock *a, struct clock *b)
@@ -98,9 +106,7 @@ static struct clock *unite(struct clock *a, struct clock *b)
 
     struct clock *halves[2];
     for (unsigned side = 0; side < 2; side++) {
-        bool is_on_side = ((narrow->prefix & wide->bit) != 0) == side;
-        struct clock *own = wide->halves[side];
-        struct clock *other = narrow->bit == wide->bit ? narrow->halves[side] : is_on_side ? narrow : NULL;
+        struct clock *own = wide->halves[side], *other = part_under(narrow, wide, side);
         halves[side] = wide == a ? unite(own, other) : unite(other, own);
     }
     struct clock *same = has_halves(b, halves) ? b : has_halves(a, halves) ? a : NULL;

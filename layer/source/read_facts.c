@@ -138,7 +138,7 @@ struct unit_facts read_facts(struct wire in, struct arena *arena)
     struct feature_use *features = allocate_for_records(in, "feature", arena, sizeof *features);
     struct unit_facts facts = {.kernels = kernels, .features = features, .diagnostics = diagnostics};
     struct wire record;
-    while (wire_next(&in, "type", &record))
+    while (table.types && table.depths && wire_next(&in, "type", &record))
         read_type(record, &table, arena);
     while (wire_next(&in, "kernel", &record))
         kernels[facts.kernel_count++] = read_kernel(record, &table, arena);

@@ -62,7 +62,9 @@ class Loss(SummaryCase):
         self.expect_loss("close", "3", "nobody", "", "site", "0", env={"TMPDIR": self.folder})
 
     def test_no_descriptor_is_left(self):
-        self.expect_loss("close", "3", "descriptors", "3", "site", "0")
+        # The leak checker cannot work without descriptors.
+        env = {"ASAN_OPTIONS": os.environ.get("ASAN_OPTIONS", "") + ":detect_leaks=0"}
+        self.expect_loss("close", "3", "descriptors", "3", "site", "0", env=env)
 
     def test_no_room_for_the_logs(self):
         self.expect_loss("limit", "0", "site", "0")

@@ -8,7 +8,7 @@
 static inline struct parameter_footprint *footprint_of_access(const struct command *command,
                                                               const struct access *access)
 {
-    return command->footprint ? &command->footprint->parameters[access->parameter->index] : NULL;
+    return command->footprint && access->parameter ? &command->footprint->parameters[access->parameter->index] : NULL;
 }
 
 /* Within the root. Of an image, a footprint knows only whether it is touched. */
