@@ -83,7 +83,7 @@ static struct runner open_runner(const char *kernels)
     text_printf(&source, "} }\n");
 
     cl_platform_id platform;
-    cl_device_id device;
+    cl_device_id device = NULL;
     assert_false(clGetPlatformIDs(1, &platform, NULL) ||
                  clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     struct runner runner = {.context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL)};

@@ -169,7 +169,7 @@ static void fuzz_finding(void)
         .has_argument = below(2),
         .stack = stack,
         .depth = LENGTH(stack),
-        .process = {1, words.bytes, (long)below(3) - 1, file.bytes},
+        .process = {1, words.bytes, (long)below(3) - 1, file.bytes, words.bytes},
     };
     fuzz_suppressions(&diagnostic);
     fuzz_log(&diagnostic);
