@@ -113,17 +113,17 @@ static bool compare(const struct touch *old, const struct touch *touch, bool rem
     /* Threads that share a queue may arrive out of turn. */
     bool is_ordered =
         old->moment.stamp.sequence == touch->moment.stamp.sequence || old->is_self_ordered || touch->is_self_ordered;
-    bool is_polled = stamp_is_complete(old->moment.stamp);
+    bool is_complete = stamp_is_complete(old->moment.stamp);
     /* A poll says nothing of whether writes can be seen yet, but it does show that reads are over. */
-    if (is_polled && old->use == USE_READ)
+    if (is_complete && (old->use == USE_READ || !stamp_was_polled(old->moment.stamp)))
         return false;
     if (is_ordered || !certainty(old->use, touch->use) || !boxes_overlap(&old->box, &touch->box))
         return true;
-    if (is_polled)
+    if (is_complete)
         conflicts->polled = old->origin;
     else
         add_conflict(conflicts, old, touch->use);
-    return !is_polled;
+    return !is_complete;
 }
 
 static void compare_all(struct history *history, const struct touch *touch, bool remember, struct conflicts *conflicts)

@@ -134,6 +134,8 @@ static void advance(struct stamp stamp, struct completion *completion)
     }
     if (!completion && !stamp_is_complete(stamp))
         sequence->forgotten = stamp.tick;
+    if (completion && completion->is_polled)
+        raise_to(&sequence->polled, stamp.tick);
     raise_to(&sequence->completed, stamp.tick);
     record_completion(sequence->number, LOAD(sequence->completed));
     if (!completion || !completion->is_polled)

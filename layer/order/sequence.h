@@ -16,7 +16,7 @@ struct sequence {
     /* Each is the last tick of its kind. */
     _Alignas(64) _Atomic uint64_t issued, flushed, completed;
     _Atomic uint64_t synchronised; /* complete, and known by more than a polled status */
-    _Atomic uint64_t forgotten;
+    _Atomic uint64_t polled, forgotten;
 
     _Atomic(const struct site *) created; /* the queue or the user event */
     _Atomic(const void *) queue;          /* only to compare; NULL for a user event */
@@ -38,6 +38,13 @@ struct stamp {
 static inline bool stamp_is_complete(struct stamp stamp)
 {
     return !stamp.sequence || stamp.tick <= atomic_load_explicit(&stamp.sequence->completed, memory_order_acquire);
+}
+
+/* The command was seen complete in a polled status. Being complete and not yet synchronised does not show that:
+ * another thread may be between the two stores. */
+static inline bool stamp_was_polled(struct stamp stamp)
+{
+    return stamp.sequence && stamp.tick <= LOAD(stamp.sequence->polled);
 }
 
 static inline bool stamp_is_synchronised(struct stamp stamp)

@@ -40,7 +40,8 @@ static void expect_flat_memory(void (*step)(size_t index))
         scenario_skip("a sanitizer has replaced malloc");
     size_t early = peak_of(step, 0, WARM_UP_STEPS), late = peak_of(step, WARM_UP_STEPS, steps);
     printf("the heap's peak was %zu bytes, and %zu in %zu further steps\n", early, late, steps);
-    EXPECT(late < early + early / 8);
+    /* Steady growth would double it. The peak of a history that is pruned in batches varies by a quarter. */
+    EXPECT(late < early + early / 2);
     clReleaseEvent(last);
 }
 
