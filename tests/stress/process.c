@@ -50,8 +50,8 @@ static void use_inherited_queue(bool faulty)
 /* Each thread reads the debug information when it starts, and so some do at each fork. */
 SCENARIO(fork_among_threads, POLLS, .rule = "handle/inherited", .driver = "plain")
 {
-#ifdef __SANITIZE_ADDRESS__
-    scenario_skip("AddressSanitizer's own allocator can deadlock after fork");
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    scenario_skip("a sanitizer's own allocator can deadlock after fork");
 #endif
     crowd_start(keep_busy);
     in_children(20, use_inherited_queue, faulty);
