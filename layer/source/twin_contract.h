@@ -49,6 +49,7 @@ enum twin_input_kind {
     TWIN_INPUT_READABLE,     /* see twin_plain_count() */
     TWIN_INPUT_WRITABLE,     /* the same, or 0 if they are read-only */
     TWIN_INPUT_SAMPLER,      /* TWIN_SAMPLER_ bits of the sampler in `parameter` */
+    TWIN_INPUT_IMAGE_WIDTH,  /* of the image in `parameter` */
     TWIN_INPUT_ORIGIN,       /* the byte of the shadow of `parameter` at which its SIZE bytes begin */
     TWIN_INPUT_LOCAL_SHADOW, /* where the shadow of a local argument begins, in an argument twice that large; or 0 */
     /* Of the SIZE bytes of `parameter`, from 1; for local memory, within a share. `bytes` is 1 if the kernel uses only

@@ -44,6 +44,22 @@ static bool has_sampler(const struct node *call)
     return call->first->next->shape == SHAPE_SAMPLER;
 }
 
+/* PoCL declares get_image_width for these, and aborts at the launch of a kernel that calls it. */
+static bool is_buffer_image(const struct node *image)
+{
+    return strstr(type_name(image->type), "image1d_buffer");
+}
+
+/* The layer passes it. NULL unless the image is a parameter of the kernel. */
+static const char *passed_width(struct rewriter *rewriter, const struct node *image)
+{
+    const struct variable *variable = unconverted(image)->variable;
+    if (!variable || variable->function != rewriter->kernel || variable->parameter < 0)
+        return NULL;
+    return use_input(rewriter,
+                     (struct twin_input){.kind = TWIN_INPUT_IMAGE_WIDTH, .parameter = (uint32_t)variable->parameter});
+}
+
 /* Calls with a level of detail or a sample's number have more arguments, and other limits. */
 static bool hears(struct rewriter *rewriter, const struct operation *operation)
 {
@@ -52,6 +68,8 @@ static bool hears(struct rewriter *rewriter, const struct operation *operation)
         child_count(call) < 2 || call->first->shape != SHAPE_IMAGE ||
         child_count(call) != (writes(call) || has_sampler(call) ? 3 : 2))
         return false;
+    if (is_buffer_image(call->first))
+        return passed_width(rewriter, call->first);
     return !has_sampler(call) || sampler_bits(rewriter, call->first->next);
 }
 
@@ -75,10 +93,12 @@ static void check(struct rewriter *rewriter, struct operation *operation)
     unsigned axes = dimensions + (strstr(type, "_array") && writes(call));
     for (unsigned axis = 0; axis < axes; axis++) {
         const char *selector = unconverted(coordinates)->shape == SHAPE_VECTOR ? format(".s%u", axis) : "";
-        require(rewriter, operation, "focal_%s_is_in_image(%s, %s, %s%s, %s(%s), %u, %u)",
+        const char *query = axis < dimensions ? sizes[axis] : "get_image_array_size";
+        const char *size = is_buffer_image(call->first) ? passed_width(rewriter, call->first)
+                                                        : format("%s(%s)", query, operation->arguments[0]);
+        require(rewriter, operation, "focal_%s_is_in_image(%s, %s, %s%s, %s, %u, %u)",
                 scalar_shape_of(coordinates->type) == SHAPE_FLOAT ? "float" : "int", site, bits, coordinates->temporary,
-                selector, axis < dimensions ? sizes[axis] : "get_image_array_size", operation->arguments[0], axis,
-                object);
+                selector, size, axis, object);
     }
 }
 

@@ -103,6 +103,8 @@ static cl_ulong number_of(const struct twin_launch *launch, const struct twin_in
         return is_read_only;
     case TWIN_INPUT_SAMPLER:
         return describe_sampler(argument);
+    case TWIN_INPUT_IMAGE_WIDTH:
+        return memory && memory->image ? memory->image->extent[0] : CL_UINT_MAX;
     case TWIN_INPUT_RACE_FIRST_CELL:
         return reached->first_cell;
     case TWIN_INPUT_LOCAL_SHADOW:

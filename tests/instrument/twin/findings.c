@@ -151,6 +151,23 @@ SCENARIO(integer_divided_by_zero, .rule = "kernel/division-by-zero", .kernel = t
     clFinish(queue);
 }
 
+SCENARIO(image_made_of_a_buffer, .rule = "kernel/image-coordinates", .kernel = true,
+         .says = {"reads image 'in' at x = 8", "its size in x is 8"})
+{
+    cl_float4 pixels[8] = {0};
+    cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof pixels, pixels, NULL), out = plain_buffer();
+    cl_image_desc line = {.image_type = CL_MEM_OBJECT_IMAGE1D_BUFFER, .image_width = 8, .buffer = buffer};
+    cl_mem image = clCreateImage(context, 0, &(cl_image_format){CL_RGBA, CL_FLOAT}, &line, NULL, NULL);
+    cl_kernel kernel = make_kernel("kernel void look(read_only image1d_buffer_t in, int x, global float4 *out)"
+                                   "{ *out = read_imagef(in, x); }");
+    cl_int x = faulty ? 8 : 7;
+    EXPECT(!SET_ARGUMENT(kernel, 0, image) && !SET_ARGUMENT(kernel, 1, x) && !SET_ARGUMENT(kernel, 2, out));
+    BLAME(LAUNCH_ONE(kernel));
+    clFinish(queue);
+    clReleaseMemObject(image);
+    clReleaseMemObject(buffer);
+}
+
 SCENARIO(image_read_through_a_sampler_argument, .rule = "kernel/image-coordinates", .kernel = true,
          .says = {"reads image 'in' at y = 8", "its size in y is 8", "was created here"})
 {
