@@ -11,6 +11,7 @@
 #include "validate/api/rejection.h"
 #include "validate/footprint/launch_footprint.h"
 #include "validate/launch/contents.h"
+#include "validate/launch/unread.h"
 #include "validate/sync/failure.h"
 #include "validate/sync/map.h"
 #include "validate/sync/race.h"
@@ -123,6 +124,7 @@ static void record_failure(struct command *command)
 {
     struct call *call = &command->call;
     explain_rejection(command);
+    forgive_unread_results();
     if (!command->is_issued)
         return;
     if (command->blocking && call->status == CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)

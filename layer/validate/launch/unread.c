@@ -13,8 +13,16 @@ struct result {
     _Atomic(const char *) api;
     _Atomic(const struct site *) site;
     _Atomic size_t start, end; /* within the root */
+    atomic_uint refusals;      /* their count at the launch */
     atomic_bool was_ever_read;
 };
+
+static atomic_uint refusals;
+
+void forgive_unread_results(void)
+{
+    refusals++;
+}
 
 /* The host, or another API, can read other memory without a command. */
 static bool is_only_read_by_commands(const struct memory *root)
@@ -26,8 +34,8 @@ static bool is_only_read_by_commands(const struct memory *root)
 static struct finding *open_lost_result(const struct result *result, const struct memory *root, enum rule rule)
 {
     struct origin launch = {LOAD(result->api), LOAD(result->site), LOAD(result->kernel)};
-    struct finding *finding =
-        launch.kernel && !may_have_unseen(UNSEEN_CONTENTS) ? finding_open_at(&launch, rule, 0) : NULL;
+    bool is_lost = launch.kernel && LOAD(result->refusals) == LOAD(refusals) && !may_have_unseen(UNSEEN_CONTENTS);
+    struct finding *finding = is_lost ? finding_open_at(&launch, rule, 0) : NULL;
     finding_message(finding, "nothing reads what kernel '%s' writes to the %s before ", launch.kernel,
                     memory_name(root));
     return finding;
@@ -102,6 +110,7 @@ static void record_result(struct command *command, const struct access *access, 
     }
     STORE(result->start, start);
     STORE(result->end, end);
+    STORE(result->refusals, LOAD(refusals));
     STORE(result->api, command->call.api);
     STORE(result->site, call_site(&command->call));
     STORE(result->kernel, command->kernel);

@@ -150,6 +150,16 @@ SCENARIO(result_is_never_read, .rule = "memory/result-unread", .says = {"kernel 
     READ(queue, faulty ? in : out, 0, BYTES);
 }
 
+SCENARIO(result_whose_read_is_refused, .rule = "range/out-of-bounds")
+{
+    cl_mem out = clCreateBuffer(context, CL_MEM_READ_WRITE, BYTES, NULL, NULL);
+    LAUNCH(queue, kernel_on("copy", written(), out));
+    BLAME(READ(queue, out, faulty ? BYTES : 0, 4));
+    clFinish(queue);
+    clReleaseMemObject(out);
+    EXPECT(!scenario_findings("memory/result-unread"));
+}
+
 SCENARIO(halo_is_fetched_beside_the_interior, .rule = "sync/race", .says = {"bytes 64 to 67"})
 {
     cl_mem grid = written();
