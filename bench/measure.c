@@ -13,10 +13,13 @@
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
-enum { MAX_THREADS = 64, MAX_PLATFORMS = 16 };
+enum { MAX_THREADS = 64 };
 
 static const char *source = "kernel void step_once(global float *data, float scale, float shift)\n"
                             "{\n"
+                            "#if UNPROVEN\n"
+                            "    data += isnan(shift);\n"
+                            "#endif\n"
                             "    float x = data[get_global_id(0)];\n"
                             "    for (int i = 0; i < ROUNDS; i++)\n"
                             "        x = 0.5f * scale * x + shift;\n"
@@ -31,18 +34,13 @@ static long live;       /* buffers that exist meanwhile */
 static long items = 16; /* work items in a launch */
 static long rounds = 1; /* of the kernel's loop */
 static long faulty;     /* give ints for floats */
+static long unproven;   /* no footprint shows where the kernel writes */
 
 static workload *chosen;
 static cl_device_id device;
 static pthread_barrier_t barrier;
 static struct lane lanes[MAX_THREADS];
 static bool finished;
-
-void fail(const char *what, cl_int status)
-{
-    fprintf(stderr, "%s failed with %d\n", what, status);
-    exit(EXIT_FAILURE);
-}
 
 static bool apply_setting(const char *argument)
 {
@@ -51,7 +49,7 @@ static bool apply_setting(const char *argument)
         long *value, least;
     } settings[] = {{"batch=", &batch, 1},     {"batches=", &batches, 1}, {"milliseconds=", &milliseconds, 0},
                     {"threads=", &threads, 1}, {"live=", &live, 0},       {"items=", &items, 1},
-                    {"rounds=", &rounds, 1},   {"faulty=", &faulty, 0}};
+                    {"rounds=", &rounds, 1},   {"faulty=", &faulty, 0},   {"unproven=", &unproven, 0}};
     for (size_t i = 0; i < LENGTH(settings); i++) {
         size_t length = strlen(settings[i].prefix);
         if (strncmp(argument, settings[i].prefix, length) == 0) {
@@ -82,32 +80,6 @@ static bool parse(int argc, char **argv)
             return false;
     }
     return chosen && threads <= MAX_THREADS;
-}
-
-/* A GPU if there is one. */
-static cl_device_id find_device(void)
-{
-    const cl_device_type types[] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ALL};
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint count = 0;
-    check("clGetPlatformIDs", clGetPlatformIDs(MAX_PLATFORMS, platforms, &count));
-    for (size_t type = 0; type < LENGTH(types); type++) {
-        for (cl_uint i = 0; i < count && i < MAX_PLATFORMS; i++) {
-            cl_device_id found = NULL;
-            if (clGetDeviceIDs(platforms[i], types[type], 1, &found, NULL) == CL_SUCCESS)
-                return found;
-        }
-    }
-    fail("clGetDeviceIDs", CL_DEVICE_NOT_FOUND);
-}
-
-static cl_program build_program(cl_context context)
-{
-    char options[64];
-    snprintf(options, sizeof options, "-DROUNDS=%ld", rounds);
-    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
-    check("clBuildProgram", clBuildProgram(program, 1, &device, options, NULL, NULL));
-    return program;
 }
 
 static struct lane open_lane(cl_context context, cl_program program)
@@ -246,7 +218,9 @@ int main(int argc, char **argv)
     }
     device = find_device();
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    cl_program program = build_program(context);
+    char options[64];
+    snprintf(options, sizeof options, "-DROUNDS=%ld -DUNPROVEN=%ld", rounds, unproven);
+    cl_program program = build_program(context, source, options);
 
     long before = resident_bytes();
     cl_mem *buffers = create_live_buffers(context);

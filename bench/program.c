@@ -4,7 +4,8 @@
  *     program PROGRAMS FUNCTIONS LAUNCHES
  *
  * Each source has that many further functions, of about 120 bytes each. */
-#include <CL/cl.h>
+#include "setup.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -28,14 +29,6 @@ static const char stencil[] = "#if defined USE_DOUBLE && defined cl_khr_fp64\n"
                               "    out[AT(x, y)] = sum / 9 + SHIFT;\n"
                               "}\n";
 
-static void check(const char *what, cl_int status)
-{
-    if (status != CL_SUCCESS) {
-        fprintf(stderr, "%s failed with %d\n", what, status);
-        exit(EXIT_FAILURE);
-    }
-}
-
 static cl_program build(cl_context context, long number, long functions)
 {
     char *source = NULL;
@@ -48,9 +41,8 @@ static cl_program build(cl_context context, long number, long functions)
                 "{\n    return samples[at + %6ld] * weight + SHIFT;\n}\n",
                 i, i);
     fclose(text);
-    cl_program program = clCreateProgramWithSource(context, 1, (const char **)&source, NULL, NULL);
+    cl_program program = build_program(context, source, "");
     free(source);
-    check("clBuildProgram", clBuildProgram(program, 0, NULL, "", NULL, NULL));
     return program;
 }
 
@@ -72,11 +64,8 @@ int main(int count, char **words)
 {
     static cl_float values[SIDE * SIDE];
     check("reading PROGRAMS FUNCTIONS LAUNCHES", count == 4 ? CL_SUCCESS : CL_INVALID_VALUE);
-    cl_int status;
-    cl_context context = clCreateContextFromType(NULL, CL_DEVICE_TYPE_DEFAULT, NULL, NULL, &status);
-    check("clCreateContextFromType", status);
-    cl_device_id device;
-    check("clGetContextInfo", clGetContextInfo(context, CL_CONTEXT_DEVICES, sizeof device, &device, NULL));
+    cl_device_id device = find_device();
+    cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     cl_command_queue queue = clCreateCommandQueue(context, device, 0, NULL);
     cl_mem grids[] = {clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, values, NULL),
                       clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof values, values, NULL)};

@@ -1,7 +1,8 @@
 /* The timed loops. measure.c runs them; calls.c and bindings.cpp each make the same calls in their own style. */
 #pragma once
 
-#include <CL/cl.h>
+#include "setup.h"
+
 #include <stdbool.h>
 
 #ifdef __cplusplus
@@ -25,14 +26,6 @@ struct lane {
 
 typedef void workload(const struct lane *lane, long count);
 workload set_arguments, launch, launch_and_finish, write_buffer, create_buffer;
-
-__attribute__((noreturn)) void fail(const char *what, cl_int status);
-
-static inline void check(const char *what, cl_int status)
-{
-    if (status != CL_SUCCESS)
-        fail(what, status);
-}
 
 #ifdef __cplusplus
 }
