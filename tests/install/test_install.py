@@ -13,11 +13,16 @@ HAS_FRONTEND = (BUILD / "focal-frontend").exists()
 class InstallCase(Case):
     def check_consumer(self, definition):
         project = shutil.copytree(SOURCE / "tests/install/consumer", self.folder / "a project")
-        shutil.copy(SOURCE / "tests/cli/program.c", project)
+        for name in ["tests/cli/program.c", "examples/blur.c", "examples/blur.cl"]:
+            shutil.copy(SOURCE / name, project)
         self.call("cmake", "-S", project, "-B", "build", "-DCMAKE_BUILD_TYPE=Debug", definition)
-        self.call("cmake", "--build", "build", "--target", "program", "--parallel", str(os.cpu_count()))
+        self.call("cmake", "--build", "build", "--target", "program", "blur", "--parallel", str(os.cpu_count()))
         text = self.call("ctest", "--output-on-failure", cwd=self.folder / "build", status=8).stdout
         verdicts = dict(re.findall(r"Test +#\d+: (\w+) [. *]+(\w+)", text))
+        if HAS_FRONTEND:
+            self.assertEqual(verdicts["kernel"], "Failed", text)
+            self.assertRegex(text, r"blur\.cl:\d+: error: .*\[kernel/out-of-bounds\]")
+        del verdicts["kernel"]
         self.assertEqual(verdicts, {"correct": "Passed", "faulty": "Failed", "leaky": "Failed", "suppressed": "Passed",
                                     "disabled": "Passed"}, text)
         self.assertRegex(text, r"program\.c:\d+: error: .*\[range/overlap\]")
