@@ -12,6 +12,8 @@ foreach(topic Sources Binaries Cache Invisible BrokenHelper)
 endforeach()
 set_tests_properties(source_invisible PROPERTIES LABELS threads)
 
+focal_add_unit_test(source/twin_contract)
+
 add_executable(source_fuzz fuzz.c)
 target_compile_definitions(source_fuzz PRIVATE FRONTEND="$<TARGET_FILE:focal_frontend>")
 target_link_libraries(source_fuzz PRIVATE focal_command PkgConfig::CMOCKA)

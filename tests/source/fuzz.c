@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -160,6 +161,18 @@ static void the_cache_is_bounded(void **state)
     a_full_cache_drops_its_oldest(CACHE_MOST_ENTRIES, 0);
 }
 
+/* A limit on the size of files fails a write as a full disk does. */
+static void a_failed_write_leaves_nothing(void **state)
+{
+    (void)state;
+    struct rlimit before;
+    assert_int_equal(getrlimit(RLIMIT_FSIZE, &before), 0);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &(struct rlimit){reply.length / 2, before.rlim_max}), 0);
+    cache_write(cache_key_for("too large"), &reply);
+    assert_int_equal(setrlimit(RLIMIT_FSIZE, &before), 0);
+    assert_int_equal(remove_entries(), 0);
+}
+
 static int get_reply(void **state)
 {
     (void)state;
@@ -182,8 +195,8 @@ static int remove_folder(void **state)
 
 int main(void)
 {
-    static const struct CMUnitTest tests[] = {cmocka_unit_test(damaged_replies_are_refused_or_safe),
-                                              cmocka_unit_test(damaged_entries_are_missed),
-                                              cmocka_unit_test(the_cache_is_bounded)};
+    static const struct CMUnitTest tests[] = {
+        cmocka_unit_test(damaged_replies_are_refused_or_safe), cmocka_unit_test(damaged_entries_are_missed),
+        cmocka_unit_test(the_cache_is_bounded), cmocka_unit_test(a_failed_write_leaves_nothing)};
     return cmocka_run_group_tests(tests, get_reply, remove_folder);
 }

@@ -161,7 +161,7 @@ class Cache(SourceCase):
     def test_many_processes_share_it(self):
         variables = environment(**self.variables, **FAKE)
         crowd = [subprocess.Popen([PROGRAM, "build", "k.cl", f"-DN={i % 2}", "set"], env=variables, cwd=self.folder,
-                                  stderr=subprocess.PIPE, text=True) for i in range(8)]
+                                  stderr=subprocess.PIPE, text=True) for i in range(64)]
         for process in crowd:
             self.assertIn("is real (short)", process.communicate()[1])
         self.assertEqual(len(list(self.cache.iterdir())), 2)
@@ -229,6 +229,19 @@ class BrokenHelper(SourceCase):
             self.helper(script)
             self.assert_unchecked("reply was malformed")
         self.assertFalse(self.cache.exists())
+
+    def test_only_when_asked_for_a_twin(self):
+        """The original runs instead."""
+        del self.variables["OCL_ICD_VENDORS"]
+        self.write("k.cl", "kernel void blur(global const float *in, global float *out) "
+                           "{ out[get_global_id(0)] = in[0]; }")
+        for script, reason in [("kill -KILL $$", "crashed"), ("exec sleep 600", "ran out of time")]:
+            self.helper(f'cat >{self.folder}/request; grep -q twin {self.folder}/request && {script}\n'
+                        f'exec {FRONTEND} "$@" <{self.folder}/request')
+            result = self.call(BUILD / "examples/blur", "k.cl", env=self.variables,
+                               options=f"level=kernel:frontend_timeout={5 if 'time' in reason else 60}")
+            self.assertEqual(result.stdout, "first 3, last 3\n")
+            self.assertRegex(result.stderr, f"not checked: the inside of kernels, because .*{reason}")
 
     def test_hangs(self):
         self.helper(f"sleep 600 & echo $! >{self.folder}/sleeper; wait")
