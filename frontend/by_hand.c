@@ -10,8 +10,10 @@
 
 static int usage(void)
 {
-    fputs("usage: " FRONTEND_NAME " [--unit] [--twin KERNEL [--checks BITS]] FILE.cl [BUILD_OPTION...]\n"
-          "Prints what Focal's layer would be told about the file. --unit adds the preprocessed source.\n",
+    fputs("usage: " FRONTEND_NAME
+          " [--unit] [--twin KERNEL [--checks BITS] [--stable BITS]] FILE.cl [BUILD_OPTION...]\n"
+          "Prints what Focal's layer would be told about the file. --unit adds the preprocessed source.\n"
+          "--twin prints the source of that kernel's twin instead.\n",
           stderr);
     return 2;
 }
@@ -41,6 +43,16 @@ static void print_items(struct wire in, int depth, bool shows_unit)
     }
 }
 
+/* The strings end the description. */
+static void print_twin(struct wire record)
+{
+    size_t size;
+    const char *bytes = wire_bytes(&record, &size);
+    struct twin_header header;
+    memcpy(&header, bytes, sizeof header);
+    puts(bytes + size - header.string_bytes + header.source);
+}
+
 int run_by_hand(char **arguments)
 {
     bool failed = false, shows_unit = false;
@@ -56,6 +68,8 @@ int run_by_hand(char **arguments)
             request.kernel = *++arguments;
         } else if (strcmp(*arguments, "--checks") == 0 && arguments[1]) {
             request.wishes.checks = (uint32_t)strtoul(*++arguments, NULL, 0);
+        } else if (strcmp(*arguments, "--stable") == 0 && arguments[1]) {
+            request.wishes.stable_inputs = strtoull(*++arguments, NULL, 0);
         } else {
             return usage();
         }
@@ -73,6 +87,10 @@ int run_by_hand(char **arguments)
 
     struct text reply = reply_to(&request);
     struct wire in = wire_of(reply.bytes, reply.length, &failed);
+    if (wire_count(in, "twin")) {
+        print_twin(wire_find(in, "twin"));
+        return EXIT_SUCCESS;
+    }
     printf("reply");
     print_items(in, 1, shows_unit);
     printf("\n");

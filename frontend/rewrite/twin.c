@@ -5,6 +5,7 @@
 #include "rewrite/inputs.h"
 #include "rewrite/pass.h"
 #include "rewrite/reach.h"
+#include "rewrite/stable_inputs.h"
 
 #include <string.h>
 
@@ -113,6 +114,7 @@ const char *write_twin(struct text *out, const struct unit *unit)
     find_reached_functions(&rewriter);
     if (rewriter.refusal)
         return rewriter.refusal;
+    find_stable_pointers(&rewriter);
     choose_passes(&rewriter);
 
     const char **bodies = NEW(const char *, rewriter.reached.count);

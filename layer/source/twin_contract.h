@@ -37,7 +37,18 @@ struct twin_wishes {
     uint32_t parameter_bytes;   /* CL_DEVICE_MAX_PARAMETER_SIZE */
     uint32_t spare_local_bytes; /* what the original kernel leaves of the device's local memory */
     uint32_t is_cpu;            /* which code is fastest depends on it */
+
+    /* A bit for each parameter whose memory is all written before a launch, and only read by it. Such memory has no
+     * race and no unwritten value, so the twin has no code for those there. */
+    uint64_t stable_inputs;
 };
+
+enum { TWIN_MOST_STABLE_INPUTS = 64 };
+
+static inline bool is_stable_input(const struct twin_wishes *wishes, uint32_t parameter)
+{
+    return parameter < TWIN_MOST_STABLE_INPUTS && wishes->stable_inputs >> parameter & 1;
+}
 
 /* ---- What a launch gives the twin. A twin lists only the inputs that it uses. */
 

@@ -1,5 +1,6 @@
 /* Races between work-items, and memory that is used while an asynchronous copy has it. races.cl has the method. */
 #include "rewrite/checks/race_traits.h"
+#include "rewrite/stable_inputs.h"
 
 #include <string.h>
 
@@ -72,7 +73,8 @@ static void describe_object(struct rewriter *rewriter, struct variable *variable
         const char *cell = is_argument ? use_race_input(rewriter, TWIN_INPUT_RACE_FIRST_CELL, variable->parameter)
                                        : format("%u", offset_of_local(state, variable) / state->traits.local_unit + 1);
         put(rewriter, "%s.first_cell = %s; %s.is_local = 1; ", bounds, cell, bounds);
-    } else if (space == SPACE_GLOBAL && is_argument && state->traits.global_unit) {
+    } else if (space == SPACE_GLOBAL && is_argument && state->traits.global_unit &&
+               !is_stable_input(rewriter->wishes, (uint32_t)variable->parameter)) {
         put(rewriter, "%s.first_cell = %s; ", bounds,
             use_race_input(rewriter, TWIN_INPUT_RACE_FIRST_CELL, variable->parameter));
     }
@@ -80,6 +82,8 @@ static void describe_object(struct rewriter *rewriter, struct variable *variable
 
 static bool is_followed(const struct race_traits *traits, const struct access *access)
 {
+    if (leads_to_stable_input(access->pointer))
+        return false;
     return access->space == SPACE_GENERIC || (access->space == SPACE_LOCAL && traits->local_unit) ||
            (access->space == SPACE_GLOBAL && traits->global_unit && access->pointer);
 }

@@ -76,6 +76,7 @@ struct variable {
 
     bool is_examined, is_traced;
     bool is_measured;
+    bool is_stable;            /* see stable_inputs.h */
     long long sure_length;     /* see checks/bounds_static.c */
     const struct node *passed; /* see passed_value() */
     const char *bounds;        /* of what it points to */

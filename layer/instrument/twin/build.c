@@ -52,7 +52,8 @@ static const char *fetch(const struct job *job)
     struct twin_wishes wishes = {.checks = wanted_twin_checks(),
                                  .parameter_bytes = (uint32_t)size_min(parameter_bytes, UINT32_MAX),
                                  .spare_local_bytes = spare_local_bytes(job),
-                                 .is_cpu = (twin->device->limits.type & CL_DEVICE_TYPE_CPU) != 0};
+                                 .is_cpu = (twin->device->limits.type & CL_DEVICE_TYPE_CPU) != 0,
+                                 .stable_inputs = twin->stable_inputs};
     struct text reply = {0};
     const char *failure =
         twin_fetch(job->original->signature->program, twin->device, twin->name, &wishes, &reply, &twin->translation);

@@ -6,7 +6,9 @@
 #include "driver/driver.h"
 #include "instrument/hidden_references.h"
 #include "instrument/twin/build.h"
+#include "instrument/twin/checks.h"
 #include "instrument/twin/place.h"
+#include "instrument/twin/stable_inputs.h"
 #include "objects/attachment.h"
 #include "report/unchecked.h"
 
@@ -94,16 +96,20 @@ static struct twin *create(const struct kernel *kernel, const struct device *dev
     return twin;
 }
 
-/* Lists `created`, which may be NULL, and takes its hold, unless another thread was faster. The result is held. */
+/* Lists `created`, which may be NULL, and takes its hold, unless another thread was faster. The result is held.
+ * A kernel's first twin counts on the stable inputs of its first launch. A second counts on none, so it is the last. */
 static struct twin *find_or_add(struct program_twins *twins, const struct kernel *kernel, const struct device *device,
-                                struct twin *created)
+                                uint64_t stable_inputs, struct twin *created)
 {
     struct program *program = kernel->signature->program;
     lock_acquire(&program->object.lock);
     struct twin *twin = twins->first;
     while (twin && (twin->name != kernel->signature->name || twin->device != device))
         twin = twin->next;
+    bool has_other = twin && (twin->stable_inputs & ~stable_inputs);
+    twin = has_other ? NULL : twin;
     if (!twin && created) {
+        created->stable_inputs = has_other ? 0 : stable_inputs;
         created->next = twins->first;
         twin = twins->first = created;
     }
@@ -129,10 +135,12 @@ static void build_or_await(struct twin *twin, struct kernel *kernel)
 struct twin *twin_find(struct kernel *kernel, const struct device *device)
 {
     struct program_twins *twins = attachment_get(&kernel->signature->program->object, &kind);
-    struct twin *twin = twins ? find_or_add(twins, kernel, device, NULL) : NULL;
+    uint32_t affected = TWIN_CHECK_BIT(TWIN_CHECK_RACE) | TWIN_CHECK_BIT(TWIN_CHECK_UNWRITTEN);
+    uint64_t stable_inputs = wanted_twin_checks() & affected ? find_stable_inputs(kernel) : 0;
+    struct twin *twin = twins ? find_or_add(twins, kernel, device, stable_inputs, NULL) : NULL;
     struct twin *created = twins && !twin ? create(kernel, device) : NULL;
     if (created) {
-        twin = find_or_add(twins, kernel, device, created);
+        twin = find_or_add(twins, kernel, device, stable_inputs, created);
         if (twin != created)
             twin_drop(created);
     }

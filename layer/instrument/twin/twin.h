@@ -20,6 +20,7 @@ struct twin {
     const struct device *device; /* only valid while it is being built */
     struct context *context;     /* held */
     const struct site *program_created;
+    uint64_t stable_inputs; /* it is only for launches that have these; see struct twin_wishes */
 
     /* Once it is ready. */
     struct translation *translation; /* held; of the original */
@@ -31,8 +32,8 @@ struct twin {
     _Atomic(struct located_place *) places; /* those that findings have needed; see place.c */
 };
 
-/* Builds it if this is the first launch. The result is held. NULL if there is none, for a reason that the summary
- * gives. */
+/* Builds one if none fits the kernel's arguments. The result is held. NULL if there is none, for a reason that the
+ * summary gives. */
 struct twin *twin_find(struct kernel *kernel, const struct device *device);
 
 /* Before a program that has no kernels is built again. */

@@ -48,7 +48,7 @@ struct twin_kernel *twin_kernel_take(struct kernel *original, struct twin *twin)
     struct twin_kernel *kernel = idle ? atomic_exchange(&idle->kernel, NULL) : NULL;
     if (kernel && kernel->twin == twin)
         return kernel;
-    destroy(kernel); /* it was for another device */
+    destroy(kernel); /* it was of another twin */
     kernel = idle ? allocate(1, sizeof *kernel) : NULL;
     if (!kernel)
         return NULL;

@@ -1,14 +1,14 @@
 """What gets no twin, and what a twin leaves out, as the front end prints it when run by hand."""
 from support import BUILD, Case
 
-BOUNDS, DIVISION = 1 << 0, 1 << 5
+BOUNDS, DIVISION, RACE, UNWRITTEN = 1 << 0, 1 << 5, 1 << 6, 1 << 9
 
 
 class Refusals(Case):
-    def twin(self, source, *options, checks=BOUNDS, status=0):
+    def twin(self, source, *options, checks=BOUNDS, stable=0, status=0):
         path = self.write("k.cl", source)
-        return self.call(BUILD / "focal-frontend", "--twin", "k", "--checks", str(checks), path, *options,
-                         status=status).stdout
+        return self.call(BUILD / "focal-frontend", "--twin", "k", "--checks", str(checks), "--stable", str(stable),
+                         path, *options, status=status).stdout
 
     def body(self, source, **keywords):
         return self.twin(source, **keywords).partition("void focal_twin_k(")[2]
@@ -36,6 +36,18 @@ class Refusals(Case):
         bounds, division = self.body(source, checks=BOUNDS), self.body(source, checks=DIVISION)
         self.assertEqual(("focal_may_access" in bounds, "focal_divides" in bounds), (True, False))
         self.assertEqual(("focal_may_access" in division, "focal_divides" in division), (False, True))
+
+    def test_stable_inputs_have_no_shadow_and_no_race(self):
+        for code, is_checked in [("p = in + n;", False), ("p = n ? in : &in[2];", False), ("p++;", False),
+                                 ("p = n ? in : other;", True), ("p = q; q = other;", True), ("set(&p, other);", True),
+                                 ("n = at(other);", True), ("p = (global int *)(size_t)n;", True)]:
+            twin = self.twin("int at(global int *p) { return p[1]; } void set(global int **p, global int *q) { *p = q; }\n"
+                             "kernel void k(global int *in, global int *other, global int *out, int n)\n"
+                             f"{{ global int *p = in, *q = in; {code} out[n] = at(p) + 1; }}",
+                             checks=RACE | UNWRITTEN, stable=1)
+            with self.subTest(code):
+                self.assertEqual("focal_note_read(focal, focal_path" in twin, is_checked)
+                self.assertEqual("focal_load_shadow(focal, focal_path" in twin, is_checked)
 
     def test_only_doubtful_indices_are_checked(self):
         for index, is_checked in [("15", False), ("16", True), ("n & 15", False), ("n & 16", True), ("n % 16u", False),

@@ -181,3 +181,15 @@ SCENARIO(image_read_through_a_sampler_argument, .rule = "kernel/image-coordinate
     clFinish(queue);
     clReleaseSampler(sampler);
 }
+
+SCENARIO(input_becomes_the_output_too, .rule = "kernel/race", .kernel = true)
+{
+    cl_kernel kernel = make_shift_kernel(1);
+    cl_mem buffer = make_buffer(CL_MEM_READ_WRITE, BYTES), other = make_buffer(CL_MEM_READ_WRITE, BYTES);
+    size_t items = COUNT - 1;
+    EXPECT(!clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL));
+    EXPECT(!SET_ARGUMENT(kernel, 0, buffer) && !clSetKernelArg(kernel, 1, sizeof buffer, faulty ? &buffer : &other));
+    BLAME(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL));
+    clFinish(queue);
+    expect_twins();
+}

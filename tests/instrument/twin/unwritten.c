@@ -86,6 +86,14 @@ SCENARIO(past_what_the_host_wrote, UNWRITTEN,
     expect_twins();
 }
 
+SCENARIO(after_a_launch_whose_input_was_whole, UNWRITTEN, .says = {"in[128]"})
+{
+    LAUNCH(queue, with("twice", zeroed(), zeroed(), COUNT));
+    cl_mem in = written_up_to(HALF);
+    USE(in, COUNT / 2 + faulty);
+    expect_twins();
+}
+
 SCENARIO(one_byte_missing, UNWRITTEN, .says = {"in[127], which is only partly written"})
 {
     cl_mem in = written_up_to(HALF - faulty);

@@ -2,6 +2,7 @@
 #include "rewrite/checks/unwritten/shadows.h"
 
 #include "rewrite/builtins.h"
+#include "rewrite/stable_inputs.h"
 
 #include <string.h>
 
@@ -171,7 +172,8 @@ void describe_shadow(const struct shadows *shadows, struct variable *variable, b
     enum address_space space = home_of(variable, is_argument);
     const char *condition = "1";
     put(rewriter, "%s.shadow_space = %d; ", bounds, space);
-    if (is_argument ? !shadows->is_present[space] : !has_own_shadow(shadows, variable))
+    if (is_argument ? !shadows->is_present[space] || is_stable_input(rewriter->wishes, (uint32_t)variable->parameter)
+                    : !has_own_shadow(shadows, variable))
         return;
     if (space == SPACE_PRIVATE) {
         put(rewriter, "%s.private_shadow = %s; ", bounds, shadows->names[variable->number]);
@@ -193,6 +195,8 @@ bool may_have_shadow(const struct shadows *shadows, const struct access *access)
 {
     if (access->variable)
         return has_own_shadow(shadows, access->variable);
+    if (leads_to_stable_input(access->pointer))
+        return false;
     return access->space == SPACE_GENERIC ||
            shadows->is_present[access->space == SPACE_CONSTANT ? SPACE_GLOBAL : access->space];
 }
