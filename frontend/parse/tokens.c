@@ -84,3 +84,11 @@ bool token_is_identifier(struct token token)
 {
     return is_in_name(*token.start) && !isdigit((unsigned char)*token.start);
 }
+
+bool has_token(const char *start, const char *end, const char *spelling)
+{
+    for (struct token token = token_at(start); token.length && token.start < end; token = token_after(token))
+        if (token_is(token, spelling))
+            return true;
+    return false;
+}

@@ -20,3 +20,6 @@ static inline struct token token_after(struct token token)
 
 bool token_is(struct token token, const char *spelling);
 bool token_is_identifier(struct token token);
+
+/* Whether one that starts between the two is spelt so. */
+bool has_token(const char *start, const char *end, const char *spelling);

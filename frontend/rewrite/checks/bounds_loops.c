@@ -1,6 +1,7 @@
 /* Interval arithmetic at run time, in longs, on the indices in a nest of loops. */
 #include "rewrite/checks/bounds_loops.h"
 
+#include "parse/tokens.h"
 #include "rewrite/lvalues.h"
 #include "rewrite/tree/intervals.h"
 
@@ -58,13 +59,23 @@ static bool is_fixed_part(const struct loop *loop, const struct node *node)
     }
 }
 
+/* As in `sizeof x`, which has no node for the variable. In front of the loop the name is unknown, or another's. */
+static bool names_inner_variable(const struct rewriter *rewriter, const struct loop *loop, const struct node *node)
+{
+    const char *text = rewriter->program.text;
+    for (const struct variable *variable = rewriter->function->variables; variable; variable = variable->next)
+        if (is_inside(loop, variable) && has_token(text + node->start, text + node->end, variable->name))
+            return true;
+    return false;
+}
+
 /* Whether it has the same value throughout the loop, and may be evaluated before it with no check. */
-static bool is_fixed(const struct loop *loop, const struct node *node)
+static bool is_fixed(const struct rewriter *rewriter, const struct loop *loop, const struct node *node)
 {
     for (const struct node *part = node; part; part = next_node(part, node))
         if (!is_fixed_part(loop, part))
             return false;
-    return true;
+    return !names_inner_variable(rewriter, loop, node);
 }
 
 static const char *define(struct rewriter *rewriter, struct loop *loop, const char *value)
@@ -134,7 +145,7 @@ static bool find_range(struct rewriter *rewriter, struct loop *loop, const struc
     /* The text of a conversion is its operand's. */
     bool is_converted =
         node->kind == NODE_CONVERSION && (node->first->kind == NODE_CONVERSION || !is_load(unwrapped(node->first)));
-    if (!is_converted && is_fixed(loop, node)) {
+    if (!is_converted && is_fixed(rewriter, loop, node)) {
         range->least = range->most = define(rewriter, loop, format("(%s)", text_of_node(rewriter, node)));
         return true;
     }
@@ -217,9 +228,13 @@ bool find_waiting_functions(struct rewriter *rewriter)
     return true;
 }
 
-/* Work-items may take different copies, so none may wait for another there. Labels cannot be there twice. */
-static bool may_be_copied(const struct node *loop)
+/* Work-items may take different copies, so none may wait for another there. Labels cannot be there twice. The proof
+ * could not use types and constants that are declared inside. */
+static bool may_be_copied(const struct rewriter *rewriter, const struct node *loop)
 {
+    const char *start = rewriter->program.text + loop->start, *end = rewriter->program.text + loop->end;
+    if (has_token(start, end, "typedef") || has_token(start, end, "enum"))
+        return false;
     for (const struct node *node = loop; node; node = next_node(node, loop)) {
         enum CXCursorKind kind = node->cursor.kind;
         if (may_wait(node) || kind == CXCursor_LabelStmt || kind == CXCursor_CaseStmt || kind == CXCursor_DefaultStmt)
@@ -259,7 +274,7 @@ static void put_copies(struct rewriter *rewriter, const struct loop *loop, const
 
 bool emit_loop_twice(struct rewriter *rewriter, struct node *node)
 {
-    if (!is_wanted(rewriter, TWIN_CHECK_BOUNDS) || !is_whole_loop(rewriter, node) || !may_be_copied(node))
+    if (!is_wanted(rewriter, TWIN_CHECK_BOUNDS) || !is_whole_loop(rewriter, node) || !may_be_copied(rewriter, node))
         return false;
     struct loop loop = {
         .node = node, .proven = new_name(rewriter, "proven"), .outer = rewriter->pass_state[TWIN_CHECK_BOUNDS]};

@@ -40,6 +40,16 @@ kernel void test(global int *out, global int *few, global int *many, constant in
         if (none || bug)
             sum += none[i]; // null
 
+    /* Inside the loop, a name means something else. */
+    for (int i = 0; i < 4; i++) {
+        long width = 0;
+        sum += few[i + sizeof width * bug + 5] + width; // out-of-bounds
+    }
+    for (int i = 0; i < 4; i++) {
+        enum { LAST = 12 };
+        sum += few[i + LAST + bug]; // out-of-bounds
+    }
+
     /* What looks fixed changes, or wraps. */
     for (int i = 0; i < 4; i++) {
         sum += few[12 + i + shift - bug]; // out-of-bounds
