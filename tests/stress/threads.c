@@ -117,6 +117,8 @@ static void begin_jobs(unsigned number)
             OK(clReleaseEvent(marker));
         }
     }
+    /* All other threads may be waiting behind this one's last job. */
+    pass_on_gate(NULL);
 }
 
 static void share_everything(void)
@@ -129,7 +131,6 @@ static void share_everything(void)
                            NULL);
     input = make_buffer(0, BYTES);
     run_crowd(begin_jobs);
-    pass_on_gate(NULL);
     while (jobs_open)
         usleep(NAP_US);
     OK(clFinish(queues[0]));
