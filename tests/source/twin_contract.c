@@ -32,7 +32,7 @@ static const struct blob {
     .strings = "\0source\0kernel",
 };
 
-static void expect_string(const struct twin_description *description, twin_string string)
+static void expect_terminated(const struct twin_description *description, twin_string string)
 {
     assert_true(string < description->header->string_bytes);
     assert_true(string + strlen(description->strings + string) < description->header->string_bytes);
@@ -40,18 +40,18 @@ static void expect_string(const struct twin_description *description, twin_strin
 
 static void expect_place(const struct twin_description *description, struct twin_place place, twin_string name)
 {
-    expect_string(description, place.file);
-    expect_string(description, place.line_text);
-    expect_string(description, name);
+    expect_terminated(description, place.file);
+    expect_terminated(description, place.line_text);
+    expect_terminated(description, name);
 }
 
 static void expect_site(const struct twin_description *description, const struct twin_site *site)
 {
     assert_true(site->check < TWIN_CHECK_COUNT && site->action <= TWIN_CALLS);
     expect_place(description, site->place, site->name);
-    expect_string(description, site->expression);
-    expect_string(description, site->builtin);
-    expect_string(description, site->element_type);
+    expect_terminated(description, site->expression);
+    expect_terminated(description, site->builtin);
+    expect_terminated(description, site->element_type);
     uint32_t path = 0, function = site->function, depth = 0;
     for (const struct twin_call *call; (call = twin_entering_call(description, function, &path));) {
         assert_true(++depth <= description->header->call_count);
@@ -63,8 +63,8 @@ static void expect_site(const struct twin_description *description, const struct
 static void expect_readable(const struct twin_description *description)
 {
     const struct twin_header *header = description->header;
-    expect_string(description, header->source);
-    expect_string(description, header->kernel_name);
+    expect_terminated(description, header->source);
+    expect_terminated(description, header->kernel_name);
     for (uint32_t i = 0; i < header->input_count; i++)
         assert_true(!description->inputs[i].parameter || description->inputs[i].parameter < header->parameter_count);
     for (uint32_t i = 0; i < header->site_count; i++)
