@@ -104,7 +104,7 @@ void put_heading(struct rewriter *rewriter, const struct function_text *text, co
     if (is_twin) {
         put_text(rewriter, text->start, text->name);
     } else {
-        put(rewriter, "FOCAL_STATIC ");
+        put(rewriter, "FOCAL_CALLED ");
         put_specifiers(rewriter, text->start, text->name);
     }
     put(rewriter, "%s", name_of_copy(function));

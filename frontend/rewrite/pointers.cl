@@ -109,7 +109,7 @@ FOCAL_INLINE struct focal_bounds focal_either(struct focal_bounds a, struct foca
 }
 
 /* The table has a count, then addresses and sizes in order. */
-FOCAL_STATIC struct focal_bounds focal_search_allocations(const __global ulong *table, ulong address,
+FOCAL_CALLED struct focal_bounds focal_search_allocations(const __global ulong *table, ulong address,
                                                           struct focal_bounds otherwise)
 {
     uint low = 0, high = table[0];

@@ -6,9 +6,38 @@
 #else
 #define FOCAL_STATIC
 #endif
+
+/* For a function that may not be inlined. If it were static, LLVM could put the address of a kernel's local variable
+ * into its body, where PoCL does not replace that with the work-group's own memory. */
+#ifdef POCL_DEVICE_ADDRESS_BITS
+#define FOCAL_CALLED
+#else
+#define FOCAL_CALLED FOCAL_STATIC
+#endif
+
 #define FOCAL_INLINE FOCAL_STATIC __attribute__((always_inline))
-#define FOCAL_OUT_OF_LINE FOCAL_STATIC __attribute__((noinline))
+#define FOCAL_OUT_OF_LINE FOCAL_CALLED __attribute__((noinline))
 #define FOCAL_COLD FOCAL_OUT_OF_LINE __attribute__((cold))
+
+/* A CPU's compiler takes long over all that is inlined, so there a large twin calls the longer parts of its checks.
+ * PoCL inlines whatever calls a work-item function, so those parts find such values in the context. */
+#define FOCAL_IS_COMPACT (FOCAL_ON_CPU && FOCAL_SITES > 24)
+#if FOCAL_IS_COMPACT
+#define FOCAL_CHECK FOCAL_OUT_OF_LINE
+#define FOCAL_KEPT(name) focal->name
+#else
+#define FOCAL_CHECK FOCAL_INLINE
+#define FOCAL_KEPT(name) focal_##name()
+#endif
+#define FOCAL_KEEP(name) focal->name = FOCAL_IS_COMPACT ? focal_##name() : 0
+
+/* PoCL would keep even a loop over the four bytes of an int, and takes long over each loop. */
+#if FOCAL_ON_CPU
+#define FOCAL_UNROLLED _Pragma("unroll 8")
+#else
+#define FOCAL_UNROLLED
+#endif
+
 #define FOCAL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define FOCAL_LESSER(a, b) ((a) < (b) ? (a) : (b))
 
@@ -26,7 +55,7 @@ struct focal_remembered;
  * with a variable: keep such an array beside the context, and point to it. */
 struct focal_context {
     __global uint *results;
-    uint results_at, records_at, failed;
+    uint results_at, records_at, failed, key;
     __private uint *failed_sites;
 #if FOCAL_SEARCHES
     const __global ulong *allocations;
@@ -110,7 +139,7 @@ FOCAL_COLD uint focal_record_once(uint failed, __private uint *failed_sites, __g
 }
 
 /* A work-item that does not fail pays for a branch that is not taken, and stores nothing. */
-FOCAL_INLINE void focal_fail(FOCAL_SITE, uint problem, uint object, ulong first, ulong second, ulong third)
+FOCAL_CHECK void focal_fail(FOCAL_SITE, uint problem, uint object, ulong first, ulong second, ulong third)
 {
 #ifdef FOCAL_IS_MUTED
     if (FOCAL_IS_MUTED(focal))
@@ -118,7 +147,7 @@ FOCAL_INLINE void focal_fail(FOCAL_SITE, uint problem, uint object, ulong first,
 #endif
     focal->failed =
         focal_record_once(focal->failed, FOCAL_SITES > 31 ? focal->failed_sites : 0, focal->results, focal->results_at,
-                          focal->records_at, focal_key(), site, problem, object, path, first, second, third);
+                          focal->records_at, FOCAL_KEPT(key), site, problem, object, path, first, second, third);
 }
 
 #define FOCAL_BEGIN                                \
@@ -129,6 +158,7 @@ FOCAL_INLINE void focal_fail(FOCAL_SITE, uint problem, uint object, ulong first,
     focal->results_at = focal_results_at;          \
     focal->records_at = focal_records_at;          \
     focal->failed = 0;                             \
+    FOCAL_KEEP(key);                               \
     uint focal_failed_sites[FOCAL_SITES / 32 + 1]; \
     focal->failed_sites = focal_failed_sites;      \
     FOCAL_BEGIN_REMEMBERING

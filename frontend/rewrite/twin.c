@@ -45,6 +45,7 @@ static void put_definitions(struct rewriter *rewriter)
     put(rewriter, "#define FOCAL_LOCAL %d\n#define FOCAL_GENERIC %d\n", SPACE_LOCAL, SPACE_GENERIC);
     put(rewriter, "#define FOCAL_SITES %zu\n", rewriter->sites.count);
     put(rewriter, "#define FOCAL_IMPROVEMENTS %u\n", improvement_capacity(rewriter));
+    put(rewriter, "#define FOCAL_ON_CPU %d\n", rewriter->wishes->is_cpu);
     put(rewriter, "#define FOCAL_SEARCHES %d\n", rewriter->searches);
     put(rewriter, "#define FOCAL_CONTEXT_MEMBERS%s\n", text_string(&rewriter->context_members));
     put(rewriter, "#define FOCAL_BOUNDS_MEMBERS%s\n", text_string(&rewriter->bounds_members));

@@ -41,13 +41,13 @@ FOCAL_INLINE ulong4 focal_tag_in_memory(FOCAL_CONTEXT, uint space)
                                                        : focal->private_tag;
 }
 
-FOCAL_INLINE void focal_report_made(FOCAL_CONTEXT, ulong4 tag)
+FOCAL_CHECK void focal_report_made(FOCAL_CONTEXT, ulong4 tag)
 {
 #ifdef FOCAL_IS_MUTED
     if (FOCAL_IS_MUTED(focal))
         return;
 #endif
-    uint key = FOCAL_HAS_GROUP_TAG && tag.x & FOCAL_MADE_IN_GROUP ? (uint)focal->group_tag[4] : focal_key();
+    uint key = FOCAL_HAS_GROUP_TAG && tag.x & FOCAL_MADE_IN_GROUP ? (uint)focal->group_tag[4] : FOCAL_KEPT(key);
     focal->failed = focal_record_once(focal->failed, FOCAL_SITES > 31 ? focal->failed_sites : 0, focal->results,
                                       focal->results_at, focal->records_at, key, (tag.x & FOCAL_MADE_AT) - 1,
                                       tag.x & FOCAL_MADE_NAN ? FOCAL_NAN : FOCAL_INFINITY, FOCAL_NO_OBJECT, tag.x >> 32,
@@ -65,7 +65,7 @@ FOCAL_INLINE void focal_store_tag(FOCAL_CONTEXT, uint space, uint kind, ulong4 t
         focal->private_tag = tag;
     } else if (!atomic_xchg((volatile __local uint *)(focal->group_tag + 5), 1)) {
         tag.x |= FOCAL_MADE_IN_GROUP;
-        focal->group_tag[4] = focal_key();
+        focal->group_tag[4] = FOCAL_KEPT(key);
         vstore4(tag, 0, focal->group_tag);
     }
 }

@@ -33,6 +33,7 @@ static bool prepare(struct rewriter *rewriter)
     text_printf(&rewriter->bounds_members, " ulong first_cell; uint is_local;");
     text_printf(&rewriter->context_members,
                 " __global ulong *cells; __local ulong *group_cells; ulong global_mark, local_mark, first_local_cell;"
+                " ulong group_count, group_shape;"
                 " uint global_epoch, local_epoch, copy_waits, missed_fences, acquired;");
     return true;
 }
@@ -263,7 +264,6 @@ static void finish(struct rewriter *rewriter)
         {"LOCAL_UNIT", traits->local_unit ? traits->local_unit : 1},
         {"GROUP_CELLS", cells_in_group(rewriter)},
         {"SITE_BITS", bits_for(rewriter->sites.count)},
-        {"CELLS_ON_CPU", rewriter->wishes->is_cpu},
         {"CHECKS_RACES", is_wanted(rewriter, TWIN_CHECK_RACE)},
         {"CHECKS_COPIES", is_wanted(rewriter, TWIN_CHECK_ASYNC_COPY)},
         {"HAS_COPIES", traits->has_copies},

@@ -6,7 +6,7 @@
  * looks at the other, so whichever comes second sees the first, however they are timed. */
 
 /* A mark, from its low bits to its high ones. */
-#define FOCAL_ITEM_BITS (FOCAL_CELLS_ON_CPU ? 13 : 11)
+#define FOCAL_ITEM_BITS (FOCAL_ON_CPU ? 13 : 11)
 #define FOCAL_EPOCH_AT FOCAL_ITEM_BITS
 #define FOCAL_GROUP_AT (FOCAL_EPOCH_AT + 10)
 #define FOCAL_SITE_AT (FOCAL_VALUE_AT - FOCAL_SITE_BITS)
@@ -34,11 +34,11 @@
 #define FOCAL_ACQUIRED_IN_GROUP 1
 #define FOCAL_ACQUIRED_GLOBALLY 2
 
-/* A large twin would take long to build with these inlined. */
-#if FOCAL_SITES <= 48
+/* A large twin would take long to build with these inlined at each access. */
+#if FOCAL_SITES <= 48 || FOCAL_IS_COMPACT
 #define FOCAL_MARKING FOCAL_INLINE
 #else
-#define FOCAL_MARKING FOCAL_STATIC __attribute__((noinline))
+#define FOCAL_MARKING FOCAL_OUT_OF_LINE
 #endif
 
 #if __OPENCL_C_VERSION__ >= 200
@@ -101,7 +101,7 @@ FOCAL_INLINE bool focal_swap_mark(struct focal_slot slot, ulong old, ulong own)
     bool is_unchanged = atomic_cmpxchg(low, (uint)old, (uint)own) == (uint)old;
     atomic_xchg(high, is_unchanged ? (uint)(own >> 32) : old_high);
     return is_unchanged;
-#elif FOCAL_CELLS_ON_CPU
+#elif FOCAL_ON_CPU
     /* A locked instruction would cost more than all the rest. Of vector lanes that store together, one stays. */
     focal_set(slot, own);
     return focal_get(slot) == own;
@@ -138,6 +138,16 @@ FOCAL_INLINE uint focal_items_in_group(void)
     return (uint)(get_local_size(0) * get_local_size(1) * get_local_size(2));
 }
 
+FOCAL_INLINE ulong focal_group_count(void)
+{
+    return get_num_groups(0) * get_num_groups(1) * (ulong)get_num_groups(2);
+}
+
+FOCAL_INLINE ulong focal_group_shape(void)
+{
+    return (ulong)FOCAL_GROUP_SIZE(0) << 16 | (ulong)FOCAL_GROUP_SIZE(1) << 32 | (ulong)FOCAL_GROUP_SIZE(2) << 48;
+}
+
 /* `launch` is a TWIN_INPUT_RACE_LAUNCH. Groups that share their cells of local memory are told apart by their turn.
  * Cells are counted from 1, so that 0 can stand for memory without any. */
 FOCAL_INLINE void focal_begin_races(FOCAL_CONTEXT, __global uint *cells, __local ulong *group_cells, ulong launch)
@@ -151,6 +161,8 @@ FOCAL_INLINE void focal_begin_races(FOCAL_CONTEXT, __global uint *cells, __local
     focal->first_local_cell =
         launch >> 32 && turn < FOCAL_MOST_GROUPS ? 1 + (group - (turn << share_bits)) * (launch >> 32) : 0;
     focal->group_cells = group_cells;
+    FOCAL_KEEP(group_count);
+    FOCAL_KEEP(group_shape);
 #if FOCAL_CELLS_IN_GROUP
     focal->local_mark = 1UL << FOCAL_TAG_AT | mark & FOCAL_ITEM_MASK;
     focal->first_local_cell = 1;
@@ -328,27 +340,70 @@ FOCAL_INLINE void focal_report_conflict(FOCAL_SITE, uint object, bool is_local, 
     if (is_copy ? !FOCAL_CHECKS_COPIES
                 : !FOCAL_CHECKS_RACES || focal_may_be_ordered_otherwise(focal, other, own, is_local))
         return;
-    ulong groups = get_num_groups(0) * get_num_groups(1) * (ulong)get_num_groups(2);
     bool is_identified = (other ^ own.mark) & (is_other_group ? FOCAL_GROUP_MASK : FOCAL_ITEM_MASK) &&
-                         !FOCAL_IS_COPY(other) && (!is_other_group || groups <= FOCAL_MOST_GROUPS);
+                         !FOCAL_IS_COPY(other) && (!is_other_group || FOCAL_KEPT(group_count) <= FOCAL_MOST_GROUPS);
     bool lacks_fence = focal->missed_fences & (is_local ? CLK_LOCAL_MEM_FENCE : CLK_GLOBAL_MEM_FENCE);
     ulong circumstances = is_other_group * FOCAL_RACE_BETWEEN_GROUPS | is_identified * FOCAL_RACE_IDENTIFIED |
                           lacks_fence * FOCAL_RACE_LACKS_FENCE | is_local * FOCAL_RACE_IN_LOCAL_MEMORY;
     ulong other_site = other >> FOCAL_SITE_AT & (1 << FOCAL_SITE_BITS) - 1,
           other_group = (other & FOCAL_GROUP_MASK) >> FOCAL_GROUP_AT;
     focal_fail(FOCAL_AT_SITE, is_copy ? FOCAL_COPY_NOT_AWAITED : FOCAL_RACE, object & ~FOCAL_PART, offset,
-               other_site | circumstances | other_group << 32,
-               other & FOCAL_ITEM_MASK | (ulong)FOCAL_GROUP_SIZE(0) << 16 | (ulong)FOCAL_GROUP_SIZE(1) << 32 |
-                   (ulong)FOCAL_GROUP_SIZE(2) << 48);
+               other_site | circumstances | other_group << 32, other & FOCAL_ITEM_MASK | FOCAL_KEPT(group_shape));
+}
+
+/* `count` cells from number `first`, or none if that is 0, for an access at `offset` in `object`. */
+#define FOCAL_CELLS FOCAL_SITE, uint object, bool is_local, ulong offset, ulong first, uint count
+#define FOCAL_AT_CELLS FOCAL_AT_SITE, object, is_local, offset, first, count
+
+/* `hashes` has a byte for each cell of a plain store. */
+FOCAL_INLINE void focal_mark_cells(FOCAL_CELLS, bool writes, ulong kind, ulong hashes)
+{
+    if (!first || (is_local && !focal->first_local_cell))
+        return;
+    ulong epoch = is_local ? focal->local_epoch : focal->global_epoch;
+    struct focal_access own = {(is_local ? focal->local_mark : focal->global_mark) | epoch << FOCAL_EPOCH_AT |
+                                   (ulong)site << FOCAL_SITE_AT | kind,
+                               is_local ? FOCAL_TAG_MASK | FOCAL_GROUP_MASK : FOCAL_TAG_MASK, focal->copy_waits};
+    struct focal_slot cell = {focal->cells, focal->group_cells, is_local};
+    cell = focal_slot_after(cell, 2 * ((is_local ? focal->first_local_cell - 1 : 0) + first - 1));
+    ulong other = 0;
+    for (uint i = 0; i < count; i++, cell = focal_slot_after(cell, 2), hashes >>= 8) {
+        ulong conflict = 0;
+        if (!writes) {
+            /* A stale answer was true once, and whoever has written since has seen it. So this load may be cached. */
+            ulong old = FOCAL_IS_IN_GROUP(cell) ? cell.in_group[1] : ((__global ulong *)cell.in_launch)[1];
+            if (FOCAL_IS_ATOMIC(kind) || !focal_stands_for(old, own))
+                conflict = focal_mark_read(cell, focal_joined(old, own), own);
+        } else if (FOCAL_IS_ATOMIC(kind)) {
+            conflict = focal_mark_atomic(cell, own, !is_local && FOCAL_KEPT(group_count) > 1);
+        } else {
+            struct focal_access write = own;
+            write.mark |= (hashes & 0xff) << FOCAL_VALUE_AT;
+            conflict = focal_mark_write(cell, write);
+        }
+        other = other ? other : conflict;
+    }
+    if (FOCAL_UNLIKELY(other))
+        focal_report_conflict(FOCAL_AT_SITE, object, is_local, offset, other, own);
+}
+
+FOCAL_CHECK void focal_mark_read_cells(FOCAL_CELLS, ulong kind)
+{
+    focal_mark_cells(FOCAL_AT_CELLS, false, kind, 0);
+}
+
+FOCAL_CHECK void focal_mark_written_cells(FOCAL_CELLS, ulong kind, ulong hashes)
+{
+    focal_mark_cells(FOCAL_AT_CELLS, true, kind, hashes);
 }
 
 /* Never 0. Values that differ in one byte hardly ever have the same. */
 FOCAL_INLINE ulong focal_hash_of(const __private uchar *bytes, uint count)
 {
     uint hash = 0;
-    for (uint i = 0; i < count; i++)
+    FOCAL_UNROLLED for (uint i = 0; i < count; i++)
         hash = hash * 37 + bytes[i];
-    return (ulong)max(hash & 0xff, 1u) << FOCAL_VALUE_AT;
+    return max(hash & 0xff, 1u);
 }
 
 #define FOCAL_RANGE FOCAL_SITE, struct focal_bounds bounds, bool is_local, ulong address, ulong size
@@ -358,42 +413,25 @@ FOCAL_INLINE ulong focal_hash_of(const __private uchar *bytes, uint count)
 FOCAL_INLINE void focal_note(FOCAL_RANGE, bool writes, ulong kind, const __private uchar *value, uint value_size)
 {
     uint unit = is_local ? FOCAL_LOCAL_UNIT : FOCAL_GLOBAL_UNIT;
-    ulong offset = address - bounds.base + bounds.skipped;
+    ulong offset = address - bounds.base + bounds.skipped, first = bounds.first_cell + offset / unit;
     /* A write that is not made of whole units, as in a packed struct, would claim bytes of its neighbours. */
-    if (!bounds.first_cell || (is_local && !focal->first_local_cell) || (writes && (offset | size) % unit) ||
-        !FOCAL_CHECKS_BOUNDS && !focal_contains(focal_whole(bounds), address, size))
+    bool has_cells = bounds.first_cell && !(writes && (offset | size) % unit) &&
+                     (FOCAL_CHECKS_BOUNDS || focal_contains(focal_whole(bounds), address, size));
+    if (!writes) {
+        focal_mark_read_cells(FOCAL_AT_SITE, bounds.object, is_local, offset, has_cells ? first : 0,
+                              (uint)((offset % unit + size + unit - 1) / unit), kind);
         return;
-    ulong epoch = is_local ? focal->local_epoch : focal->global_epoch;
-    struct focal_access own = {(is_local ? focal->local_mark : focal->global_mark) | epoch << FOCAL_EPOCH_AT |
-                                   (ulong)site << FOCAL_SITE_AT | kind,
-                               is_local ? FOCAL_TAG_MASK | FOCAL_GROUP_MASK : FOCAL_TAG_MASK, focal->copy_waits};
-    struct focal_slot cell = {focal->cells, focal->group_cells, is_local};
-    cell = focal_slot_after(cell,
-                            2 * ((is_local ? focal->first_local_cell - 1 : 0) + bounds.first_cell - 1 + offset / unit));
-    uint count = (uint)(writes ? size / unit : (offset % unit + size + unit - 1) / unit);
-    ulong other = 0;
-    for (uint i = 0; i < count; i++, cell = focal_slot_after(cell, 2)) {
-        ulong conflict = 0;
-        if (!writes) {
-            /* A stale answer was true once, and whoever has written since has seen it. So this load may be cached. */
-            ulong old = FOCAL_IS_IN_GROUP(cell) ? cell.in_group[1] : ((__global ulong *)cell.in_launch)[1];
-            if (FOCAL_IS_ATOMIC(kind) || !focal_stands_for(old, own))
-                conflict = focal_mark_read(cell, focal_joined(old, own), own);
-        } else if (FOCAL_IS_ATOMIC(kind)) {
-            conflict = focal_mark_atomic(cell, own,
-                                         !is_local && get_num_groups(0) * get_num_groups(1) * get_num_groups(2) > 1);
-        } else {
-            struct focal_access write = own;
-            bool has_bytes = (i + 1) * unit <= value_size;
-            write.mark |=
-                value_size ? focal_hash_of(value + (has_bytes ? i * unit : 0), has_bytes ? unit : min(unit, value_size))
-                           : 0;
-            conflict = focal_mark_write(cell, write);
-        }
-        other = other ? other : conflict;
     }
-    if (FOCAL_UNLIKELY(other))
-        focal_report_conflict(FOCAL_AT_SITE, bounds.object, is_local, offset, other, own);
+    for (uint done = 0; done < size / unit; done += sizeof(ulong)) {
+        uint count = (uint)FOCAL_LESSER(size / unit - done, sizeof(ulong));
+        ulong hashes = 0;
+        FOCAL_UNROLLED for (uint i = 0; value_size && i < count; i++) {
+            uint at = (done + i + 1) * unit <= value_size ? (done + i) * unit : 0;
+            hashes |= focal_hash_of(value + at, FOCAL_LESSER(unit, value_size)) << 8 * i;
+        }
+        focal_mark_written_cells(FOCAL_AT_SITE, bounds.object, is_local, offset, has_cells ? first + done : 0, count,
+                                 kind, hashes);
+    }
 }
 
 FOCAL_INLINE void focal_note_read(FOCAL_RANGE, bool is_atomic)

@@ -39,3 +39,20 @@ class Accesses(TwinCase):
             out[1] = 1 / (1 - bug); // division-by-zero
         }""")
         self.assert_marked_lines_are_found(path, disable="kernel/out-of-bounds,kernel/division-by-zero")
+
+    def test_local_variable_in_a_function_that_is_not_inlined(self):
+        path = self.write("k.cl", """
+            __attribute__((noinline)) int swap(local int *tile, int i, int value)
+            {
+                int old = tile[1] + tile[i]; // out-of-bounds
+                tile[2] = value;
+                return old;
+            }
+            """ + HEADING + """{
+            local int tile[4];
+            for (int i = 0; i < 4; i++)
+                tile[i] = 10 + i;
+            out[0] = swap(tile, 3 + bug, 7);
+            out[1] = tile[2];
+        }""")
+        self.assert_marked_lines_are_found(path)

@@ -39,46 +39,55 @@ FOCAL_INLINE uint focal_factor(uint tag, uint other_tag, bool other)
     return other_tag || other ? tag : 0;
 }
 
+FOCAL_CHECK void focal_report_use(FOCAL_SITE, uint tag)
+{
+    uint object = tag >> FOCAL_TAG_OBJECT_AT & FOCAL_TAG_NO_OBJECT;
+    bool knows_offset = (tag | FOCAL_IS_COPIED) == (focal->unwritten_tag | FOCAL_IS_COPIED);
+    focal_fail(FOCAL_AT_SITE, FOCAL_UNWRITTEN, object == FOCAL_TAG_NO_OBJECT ? FOCAL_NO_OBJECT : object,
+               tag >> FOCAL_TAG_SITE_AT, knows_offset ? focal->unwritten_offset + 1 : 0, (tag & FOCAL_IN_PART) != 0);
+}
+
 FOCAL_INLINE void focal_use(FOCAL_SITE, uint tag)
 {
-    if (FOCAL_UNLIKELY(tag)) {
-        uint object = tag >> FOCAL_TAG_OBJECT_AT & FOCAL_TAG_NO_OBJECT;
-        bool knows_offset = (tag | FOCAL_IS_COPIED) == (focal->unwritten_tag | FOCAL_IS_COPIED);
-        focal_fail(FOCAL_AT_SITE, FOCAL_UNWRITTEN, object == FOCAL_TAG_NO_OBJECT ? FOCAL_NO_OBJECT : object,
-                   tag >> FOCAL_TAG_SITE_AT, knows_offset ? focal->unwritten_offset + 1 : 0,
-                   (tag & FOCAL_IN_PART) != 0);
-    }
+    if (FOCAL_UNLIKELY(tag))
+        focal_report_use(FOCAL_AT_SITE, tag);
 }
 
 /* `unit` is the size of a component. A vector counts as written if any component is, since the rest may be padding.
  * Reading gives a byte of shadow, and above it whether only some bytes lack a value. */
-#define FOCAL_DEFINE_SHADOW(name, space)                                                                       \
-    FOCAL_INLINE uint focal_read_##name(const space uchar *shadow, uint size, uint unit, bool is_in_words)     \
-    {                                                                                                          \
-        const space uint *words = (const space uint *)shadow;                                                  \
-        uint most = 0, least = 0xff;                                                                           \
-        if (size > unit ? !shadow[0] : is_in_words && !FOCAL_UNLIKELY(words[0] | words[size / 4 - 1]))         \
-            return 0;                                                                                          \
-        for (uint i = 0; i < size; i += size > unit ? unit : 1) {                                              \
-            uint byte = shadow[i];                                                                             \
-            most = byte > most ? byte : most;                                                                  \
-            least = FOCAL_LESSER(byte, least);                                                                 \
-        }                                                                                                      \
-        return least || !most ? most : size > unit ? 0 : most | FOCAL_IS_COPIED | 0x100;                       \
-    }                                                                                                          \
-                                                                                                               \
-    FOCAL_INLINE void focal_write_##name(space uchar *shadow, uint size, bool is_in_words, uint byte)          \
-    {                                                                                                          \
-        for (uint i = 0; is_in_words && i < size / 4; i++)                                                     \
-            ((space uint *)shadow)[i] = byte * 0x01010101u;                                                    \
-        for (uint i = 0; !is_in_words && i < size; i++)                                                        \
-            shadow[i] = byte;                                                                                  \
+#define FOCAL_DEFINE_SHADOW(name, space, scanning)                                                         \
+    scanning uint focal_scan_##name(const space uchar *shadow, uint size, uint unit)                       \
+    {                                                                                                      \
+        uint most = 0, least = 0xff;                                                                       \
+        FOCAL_UNROLLED for (uint i = 0; i < size; i += size > unit ? unit : 1) {                           \
+            uint byte = shadow[i];                                                                         \
+            most = byte > most ? byte : most;                                                              \
+            least = FOCAL_LESSER(byte, least);                                                             \
+        }                                                                                                  \
+        return least || !most ? most : size > unit ? 0 : most | FOCAL_IS_COPIED | 0x100;                   \
+    }                                                                                                      \
+                                                                                                           \
+    FOCAL_INLINE uint focal_read_##name(const space uchar *shadow, uint size, uint unit, bool is_in_words) \
+    {                                                                                                      \
+        const space uint *words = (const space uint *)shadow;                                              \
+        if (size > unit ? !shadow[0] : is_in_words && !FOCAL_UNLIKELY(words[0] | words[size / 4 - 1]))     \
+            return 0;                                                                                      \
+        return focal_scan_##name(shadow, size, unit);                                                      \
+    }                                                                                                      \
+                                                                                                           \
+    FOCAL_INLINE void focal_write_##name(space uchar *shadow, uint size, bool is_in_words, uint byte)      \
+    {                                                                                                      \
+        FOCAL_UNROLLED for (uint i = 0; is_in_words && i < size / 4; i++)                                  \
+            ((space uint *)shadow)[i] = byte * 0x01010101u;                                                \
+        FOCAL_UNROLLED for (uint i = 0; !is_in_words && i < size; i++)                                     \
+            shadow[i] = byte;                                                                              \
     }
 
 /* Volatile, so that what a fence or an atomic flag makes visible to another group includes the shadow. */
-FOCAL_DEFINE_SHADOW(global_shadow, volatile __global)
-FOCAL_DEFINE_SHADOW(local_shadow, __local)
-FOCAL_DEFINE_SHADOW(private_shadow, __private)
+FOCAL_DEFINE_SHADOW(global_shadow, volatile __global, FOCAL_CHECK)
+FOCAL_DEFINE_SHADOW(local_shadow, __local, FOCAL_CHECK)
+/* A private shadow can live in registers unless a call gets its address. */
+FOCAL_DEFINE_SHADOW(private_shadow, __private, FOCAL_INLINE)
 
 #define FOCAL_PLACE struct focal_bounds bounds, uint space, ulong address, uint size, uint unit, uint alignment
 #define FOCAL_OFFSET (address - bounds.base + bounds.skipped)
@@ -88,6 +97,23 @@ FOCAL_DEFINE_SHADOW(private_shadow, __private)
 FOCAL_INLINE bool focal_has_shadow(struct focal_bounds bounds, ulong address, ulong size)
 {
     return bounds.has_shadow && (FOCAL_CHECKS_BOUNDS || FOCAL_OFFSET < focal_limit(bounds.whole_size, size));
+}
+
+/* `byte` is the shadow at `offset` in `own_object`. */
+FOCAL_CHECK uint focal_tag_of(FOCAL_CONTEXT, uint site, uint byte, uint own_object, bool is_global, ulong offset)
+{
+    byte |= is_global ? FOCAL_IS_COPIED : 0;
+    uint object = (byte & 0xff) >> FOCAL_SHADOW_OBJECT_AT;
+    object = object == FOCAL_SHADOW_OWN_OBJECT  ? own_object & ~(FOCAL_PART | FOCAL_UNWRITABLE)
+             : object == FOCAL_SHADOW_NO_OBJECT ? FOCAL_TAG_NO_OBJECT
+                                                : object;
+    uint tag =
+        (site + 1) << FOCAL_TAG_SITE_AT | FOCAL_NEW_TAG(object) | byte & FOCAL_IS_COPIED | (byte >> 8) * FOCAL_IN_PART;
+    if (is_global && tag != focal->unwritten_tag) {
+        focal->unwritten_tag = tag;
+        focal->unwritten_offset = offset;
+    }
+    return tag;
 }
 
 FOCAL_INLINE uint focal_load_shadow(FOCAL_SITE, FOCAL_PLACE)
@@ -102,18 +128,7 @@ FOCAL_INLINE uint focal_load_shadow(FOCAL_SITE, FOCAL_PLACE)
                     : focal_read_private_shadow(bounds.private_shadow + offset, size, unit, false);
     if (!FOCAL_UNLIKELY(byte))
         return 0;
-    byte |= FOCAL_SPACE == FOCAL_GLOBAL ? FOCAL_IS_COPIED : 0;
-    uint object = (byte & 0xff) >> FOCAL_SHADOW_OBJECT_AT;
-    object = object == FOCAL_SHADOW_OWN_OBJECT  ? bounds.object & ~(FOCAL_PART | FOCAL_UNWRITABLE)
-             : object == FOCAL_SHADOW_NO_OBJECT ? FOCAL_TAG_NO_OBJECT
-                                                : object;
-    uint tag =
-        (site + 1) << FOCAL_TAG_SITE_AT | FOCAL_NEW_TAG(object) | byte & FOCAL_IS_COPIED | (byte >> 8) * FOCAL_IN_PART;
-    if (FOCAL_SPACE == FOCAL_GLOBAL && tag != focal->unwritten_tag) {
-        focal->unwritten_tag = tag;
-        focal->unwritten_offset = offset;
-    }
-    return tag;
+    return focal_tag_of(focal, site, byte, bounds.object, FOCAL_SPACE == FOCAL_GLOBAL, offset);
 }
 
 /* The bytes still have no value, but the kernel has not left them out, which is what the host looks for. */
