@@ -41,7 +41,8 @@ class Refusals(Case):
         for code, is_checked in [("p = in + n;", False), ("p = n ? in : &in[2];", False), ("p++;", False),
                                  ("p = n ? in : other;", True), ("p = q; q = other;", True), ("set(&p, other);", True),
                                  ("n = at(other);", True), ("p = (global int *)(size_t)n;", True)]:
-            twin = self.twin("int at(global int *p) { return p[1]; } void set(global int **p, global int *q) { *p = q; }\n"
+            twin = self.twin("int at(global int *p) { return p[1]; }\n"
+                             "void set(global int **p, global int *q) { *p = q; }\n"
                              "kernel void k(global int *in, global int *other, global int *out, int n)\n"
                              f"{{ global int *p = in, *q = in; {code} out[n] = at(p) + 1; }}",
                              checks=RACE | UNWRITTEN, stable=1)
