@@ -2,23 +2,33 @@
  *
  *     large LINES PERCENT
  *
- * The kernel has that many lines, each with an access. The buffer takes that much of the device's memory, or with 0
- * just enough. */
+ * The kernel has that many lines, in functions of 100, and every fifth has an access. The buffer takes that much of the
+ * device's memory, or with 0 just enough. */
 #include "setup.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { WORK_ITEMS = 4096, TABLE_LENGTH = 1024 };
+enum { WORK_ITEMS = 4096, TABLE_LENGTH = 1024, FUNCTION_LINES = 100, LINES_PER_ACCESS = 5 };
 
 static char *write_source(long lines)
 {
     char *source = NULL;
     size_t length;
     FILE *text = open_memstream(&source, &length);
-    fprintf(text, "kernel void mix_all(global uint *out, ulong count, global const uint *table)\n{\n    uint x = 1;\n");
-    for (long i = 0; i < lines; i++)
-        fprintf(text, "    x = x * 33 + table[(x + %ld) %% %d];\n", i, TABLE_LENGTH);
+    for (long line = 0; line < lines; line++) {
+        if (line % FUNCTION_LINES == 0)
+            fprintf(text, "uint mix%ld(uint x, uint odd, global const uint *table)\n{\n", line);
+        if (line % LINES_PER_ACCESS == 0)
+            fprintf(text, "    x += table[odd + %ld];\n", line % (TABLE_LENGTH - 1));
+        else
+            fprintf(text, "    x = x * 33 ^ %ld;\n", line);
+        if ((line + 1) % FUNCTION_LINES == 0 || line + 1 == lines)
+            fprintf(text, "    return x;\n}\n");
+    }
+    fprintf(text, "kernel void mix_all(global uint *out, ulong count, global const uint *table)\n{\n    uint x = 0;\n");
+    for (long line = 0; line < lines; line += FUNCTION_LINES)
+        fprintf(text, "    x = mix%ld(x, get_global_id(0) %% 2, table);\n", line);
     fprintf(text, "    ulong share = count / get_global_size(0), first = share * get_global_id(0);\n"
                   "    for (ulong i = first; i < first + share; i++)\n        out[i] = x + i;\n}\n");
     fclose(text);
@@ -39,11 +49,11 @@ int main(int word_count, char **words)
 {
     check("reading LINES PERCENT", word_count == 3 ? CL_SUCCESS : CL_INVALID_VALUE);
     long lines = strtol(words[1], NULL, 10);
-    cl_uint table[TABLE_LENGTH], x = 1, last = 0;
+    cl_uint table[TABLE_LENGTH], x = 0, last = 0;
     for (cl_uint i = 0; i < TABLE_LENGTH; i++)
         table[i] = i * i;
     for (cl_uint i = 0; i < lines; i++)
-        x = x * 33 + table[(x + i) % TABLE_LENGTH];
+        x = i % LINES_PER_ACCESS ? x * 33 ^ i : x + table[1 + i % (TABLE_LENGTH - 1)];
 
     cl_device_id device = find_device();
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);

@@ -96,3 +96,13 @@ kernel void copies(global int *out, local int *given, int bug)
     copied = async_work_group_copy(given + 16, out + 128, bug && l == 7 ? 4 : 8, 0); // async-copy
     wait_group_events(1, &copied);
 }
+
+/* The scalar store makes each lane a unit of its own, and only a late one differs. */
+kernel void in_a_wide_vector(global int *out, local int *given, int bug)
+{
+    int i = get_global_id(0);
+    int16 lanes = 7;
+    lanes.sd = bug ? i : 7;
+    vstore16(lanes, 0, out); // race
+    out[48 + i] = i;
+}
