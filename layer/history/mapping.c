@@ -6,6 +6,10 @@
 #include "history/transfer.h"
 #include "host/stack/peek.h"
 
+#include <string.h>
+
+enum { SPARE_PATTERN = 0xa5 };
+
 struct mappings {
     struct interval_tree by_bytes[2]; /* those that only read, and those that write */
     struct interval_tree by_pointer;
@@ -153,6 +157,17 @@ bool mapping_remove(struct mapping_target target, struct mapping *found)
     return find_target(target, found, true);
 }
 
+/* Spare zeros get a pattern, since what is stored too far is often the high half of a small number. */
+static void remember_bytes_after(struct bytes_after *after, char *end)
+{
+    static const unsigned char zeros[sizeof after->bytes];
+    after->are_copied = peek(after->bytes, end, after->size);
+    if (after->are_copied && after->are_spare && memcmp(after->bytes, zeros, after->size) == 0) {
+        memset(after->bytes, SPARE_PATTERN, after->size);
+        memcpy(end, after->bytes, after->size);
+    }
+}
+
 static bool remember_contents(struct mapping *mapping, void *data)
 {
     const struct stamp *stamp = data;
@@ -160,8 +175,7 @@ static bool remember_contents(struct mapping *mapping, void *data)
     if (is_meant && mapping->wants_checksum)
         mapping->has_checksum = checksum_box(mapping->pointer, &mapping->host_box, &mapping->checksum);
     if (is_meant && mapping->after.size)
-        mapping->after.are_copied =
-            peek(mapping->after.bytes, mapping->pointer + mapping->box.width, mapping->after.size);
+        remember_bytes_after(&mapping->after, (char *)mapping->pointer + mapping->box.width);
     return is_meant;
 }
 

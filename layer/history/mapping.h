@@ -17,6 +17,7 @@ struct conflicting_command {
 struct bytes_after {
     size_t size;       /* 0 if they are not compared */
     unsigned commands; /* that had used the root by then */
+    bool are_spare;    /* they lie past the root, so nobody needs their values */
     bool are_copied;
     unsigned char bytes[32];
 };

@@ -67,6 +67,7 @@ void plan_overrun_check(const struct command *map, struct mapping *mapping)
         mapping_find_overlapping(root, &after, ALL_MAPPINGS, NULL, NULL, NULL))
         return;
     mapping->after.size = after.width;
+    mapping->after.are_spare = after.offset == root->size && after.width <= root->padding;
     mapping->after.commands = counter->count;
 }
 

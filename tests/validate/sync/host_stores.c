@@ -34,6 +34,26 @@ SCENARIO(store_past_the_buffer, .rule = "map/overrun", .full = true)
     clFinish(queue);
 }
 
+static void store_zeros_past_a_counter(bool faulty)
+{
+    cl_mem counter = make_buffer(CL_MEM_READ_WRITE, sizeof(cl_uint));
+    void *view = MAP_PART(counter, CL_MAP_WRITE, 0, sizeof(cl_uint));
+    memcpy(view, &(cl_ulong){7}, faulty ? sizeof(cl_ulong) : sizeof(cl_uint));
+    BLAME(UNMAP(counter, view));
+    clFinish(queue);
+}
+
+SCENARIO(zeros_past_the_buffer, .rule = "map/overrun", .full = true)
+{
+    require_maps_in_place();
+    store_zeros_past_a_counter(faulty);
+}
+
+SCENARIO(zeros_past_a_copy, .rule = "map/overrun", .full = true, .driver = "nvidia")
+{
+    store_zeros_past_a_counter(faulty);
+}
+
 SCENARIO(neighbouring_bytes_change_legally)
 {
     cl_mem buffer = make_buffer(CL_MEM_READ_WRITE, 2 * (size_t)BYTES);
