@@ -141,14 +141,25 @@ static void begin_local_shadows(const struct shadows *shadows)
     put(rewriter, "barrier(CLK_LOCAL_MEM_FENCE); ");
 }
 
+static bool is_word_aligned(const struct variable *variable)
+{
+    return clang_Type_getAlignOf(variable->type) >= WORD;
+}
+
+/* With a word to spare if the variable may start inside one, since its shadow is aligned as it is. */
+static size_t private_shadow_words(const struct variable *variable)
+{
+    return (size_of(variable->type) + WORD - 1) / WORD + !is_word_aligned(variable);
+}
+
 /* A jump may pass over a declaration, so a private shadow starts as written. */
 void enter_shadows(const struct shadows *shadows)
 {
     struct rewriter *rewriter = shadows->tags->rewriter;
     for (const struct variable *variable = rewriter->function->variables; variable; variable = variable->next)
         if (shadows->names[variable->number])
-            text_printf(&rewriter->locals, "    uchar %s[%zu] = {0};\n", shadows->names[variable->number],
-                        size_of(variable->type));
+            text_printf(&rewriter->locals, "    uint %s[%zu] = {0};\n", shadows->names[variable->number],
+                        private_shadow_words(variable));
     if (rewriter->function == rewriter->kernel && shadows->is_present[SPACE_LOCAL])
         begin_local_shadows(shadows);
 }
@@ -156,8 +167,8 @@ void enter_shadows(const struct shadows *shadows)
 void put_new_shadow(const struct shadows *shadows, const struct variable *variable)
 {
     if (shadows->names[variable->number])
-        put(shadows->tags->rewriter, "focal_write_private_shadow(%s, %zu, false, %s); ",
-            shadows->names[variable->number], size_of(variable->type), new_shadow_byte(variable->type));
+        put(shadows->tags->rewriter, "focal_write_private_shadow((__private uchar *)%s, %zu, true, %s); ",
+            shadows->names[variable->number], WORD * private_shadow_words(variable), new_shadow_byte(variable->type));
 }
 
 static bool has_own_shadow(const struct shadows *shadows, const struct variable *variable)
@@ -176,7 +187,8 @@ void describe_shadow(const struct shadows *shadows, struct variable *variable, b
                     : !has_own_shadow(shadows, variable))
         return;
     if (space == SPACE_PRIVATE) {
-        put(rewriter, "%s.private_shadow = %s; ", bounds, shadows->names[variable->number]);
+        put(rewriter, "%s.private_shadow = (__private uchar *)%s + %s.base %% %d; ", bounds,
+            shadows->names[variable->number], bounds, is_word_aligned(variable) ? 1 : WORD);
     } else if (!is_argument) {
         put(rewriter, "%s.local_shadow = focal->local_shadows + %u + %s.base %% %d; ", bounds,
             shadows->offsets[variable->number], bounds, WORD);

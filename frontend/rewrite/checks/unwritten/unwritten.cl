@@ -55,23 +55,39 @@ FOCAL_INLINE void focal_use(FOCAL_SITE, uint tag)
 
 /* `unit` is the size of a component. A vector counts as written if any component is, since the rest may be padding.
  * Reading gives a byte of shadow, and above it whether only some bytes lack a value. */
-#define FOCAL_DEFINE_SHADOW(name, space, scanning)                                                         \
-    scanning uint focal_scan_##name(const space uchar *shadow, uint size, uint unit)                       \
-    {                                                                                                      \
-        uint most = 0, least = 0xff;                                                                       \
-        FOCAL_UNROLLED for (uint i = 0; i < size; i += size > unit ? unit : 1) {                           \
-            uint byte = shadow[i];                                                                         \
-            most = byte > most ? byte : most;                                                              \
-            least = FOCAL_LESSER(byte, least);                                                             \
-        }                                                                                                  \
-        return least || !most ? most : size > unit ? 0 : most | FOCAL_IS_COPIED | 0x100;                   \
-    }                                                                                                      \
-                                                                                                           \
+#define FOCAL_DEFINE_SCAN(name, space)                                                   \
+    uint focal_scan_##name(const space uchar *shadow, uint size, uint unit)              \
+    {                                                                                    \
+        uint most = 0, least = 0xff;                                                     \
+        FOCAL_UNROLLED for (uint i = 0; i < size; i += size > unit ? unit : 1) {         \
+            uint byte = shadow[i];                                                       \
+            most = byte > most ? byte : most;                                            \
+            least = FOCAL_LESSER(byte, least);                                           \
+        }                                                                                \
+        return least || !most ? most : size > unit ? 0 : most | FOCAL_IS_COPIED | 0x100; \
+    }
+
+/* Volatile, so that what a fence or an atomic flag makes visible to another group includes the shadow. */
+FOCAL_CHECK FOCAL_DEFINE_SCAN(global_shadow, volatile __global)
+FOCAL_CHECK FOCAL_DEFINE_SCAN(local_shadow, __local)
+/* A private shadow can live in registers unless a call gets its address. */
+FOCAL_INLINE FOCAL_DEFINE_SCAN(private_shadow, __private)
+
+/* For a scalar of one word or two. */
+FOCAL_CHECK uint focal_scan_words(uint first, uint last)
+{
+    uint words[2] = {first, last};
+    return focal_scan_private_shadow((__private uchar *)words, sizeof words, sizeof words);
+}
+
+#define FOCAL_DEFINE_SHADOW(name, space)                                                                   \
     FOCAL_INLINE uint focal_read_##name(const space uchar *shadow, uint size, uint unit, bool is_in_words) \
     {                                                                                                      \
         const space uint *words = (const space uint *)shadow;                                              \
         if (size > unit ? !shadow[0] : is_in_words && !FOCAL_UNLIKELY(words[0] | words[size / 4 - 1]))     \
             return 0;                                                                                      \
+        if (FOCAL_IS_COMPACT && is_in_words && size == unit && size <= 8)                                  \
+            return focal_scan_words(words[0], words[size / 4 - 1]);                                        \
         return focal_scan_##name(shadow, size, unit);                                                      \
     }                                                                                                      \
                                                                                                            \
@@ -83,11 +99,9 @@ FOCAL_INLINE void focal_use(FOCAL_SITE, uint tag)
             shadow[i] = byte;                                                                              \
     }
 
-/* Volatile, so that what a fence or an atomic flag makes visible to another group includes the shadow. */
-FOCAL_DEFINE_SHADOW(global_shadow, volatile __global, FOCAL_CHECK)
-FOCAL_DEFINE_SHADOW(local_shadow, __local, FOCAL_CHECK)
-/* A private shadow can live in registers unless a call gets its address. */
-FOCAL_DEFINE_SHADOW(private_shadow, __private, FOCAL_INLINE)
+FOCAL_DEFINE_SHADOW(global_shadow, volatile __global)
+FOCAL_DEFINE_SHADOW(local_shadow, __local)
+FOCAL_DEFINE_SHADOW(private_shadow, __private)
 
 #define FOCAL_PLACE struct focal_bounds bounds, uint space, ulong address, uint size, uint unit, uint alignment
 #define FOCAL_OFFSET (address - bounds.base + bounds.skipped)
@@ -125,7 +139,7 @@ FOCAL_INLINE uint focal_load_shadow(FOCAL_SITE, FOCAL_PLACE)
                     ? focal_read_global_shadow(bounds.global_shadow + offset, size, unit, FOCAL_IS_IN_WORDS)
                 : FOCAL_SPACE == FOCAL_LOCAL
                     ? focal_read_local_shadow(bounds.local_shadow + offset, size, unit, FOCAL_IS_IN_WORDS)
-                    : focal_read_private_shadow(bounds.private_shadow + offset, size, unit, false);
+                    : focal_read_private_shadow(bounds.private_shadow + offset, size, unit, FOCAL_IS_IN_WORDS);
     if (!FOCAL_UNLIKELY(byte))
         return 0;
     return focal_tag_of(focal, site, byte, bounds.object, FOCAL_SPACE == FOCAL_GLOBAL, offset);
@@ -149,7 +163,7 @@ FOCAL_INLINE void focal_store_shadow(FOCAL_PLACE, uint tag)
     if (FOCAL_SPACE == FOCAL_LOCAL)
         focal_write_local_shadow(bounds.local_shadow + FOCAL_OFFSET, size, FOCAL_IS_IN_WORDS, byte);
     else if (FOCAL_SPACE == FOCAL_PRIVATE)
-        focal_write_private_shadow(bounds.private_shadow + FOCAL_OFFSET, size, false, byte);
+        focal_write_private_shadow(bounds.private_shadow + FOCAL_OFFSET, size, FOCAL_IS_IN_WORDS, byte);
     else if (!(byte & FOCAL_IS_COPIED))
         focal_write_global_shadow(bounds.global_shadow + FOCAL_OFFSET, size, FOCAL_IS_IN_WORDS, 0);
     else
