@@ -10,6 +10,7 @@
 #include "validate/api/memory_flags.h"
 #include "validate/api/pointer.h"
 #include "validate/host/memory.h"
+#include "validate/sync/unmapped_svm.h"
 
 #include <string.h>
 
@@ -297,6 +298,8 @@ struct memory *command_uses_pointer(struct command *command, const char *name, c
     struct access *access = use_range(command, allocation, box, use);
     if (access)
         access->is_host_side = is_host_side;
+    else /* drivers do not check the range, and run the command */
+        unwatch_svm(allocation);
     return allocation;
 }
 

@@ -84,7 +84,7 @@ void watch_unmapped_svm(struct call *call, struct memory *allocation)
     }
 }
 
-static void end_watch(struct memory *allocation)
+void unwatch_svm(struct memory *allocation)
 {
     struct svm_watch *watch = attachment_find(&allocation->object, &watch_kind);
     if (!watch)
@@ -134,7 +134,7 @@ static void destroy(struct stamp_watcher *watcher)
 {
     struct svm_watcher *own = (struct svm_watcher *)watcher;
     if (!own->was_examined)
-        end_watch(own->allocation);
+        unwatch_svm(own->allocation);
     object_drop(&own->allocation->object);
     free(own);
 }
@@ -163,7 +163,8 @@ void check_unmapped_svm(struct command *command)
         struct svm_watch *watch = root->type == MEMORY_SVM ? attachment_find(&root->object, &watch_kind) : NULL;
         if (!watch)
             continue;
-        if (command->kind != COMMAND_UNMAP)
+        /* An invalid command comes here only after the driver has taken it. */
+        if (command->kind != COMMAND_UNMAP && !command->call.is_invalid)
             compare(&command->call, command->kernel, watch, root);
         /* Even a const parameter may be written through a cast. */
         await_command(command, watch, root);
@@ -175,7 +176,7 @@ void check_freed_unmapped_svm(struct call *call, struct memory *allocation)
     struct svm_watch *watch = attachment_find(&allocation->object, &watch_kind);
     if (watch)
         compare(call, NULL, watch, allocation);
-    end_watch(allocation);
+    unwatch_svm(allocation);
 }
 
 void unwatch_indirect_svm(void *const *pointers, size_t count)
@@ -183,6 +184,6 @@ void unwatch_indirect_svm(void *const *pointers, size_t count)
     for (size_t i = 0; options.features.checksums && i < count; i++) {
         struct memory *allocation = svm_find(pointers[i]);
         if (allocation)
-            end_watch(allocation);
+            unwatch_svm(allocation);
     }
 }

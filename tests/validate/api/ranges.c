@@ -2,6 +2,7 @@
 #include "harness/fixture.h"
 
 #include <stdint.h>
+#include <string.h>
 
 enum { SIDE = 8, PIXEL = 4 * sizeof(cl_float), ROW = 64, ROWS = BYTES / ROW };
 
@@ -298,6 +299,7 @@ SCENARIO(svm_copy_past_end, .rule = "range/out-of-bounds", .says = {"at offset 1
          .dangerous = true)
 {
     char *shared = make_svm(BYTES);
+    memset(host, 0x5a, BYTES); /* what the command changes is not taken for a store by the host */
     BLAME(clEnqueueSVMMemcpy(queue, CL_TRUE, shared + 16, host, BYTES - 16 + faulty, NO_EVENTS));
 }
 
