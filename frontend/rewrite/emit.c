@@ -4,6 +4,8 @@
 #include "rewrite/operations.h"
 #include "rewrite/pass.h"
 #include "rewrite/pointers.h"
+#include "rewrite/tree/barriers.h"
+#include "rewrite/tree/control.h"
 
 /* The order in which a node is offered, outermost first. Each pass has a step of its own, from FIRST_PASS on. */
 enum { PASSING_BOUNDS, DERIVING_BOUNDS, FIRST_PASS };
@@ -18,6 +20,9 @@ void put(struct rewriter *rewriter, const char *format, ...)
 
 void put_text(struct rewriter *rewriter, unsigned start, unsigned end)
 {
+    /* A statement may begin with a pragma, and a pass may have put something in front of it. */
+    if (start < end && rewriter->program.text[start] == '#')
+        put(rewriter, "\n");
     text_append(rewriter->out, rewriter->program.text + start, end - start);
 }
 
@@ -96,6 +101,14 @@ static void tell_of_declarations(struct rewriter *rewriter, const struct node *s
                 (*pass)->declared(rewriter, declaration->variable);
 }
 
+/* Nothing may stand between a hint such as `#pragma unroll` and its loop, where the checks of barriers need room. */
+static bool is_hint_in_the_way(const struct node *node)
+{
+    if (!is_statement(node, CXCursor_UnexposedStmt) || !node->last || !is_loop(node->last))
+        return false;
+    return has_barrier(node) || may_skip_barrier(node);
+}
+
 static void emit_plainly(struct rewriter *rewriter, struct node *node)
 {
     if (node->kind == NODE_CALL && node->callee)
@@ -104,6 +117,8 @@ static void emit_plainly(struct rewriter *rewriter, struct node *node)
         emit_kernel_return(rewriter, node);
     else if (node->kind == NODE_ASSEMBLY)
         put_text(rewriter, node->start, node->end);
+    else if (is_hint_in_the_way(node))
+        emit(rewriter, node->last);
     else if (!emit_operation(rewriter, node))
         emit_children(rewriter, node);
     if (node->kind == NODE_DECLARATIONS && node->parent->kind == NODE_BLOCK)

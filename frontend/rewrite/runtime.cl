@@ -19,9 +19,8 @@
 #define FOCAL_OUT_OF_LINE FOCAL_CALLED __attribute__((noinline))
 #define FOCAL_COLD FOCAL_OUT_OF_LINE __attribute__((cold))
 
-/* A CPU's compiler takes long over all that is inlined, so there a large twin calls the longer parts of its checks.
- * PoCL inlines whatever calls a work-item function, so those parts find such values in the context. */
-#define FOCAL_IS_COMPACT (FOCAL_ON_CPU && FOCAL_SITES > 24)
+/* A compact twin calls the longer parts of its checks. PoCL inlines whatever calls a work-item function, so those parts
+ * find such values in the context. */
 #if FOCAL_IS_COMPACT
 #define FOCAL_CHECK FOCAL_OUT_OF_LINE
 #define FOCAL_KEPT(name) focal->name

@@ -13,6 +13,15 @@
 #define DEFINE_CHECK(rewriter, name) \
     put(rewriter, "#define FOCAL_CHECKS_" #name " %d\n", is_wanted(rewriter, TWIN_CHECK_##name))
 
+enum { MOST_INLINED_SITES_ON_CPU = 24 };
+
+/* It then runs about half as fast, but a CPU's compiler takes up to five times as long over inlined checks. */
+static bool is_compact(const struct rewriter *rewriter)
+{
+    return (rewriter->wishes->is_cpu && rewriter->sites.count > MOST_INLINED_SITES_ON_CPU) ||
+           (rewriter->wishes->copies_barrier_tails && rewriter->kernel->has_barrier);
+}
+
 static void put_definitions(struct rewriter *rewriter)
 {
     DEFINE(rewriter, OUT_OF_BOUNDS);
@@ -46,6 +55,7 @@ static void put_definitions(struct rewriter *rewriter)
     put(rewriter, "#define FOCAL_SITES %zu\n", rewriter->sites.count);
     put(rewriter, "#define FOCAL_IMPROVEMENTS %u\n", improvement_capacity(rewriter));
     put(rewriter, "#define FOCAL_ON_CPU %d\n", rewriter->wishes->is_cpu);
+    put(rewriter, "#define FOCAL_IS_COMPACT %d\n", is_compact(rewriter));
     put(rewriter, "#define FOCAL_SEARCHES %d\n", rewriter->searches);
     put(rewriter, "#define FOCAL_CONTEXT_MEMBERS%s\n", text_string(&rewriter->context_members));
     put(rewriter, "#define FOCAL_BOUNDS_MEMBERS%s\n", text_string(&rewriter->bounds_members));

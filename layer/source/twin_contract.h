@@ -33,10 +33,11 @@ enum twin_check {
 
 /* What the layer asks for, beside the program and the kernel's name. */
 struct twin_wishes {
-    uint32_t checks;            /* of TWIN_CHECK_BIT */
-    uint32_t parameter_bytes;   /* CL_DEVICE_MAX_PARAMETER_SIZE */
-    uint32_t spare_local_bytes; /* what the original kernel leaves of the device's local memory */
-    uint32_t is_cpu;            /* which code is fastest depends on it */
+    uint32_t checks;               /* of TWIN_CHECK_BIT */
+    uint32_t parameter_bytes;      /* CL_DEVICE_MAX_PARAMETER_SIZE */
+    uint32_t spare_local_bytes;    /* what the original kernel leaves of the device's local memory */
+    uint16_t is_cpu;               /* which code is fastest depends on it */
+    uint16_t copies_barrier_tails; /* see quirks.def */
 
     /* A bit for each parameter whose memory is all written before a launch, and only read by it. Such memory has no
      * race and no unwritten value, so the twin has no code for those there. */

@@ -22,18 +22,33 @@ static struct state *state_of(const struct rewriter *rewriter)
     return rewriter->pass_state[TWIN_CHECK_BARRIER];
 }
 
+static bool is_in_loop(const struct node *node)
+{
+    return node->parent && (is_loop(node->parent) || is_in_loop(node->parent));
+}
+
+/* A split group skips its votes, so each is one more barrier that may be skipped. */
+static bool is_too_slow_to_build(const struct rewriter *rewriter, const struct state *state)
+{
+    size_t in_loops = 0;
+    for (size_t i = 0; i < state->votes.list.count; i++)
+        in_loops += is_in_loop(state->votes.list.items[i].node);
+    return rewriter->wishes->copies_barrier_tails && state->may_split && in_loops > 1;
+}
+
 static bool prepare(struct rewriter *rewriter)
 {
     struct state *state = rewriter->pass_state[TWIN_CHECK_BARRIER] = NEW(struct state, 1);
     state->votes = find_votes(rewriter);
     if (!state->votes.list.count)
         return false;
-    if (state->votes.are_impossible || rewriter->wishes->spare_local_bytes < VOTE_BYTES) {
+    for (size_t i = 0; i < state->votes.list.count; i++)
+        state->may_split |= !state->votes.list.items[i].barrier;
+    if (state->votes.are_impossible || rewriter->wishes->spare_local_bytes < VOTE_BYTES ||
+        is_too_slow_to_build(rewriter, state)) {
         rewriter->omitted_checks |= TWIN_CHECK_BIT(TWIN_CHECK_BARRIER);
         return false;
     }
-    for (size_t i = 0; i < state->votes.list.count; i++)
-        state->may_split |= !state->votes.list.items[i].barrier;
     text_printf(&rewriter->context_members, " volatile __local uint *votes; uint vote_count, split_at, has_diverged;");
     text_printf(&rewriter->definitions,
                 "#define FOCAL_MAY_SPLIT %d\n#define FOCAL_IS_MUTED(focal) focal->has_diverged\n", state->may_split);

@@ -18,14 +18,6 @@ static bool chooses_barriers(const struct node *node)
            has_barrier(node);
 }
 
-static bool may_skip_barrier(const struct node *statement)
-{
-    for (const struct node *node = statement; node; node = next_node(node, statement))
-        if (jumps_out_of(node, statement) && skips_barrier(node))
-            return true;
-    return false;
-}
-
 static bool is_branch(const struct node *node)
 {
     return is_loop(node->parent) ? node == body_of_loop(node->parent)

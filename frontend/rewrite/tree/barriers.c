@@ -48,3 +48,11 @@ void mark_functions_with_barriers(struct function *const *functions, size_t coun
     for (size_t i = count; i-- > 0;)
         functions[i]->has_barrier = has_barrier(functions[i]->body);
 }
+
+bool may_skip_barrier(const struct node *statement)
+{
+    for (const struct node *node = statement; node; node = next_node(node, statement))
+        if (jumps_out_of(node, statement) && skips_barrier(node))
+            return true;
+    return false;
+}

@@ -11,3 +11,6 @@ bool has_barrier(const struct node *root);
 
 /* Whether those who take the jump pass over a barrier, or over another jump that does. */
 bool skips_barrier(const struct node *jump);
+
+/* Whether such a jump leads out of the statement. */
+bool may_skip_barrier(const struct node *statement);

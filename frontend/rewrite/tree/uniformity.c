@@ -90,9 +90,10 @@ static void examine_assignment(struct uniformity *uniformity, const struct node 
     if (uniformity->variable_differs[variable->number])
         return;
     /* A declaration begins a new variable, whose scope only those reach that have evaluated it. */
+    const struct node *scope = variable->declaration ? variable->declaration->parent->parent : NULL;
     bool is_uniform_write = node->kind == NODE_DECLARATION ? !node->first || is_uniform(uniformity, node->first)
                                                            : !has_goto && is_uniform(uniformity, node) &&
-                                                                 is_reached_uniformly(uniformity, node, NULL);
+                                                                 is_reached_uniformly(uniformity, node, scope);
     if (!is_uniform_write)
         mark_variable(uniformity, variable);
 }

@@ -53,6 +53,7 @@ static const char *fetch(const struct job *job)
                                  .parameter_bytes = (uint32_t)size_min(parameter_bytes, UINT32_MAX),
                                  .spare_local_bytes = spare_local_bytes(job),
                                  .is_cpu = (twin->device->limits.type & CL_DEVICE_TYPE_CPU) != 0,
+                                 .copies_barrier_tails = twin->device->platform->quirks.copies_barrier_tails,
                                  .stable_inputs = twin->stable_inputs};
     struct text reply = {0};
     const char *failure =
@@ -180,6 +181,6 @@ bool twin_build(struct twin *twin, struct kernel *kernel)
                          "it has no room for a shadow, or writes in ways that a shadow cannot follow", twin->name);
     if (omitted & ~TWIN_CHECK_BIT(TWIN_CHECK_UNWRITTEN))
         report_unchecked("whether a work-group stays together",
-                         "a switch, a goto or a lack of local memory is in the way", twin->name);
+                         "the ways to its barriers are too involved, or local memory is short", twin->name);
     return !job.failure;
 }
