@@ -11,9 +11,9 @@
 static int usage(void)
 {
     fputs("usage: " FRONTEND_NAME
-          " [--unit] [--twin KERNEL [--checks BITS] [--stable BITS]] FILE.cl [BUILD_OPTION...]\n"
+          " [--unit] [--twin KERNEL [--checks BITS] [--stable BITS] [--pocl]] FILE.cl [BUILD_OPTION...]\n"
           "Prints what Focal's layer would be told about the file. --unit adds the preprocessed source.\n"
-          "--twin prints the source of that kernel's twin instead.\n",
+          "--twin prints the source of that kernel's twin instead, for a GPU or with --pocl for PoCL.\n",
           stderr);
     return 2;
 }
@@ -70,6 +70,8 @@ int run_by_hand(char **arguments)
             request.wishes.checks = (uint32_t)strtoul(*++arguments, NULL, 0);
         } else if (strcmp(*arguments, "--stable") == 0 && arguments[1]) {
             request.wishes.stable_inputs = strtoull(*++arguments, NULL, 0);
+        } else if (strcmp(*arguments, "--pocl") == 0) {
+            request.wishes.is_cpu = request.wishes.copies_barrier_tails = true;
         } else {
             return usage();
         }

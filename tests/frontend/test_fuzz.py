@@ -47,7 +47,7 @@ class Fuzz(Case):
         if facts.returncode or not (names := re.findall(r'(?m)^ +kernel "(\w+)"', facts.stdout)):
             return False
         twin = self.frontend("--twin", chance.choice(names), "--checks", ALL_CHECKS,
-                             "--stable", str(chance.getrandbits(6)), path)
+                             "--stable", str(chance.getrandbits(6)), *chance.choice([[], ["--pocl"]]), path)
         if not twin.returncode:
             built = self.frontend(self.write("twin.cl", twin.stdout), "-w")
             self.assertEqual(built.returncode, 0, built.stdout[-2000:])
