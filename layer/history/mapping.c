@@ -157,12 +157,12 @@ bool mapping_remove(struct mapping_target target, struct mapping *found)
     return find_target(target, found, true);
 }
 
-/* Spare zeros get a pattern, since what is stored too far is often the high half of a small number. */
+/* Spare bytes with a zero among them get a pattern, since what is stored too far is often the high half of a small
+ * number. The pattern of a guard zone has none, and so stays. */
 static void remember_bytes_after(struct bytes_after *after, char *end)
 {
-    static const unsigned char zeros[sizeof after->bytes];
     after->are_copied = peek(after->bytes, end, after->size);
-    if (after->are_copied && after->are_spare && memcmp(after->bytes, zeros, after->size) == 0) {
+    if (after->are_copied && after->are_spare && memchr(after->bytes, 0, after->size)) {
         memset(after->bytes, SPARE_PATTERN, after->size);
         memcpy(end, after->bytes, after->size);
     }
