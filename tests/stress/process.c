@@ -13,6 +13,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
+
 enum { CHILD_SECONDS = 60, DESCRIPTORS = 100 };
 
 static atomic_bool is_over;
@@ -141,6 +145,10 @@ SCENARIO(exit_in_callback, .leaks = true, .driver = "plain")
 
 SCENARIO(exit_among_threads, POLLS, .leaks = true, .driver = "plain", .options = "disable=sync/read-not-awaited")
 {
+#ifdef __SANITIZE_ADDRESS__
+    /* This replaces the check at exit, which does not see the caller's stack of a thread that is on the layer's own. */
+    __lsan_do_leak_check();
+#endif
     crowd_start(keep_busy);
     while (programs_run < 2 * CROWD_SIZE)
         usleep(100);
