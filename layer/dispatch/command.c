@@ -54,6 +54,8 @@ void command_validate(struct command *command)
     if (!queue || command->call.refusal)
         return;
 
+    if (options.features.hidden_commands)
+        instrument_before_issue(command);
     command->is_issued = true;
     command->moment = queue_issue(queue, command->role, command->wait_count || command->waits, command->waits);
     command->waits = NULL;

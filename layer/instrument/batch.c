@@ -16,6 +16,7 @@ enum {
     LEAST_CAPACITY = 4 << 10,
     GREATEST_CAPACITY = 1 << 20,
     ALIGNMENT = 128,
+    OTHER_EVENTS = 5,         /* than a check's commands have: one to clear, two to follow its launch, two to close */
     USES_BEFORE_PINNING = 32, /* which takes as long as a hundred slow reads */
 };
 
@@ -138,15 +139,18 @@ void batch_add(struct batch *batch, struct check *check)
     batch->check_count++;
 }
 
-/* Without memory the event is never released, since the caller may still use it. */
+bool batch_reserve_events(struct batch *batch, const struct check *check)
+{
+    size_t count = batch->kept_count + check->commands[PASS_BEFORE] + check->commands[PASS_AFTER] + OTHER_EVENTS;
+    cl_event *events = reserve(batch->kept_events, &batch->kept_capacity, count, sizeof(cl_event));
+    if (events)
+        batch->kept_events = events;
+    return events;
+}
+
 void batch_keep_event(struct batch *batch, cl_event event)
 {
-    cl_event *events = reserve(batch->kept_events, &batch->kept_capacity, batch->kept_count + 1, sizeof(cl_event));
-    if (events) {
-        batch->kept_events = events;
-        events[batch->kept_count++] = event;
-    }
-    batch->misses_command |= !events;
+    batch->kept_events[batch->kept_count++] = event;
     hidden_references_add(&batch->queue->object, 1);
 }
 
@@ -226,10 +230,20 @@ static cl_event enqueue_end(struct batch *batch)
     return marker && batch->buffer ? enqueue_read(batch, batch->results_used, 1, &marker) : marker;
 }
 
+void batch_follow_launch(struct batch *batch, const struct moment *launch)
+{
+    batch->is_blocked |= moment_is_blocked(launch);
+    if (is_unordered(batch))
+        clock_add_moment(&batch->moment.after, launch);
+}
+
 void batch_enqueue_end(struct batch *batch)
 {
     batch->end = enqueue_end(batch);
-    batch->moment = queue_so_far(batch->queue);
+    if (!is_unordered(batch) || batch->misses_command) {
+        moment_drop(&batch->moment);
+        batch->moment = queue_so_far(batch->queue);
+    }
     driver.clFlush(LOAD(batch->queue->object.handle));
 }
 
@@ -308,7 +322,8 @@ void batch_discard(struct batch *batch)
 void batch_abandon(struct batch *batch)
 {
     static _Atomic(struct batch *) abandoned; /* so that they are no leak to the application's leak checker */
-    for (struct check *check = batch->first_check; check && batch->checker->give_up; check = check->next)
+    /* Behind a user event the launches may never have started. */
+    for (struct check *check = batch->first_check; check && !batch->is_blocked; check = check->next)
         batch->checker->give_up(check);
     release_objects(batch);
     batch->next = atomic_exchange(&abandoned, batch);

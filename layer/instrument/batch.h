@@ -44,6 +44,9 @@ struct batch {
 bool batch_take(struct queue *queue, struct check *check);
 void batch_put_back(struct batch *batch);
 
+/* The launch that a check is for. */
+void batch_follow_launch(struct batch *batch, const struct moment *launch);
+
 /* Takes over a reference to the event of a hidden command, until the batch has ended. */
 void batch_keep_event(struct batch *batch, cl_event event);
 

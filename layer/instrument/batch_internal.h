@@ -7,6 +7,9 @@
 struct batch *batch_create(struct queue *queue, const struct check *check);
 bool batch_is_large_enough(const struct batch *batch, const struct check *check);
 
+/* Before the check joins it, so that no event of a hidden command is lost later. False if there is no memory. */
+bool batch_reserve_events(struct batch *batch, const struct check *check);
+
 /* Before an empty batch is used. False if the driver refuses. */
 bool batch_clear(struct batch *batch);
 

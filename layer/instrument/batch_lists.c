@@ -246,7 +246,7 @@ static struct batch *take_empty(struct queue *queue, const struct check *check)
         batch = NULL;
     }
     batch = batch ? batch : batch_create(queue, check);
-    if (!batch || batch_clear(batch))
+    if (!batch || (batch_reserve_events(batch, check) && batch_clear(batch)))
         return batch;
     batch_destroy(batch);
     return NULL;
@@ -258,7 +258,7 @@ bool batch_take(struct queue *queue, struct check *check)
     if (!batches)
         return false;
     struct batch *batch = atomic_exchange(&batches->open[check->checker->index], NULL);
-    if (batch && !batch_has_room(batch, check)) {
+    if (batch && !(batch_has_room(batch, check) && batch_reserve_events(batch, check))) {
         close_batch(batch);
         batch = NULL;
     }

@@ -29,6 +29,8 @@ struct command_events {
     cl_event *event;
 };
 
+#define LAUNCH_HAD_NOT_ENDED "a launch had not ended when the program was done with its context"
+
 enum checker_index { CHECKER_GUARDS, CHECKER_TWINS, CHECKER_COUNT };
 
 struct checker {
@@ -41,7 +43,7 @@ struct checker {
     /* Returns whether the results must be cleared before their memory is used again. NULL if there are no results. */
     bool (*report)(struct check *check, const void *results);
 
-    /* Optional: the results will never be read. */
+    /* Says that the results will never be read. */
     void (*give_up)(struct check *check);
 
     void (*destroy)(struct check *check);

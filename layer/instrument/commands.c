@@ -11,6 +11,14 @@
 #include "instrument/twin/unwritten/writes.h"
 #include "report/config/options.h"
 
+/* A barrier holds up all that follows it in an out-of-order queue, whatever it waits for. */
+void instrument_before_issue(const struct command *command)
+{
+    if ((command->role == ROLE_BARRIER && !command->queue->order.in_order) ||
+        moment_is_blocked(&(struct moment){.after = command->waits}))
+        batches_close_unblocked(command->queue);
+}
+
 void instrument_before_command(struct command *command)
 {
     exclusive_use_enter(command);
@@ -21,8 +29,6 @@ void instrument_before_command(struct command *command)
     }
     if (command->blocking)
         batches_close(command->queue);
-    else if (moment_is_blocked(&command->moment))
-        batches_close_unblocked(command->queue);
 }
 
 static void collect(struct queue *queue)

@@ -3,6 +3,9 @@
 
 #include "call/command.h"
 
+/* Before a command gets its place in the order of its queue. */
+void instrument_before_issue(const struct command *command);
+
 /* Around the driver's call, for every command that has a place in a queue. */
 void instrument_before_command(struct command *command);
 void instrument_after_command(struct command *command);

@@ -46,6 +46,7 @@ struct guard_check {
 bool prepare_check_on_host(struct guard_check *check, bool needs_first_pass);
 bool prepare_check_on_device(struct guard_check *check, bool needs_first_pass, struct context *context);
 
+void guard_check_give_up(struct check *check);
 void guard_check_destroy(struct check *check);
 
 /* Reports what both passes have found. */

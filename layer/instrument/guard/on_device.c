@@ -230,6 +230,7 @@ bool prepare_check_on_device(struct guard_check *check, bool needs_first_pass, s
         .final_wait_ms = GUARD_FINAL_WAIT_MS,
         .enqueue = enqueue,
         .report = report,
+        .give_up = guard_check_give_up,
         .destroy = guard_check_destroy,
     };
     unsigned commands = (unsigned)((check->count + ARGUMENTS_PER_COMMAND - 1) / ARGUMENTS_PER_COMMAND);

@@ -128,6 +128,7 @@ bool prepare_check_on_host(struct guard_check *check, bool needs_first_pass)
         .index = CHECKER_GUARDS,
         .final_wait_ms = GUARD_FINAL_WAIT_MS,
         .enqueue = enqueue,
+        .give_up = guard_check_give_up,
         .destroy = guard_check_destroy,
     };
     check->check = (struct check){.checker = &checker, .commands = {needs_first_pass, 1}};

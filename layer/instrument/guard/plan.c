@@ -8,6 +8,7 @@
 #include "instrument/guard/exclusive_use.h"
 #include "instrument/guard/padding.h"
 #include "report/config/options.h"
+#include "report/unchecked.h"
 #include "validate/footprint/describe.h"
 
 enum { MAX_PARENT_BYTES = 4096, MAX_DIMENSIONS = 3 };
@@ -227,6 +228,11 @@ struct check *plan_guard_check(struct command *command, const struct launch *lau
         return &check->check;
     guard_check_destroy(&check->check);
     return NULL;
+}
+
+void guard_check_give_up(struct check *check)
+{
+    report_unchecked("guard zones", LAUNCH_HAD_NOT_ENDED, ((struct guard_check *)check)->launch.kernel);
 }
 
 void guard_check_destroy(struct check *base)

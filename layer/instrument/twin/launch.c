@@ -62,12 +62,9 @@ static bool report(struct check *check, const void *results)
     return true;
 }
 
-/* Behind a user event it may never have started. */
 static void give_up(struct check *check)
 {
-    if (!check->batch->is_blocked)
-        twin_report_missed(((struct twin_launch *)check)->twin,
-                           "a launch had not ended when the program was done with its context");
+    twin_report_missed(((struct twin_launch *)check)->twin, LAUNCH_HAD_NOT_ENDED);
 }
 
 static void destroy(struct check *check)

@@ -289,13 +289,27 @@ SCENARIO(released_behind_a_user_event, OVERFLOW)
     clReleaseEvent(gate);
 }
 
+/* The fill keeps the results from arriving before the program exits. */
 SCENARIO(later_command_never_starts, OVERFLOW, .leaks = true)
 {
+    enum { LARGE = 16 << 20 };
+    cl_mem large = make_buffer(CL_MEM_READ_WRITE, LARGE);
     cl_event launched, gate = clCreateUserEvent(context, NULL);
     BLAME(LAUNCH_WITH_EVENT(queue, make_overrunning_kernel(faulty), launched));
+    clEnqueueFillBuffer(queue, large, &(cl_int){1}, sizeof(cl_int), 0, LARGE, 0, NULL, NULL);
     clEnqueueMarkerWithWaitList(queue, 1, &gate, NULL);
     clWaitForEvents(1, &launched);
     exit(EXIT_SUCCESS);
+}
+
+SCENARIO(unrelated_command_never_starts, OVERFLOW, .leaks = true)
+{
+    cl_command_queue unordered = make_out_of_order_queue();
+    cl_event launched, gate = clCreateUserEvent(context, NULL);
+    clEnqueueFillBuffer(unordered, make_buffer(0, BYTES), &(cl_int){1}, sizeof(cl_int), 0, BYTES, 1, &gate, NULL);
+    BLAME(LAUNCH_WITH_EVENT(unordered, make_overrunning_kernel(faulty), launched));
+    clWaitForEvents(1, &launched);
+    _exit(EXIT_SUCCESS);
 }
 
 SCENARIO(killed_right_after_the_wait, OVERFLOW)
