@@ -3,7 +3,7 @@
 struct focal_bounds {
     ulong base, size;          /* both 0 for a null pointer */
     ulong skipped, whole_size; /* where a row or a member lies in its object */
-    uint object;
+    uint object, padding;
     FOCAL_BOUNDS_MEMBERS
 };
 
@@ -68,8 +68,7 @@ FOCAL_INLINE struct focal_bounds focal_whole(struct focal_bounds bounds)
 /* `address` matters only for a pointer outside its object. */
 struct focal_remembered {
     struct focal_bounds bounds;
-    ulong address;
-    uint space;
+    ulong address, space;
 };
 
 FOCAL_INLINE bool focal_is_at(struct focal_bounds bounds, ulong address)
@@ -83,15 +82,15 @@ FOCAL_OUT_OF_LINE uint focal_remember(__private struct focal_remembered *all, ui
 {
     if (count > FOCAL_MOST_REMEMBERED || !address && space == FOCAL_GLOBAL)
         return count;
-    if (bounds.size == ULONG_MAX)
-        bounds.base = 0;
-    else if (focal_is_at(bounds, address))
-        address = bounds.base;
-    for (uint i = 0; i < count; i++)
-        if (all[i].address == address && all[i].bounds.base == bounds.base && all[i].bounds.size == bounds.size &&
-            all[i].bounds.object == bounds.object && all[i].space == space)
-            return count;
     struct focal_remembered added = {bounds, address, space};
+    if (bounds.size == ULONG_MAX)
+        added.bounds.base = 0;
+    else if (focal_is_at(bounds, address))
+        added.address = bounds.base;
+    for (uint i = 0; i < count; i++)
+        if (all[i].address == added.address && all[i].bounds.base == added.bounds.base &&
+            all[i].bounds.size == bounds.size && all[i].bounds.object == bounds.object && all[i].space == space)
+            return count;
     if (count < FOCAL_MOST_REMEMBERED)
         all[count] = added;
     return count + 1;

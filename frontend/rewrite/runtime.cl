@@ -1,5 +1,9 @@
 /* What every twin has: a work-item's context, and the way from a failed check to the launch's results, whose layout is
- * in layer/source/twin_contract.h. This is OpenCL C 1.1 with clang's statement expressions and __typeof__. */
+ * in layer/source/twin_contract.h. This is OpenCL C 1.1 with clang's statement expressions and __typeof__.
+ *
+ * Mesa 22 sets two rules for structs. One that is copied has no gaps between or after its members, or else it lives in
+ * memory and the twin takes minutes to build. And a function that is not inlined leaves alone one that it got by value,
+ * which is the caller's own there. */
 
 #if __OPENCL_C_VERSION__ >= 120
 #define FOCAL_STATIC static

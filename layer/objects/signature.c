@@ -215,6 +215,15 @@ static void learn_from_source(struct signature *signature)
     text_free(&subject);
 }
 
+bool query_local_memory(cl_kernel kernel, const struct device *device, cl_ulong *bytes)
+{
+    if (!QUERY(*bytes, driver.clGetKernelWorkGroupInfo, kernel, LOAD(device->object.handle), CL_KERNEL_LOCAL_MEM_SIZE))
+        return false;
+    if (device->platform->quirks.doubles_kernel_local_memory)
+        *bytes /= 2;
+    return true;
+}
+
 static void learn_limits(struct signature *signature, cl_kernel kernel)
 {
     const struct context *context = signature->program->object.context;
@@ -227,7 +236,7 @@ static void learn_limits(struct signature *signature, cl_kernel kernel)
         signature->limits_count +=
             program_is_built_for(signature->program, limits->device) &&
             QUERY(limits->group, driver.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_WORK_GROUP_SIZE) &&
-            QUERY(limits->local_memory, driver.clGetKernelWorkGroupInfo, kernel, device, CL_KERNEL_LOCAL_MEM_SIZE) &&
+            query_local_memory(kernel, limits->device, &limits->local_memory) &&
             QUERY(limits->required_group, driver.clGetKernelWorkGroupInfo, kernel, device,
                   CL_KERNEL_COMPILE_WORK_GROUP_SIZE);
     }

@@ -37,6 +37,9 @@ struct signature {
 struct signature *signature_learn(struct program *program, cl_kernel kernel);
 void signatures_free(struct signature *list);
 
+/* What a kernel without arguments takes. False if the driver will not tell. */
+bool query_local_memory(cl_kernel kernel, const struct device *device, cl_ulong *bytes);
+
 /* NULL if the driver did not tell. */
 const struct kernel_limits *signature_limits(const struct signature *signature, const struct device *device);
 

@@ -123,7 +123,7 @@ static bool prepare(struct rewriter *rewriter)
     state->tags = find_plain_variables(rewriter, &rules);
     find_tagged_variables(&state->tags);
     text_printf(&rewriter->context_members, " ulong4 private_tag; __local ulong *group_tag;");
-    text_printf(&rewriter->bounds_members, " uint true_space;");
+    text_printf(&rewriter->bounds_members, " ulong true_space;");
     text_printf(&rewriter->definitions, "#define FOCAL_NAN %d\n#define FOCAL_INFINITY %d\n", TWIN_NAN, TWIN_INFINITY);
     text_printf(&rewriter->definitions, "#define FOCAL_HAS_GROUP_TAG %d\n", state->has_group_tag);
     return true;

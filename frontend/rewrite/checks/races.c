@@ -30,7 +30,7 @@ static bool prepare(struct rewriter *rewriter)
     if ((!is_wanted(rewriter, TWIN_CHECK_RACE) && !state->traits.has_copies) ||
         (!state->traits.global_unit && !state->traits.local_unit))
         return false;
-    text_printf(&rewriter->bounds_members, " ulong first_cell; uint is_local;");
+    text_printf(&rewriter->bounds_members, " ulong first_cell, is_local;");
     text_printf(&rewriter->context_members,
                 " __global ulong *cells; __local ulong *group_cells; ulong global_mark, local_mark, first_local_cell;"
                 " ulong group_count, group_shape;"

@@ -58,7 +58,7 @@
 struct focal_slot {
     volatile __global ulong *in_launch;
     volatile __local ulong *in_group;
-    bool is_in_group;
+    ulong is_in_group;
 };
 
 #define FOCAL_IS_IN_GROUP(slot) (FOCAL_CELLS_IN_GROUP && (slot).is_in_group)
@@ -201,7 +201,7 @@ FOCAL_INLINE void focal_acquire(FOCAL_CONTEXT, bool is_global)
 struct focal_access {
     ulong mark;
     ulong launch_mask; /* the bits in which any mark of this launch, and of this group's local memory, equals `mark` */
-    uint copy_waits;
+    ulong copy_waits;
 };
 
 FOCAL_INLINE bool focal_is_current(ulong old, struct focal_access own)

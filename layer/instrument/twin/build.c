@@ -6,6 +6,7 @@
 #include "base/own_stack.h"
 #include "base/sizes.h"
 #include "driver/driver.h"
+#include "host/heap/heap.h"
 #include "instrument/hidden_references.h"
 #include "instrument/twin/checks.h"
 #include "instrument/twin/slow_notice.h"
@@ -118,7 +119,7 @@ static bool learn_limits(const struct job *job, cl_program program)
         driver.clCreateKernel(program, twin_string_at(twin, twin->description.header->kernel_name), NULL);
     if (!kernel)
         return false;
-    (void)QUERY(twin->local_memory, driver.clGetKernelWorkGroupInfo, kernel, job->device, CL_KERNEL_LOCAL_MEM_SIZE);
+    query_local_memory(kernel, twin->device, &twin->local_memory);
     (void)QUERY(twin->largest_group, driver.clGetKernelWorkGroupInfo, kernel, job->device, CL_KERNEL_WORK_GROUP_SIZE);
     driver.clReleaseKernel(kernel);
     return true;
@@ -158,8 +159,10 @@ static void run_job(void *argument)
     bool was_muted = driver_is_muted;
     driver_is_muted = true;
     job->failure = fetch(job);
+    heap_pause(true);
     if (!job->failure)
         job->failure = compile(job);
+    heap_pause(false);
     driver_is_muted = was_muted;
     slow_notice_end(&notice);
 }

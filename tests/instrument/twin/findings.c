@@ -1,5 +1,6 @@
 /* What a finding inside a kernel says. */
 #include "instrument/twin/kernels.h"
+#include "validate/calls.h"
 
 static cl_kernel with_buffers(const char *name, cl_mem in, cl_mem out, cl_int number)
 {
@@ -192,4 +193,44 @@ SCENARIO(input_becomes_the_output_too, .rule = "kernel/race", .kernel = true)
     BLAME(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &items, NULL, 0, NULL, NULL));
     clFinish(queue);
     expect_twins();
+}
+
+SCENARIO(usm_from_an_inner_pointer, OUT_OF_BOUNDS, .says = {"reads in[-5]", "starts at element 4, has 260 ints"})
+{
+    LOAD_EXTENSION(clDeviceMemAllocINTEL);
+    LOAD_EXTENSION(clEnqueueMemFillINTEL);
+    LOAD_EXTENSION(clSetKernelArgMemPointerINTEL);
+    LOAD_EXTENSION(clMemBlockingFreeINTEL);
+    size_t size = BYTES + 4 * sizeof(cl_int);
+    cl_int *memory = clDeviceMemAllocINTEL(context, device, NULL, size, 0, NULL);
+    clEnqueueMemFillINTEL(queue, memory, &(cl_int){0}, sizeof *memory, size, 0, NULL, NULL);
+    cl_kernel kernel = make_shift_kernel(faulty ? -5 : -4);
+    EXPECT(!clSetKernelArgMemPointerINTEL(kernel, 0, memory + 4));
+    BLAME(LAUNCH(queue, kernel));
+    clFinish(queue);
+    clMemBlockingFreeINTEL(context, memory);
+}
+
+#define TEN(name, before)                                                                                              \
+    before #name "0" before #name "1" before #name "2" before #name "3" before #name "4" before #name "5" before #name \
+                 "6" before #name "7" before #name "8" before #name "9"
+#define FIFTY(before) TEN(a, before) TEN(b, before) TEN(c, before) TEN(d, before) TEN(e, before)
+
+/* Their sizes do not all fit among the 1,024 bytes of parameters that PoCL offers. */
+SCENARIO(last_of_many_buffers, OUT_OF_BOUNDS, .says = {"reads e9[256], but 'e9' has 256 ints"})
+{
+    cl_kernel kernel = make_kernel("kernel void sum(global int *out, int at" FIFTY(
+        ", global const int *") ")"
+                                "{ *out = 0" FIFTY(" + *") " + e9[at]; }");
+    cl_mem out = make_buffer(CL_MEM_READ_WRITE, BYTES);
+    cl_int at = faulty ? COUNT : COUNT - 1;
+    EXPECT(!SET_ARGUMENT(kernel, 0, out) && !SET_ARGUMENT(kernel, 1, at));
+    for (cl_uint i = 1; i <= 50; i++) {
+        size_t size = i < 50 ? i * sizeof i : BYTES;
+        cl_mem in = make_buffer(CL_MEM_READ_WRITE, size);
+        clEnqueueFillBuffer(queue, in, &i, sizeof i, 0, size, 0, NULL, NULL);
+        EXPECT(!SET_ARGUMENT(kernel, i + 1, in));
+    }
+    BLAME(LAUNCH_ONE(kernel));
+    EXPECT(first_int(out) == 50 * 51 / 2 + (faulty ? 0 : 50));
 }

@@ -119,3 +119,15 @@ SCENARIO(guards_stay_around_a_twin_without_bounds, .rule = "memory/overflow", .k
     overrun(faulty);
     expect_twins();
 }
+
+SCENARIO(program_from_an_intermediate_language, .options = "level=kernel", .driver = "plain")
+{
+    static const char code[] = "kernel void store(global int *out) { *out = 1; }";
+    cl_program program = clCreateProgramWithIL(context, code, sizeof code, NULL);
+    EXPECT(!clBuildProgram(program, 0, NULL, NULL, NULL, NULL));
+    cl_kernel kernel = make_named_kernel(program, "store");
+    cl_mem out = make_buffer(CL_MEM_READ_WRITE, BYTES);
+    EXPECT(!SET_ARGUMENT(kernel, 0, out) && !LAUNCH(queue, kernel) && !clFinish(queue));
+    EXPECT(scenario_unchecked("the inside of kernels") == 1 && scenario_unchecked("from an intermediate language"));
+    clReleaseProgram(program);
+}

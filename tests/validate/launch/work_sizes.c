@@ -105,6 +105,17 @@ SCENARIO(local_arguments_together, .rule = "launch/local-memory", .says = {"3276
     EXPECT(BLAME(LAUNCH(queue, kernel)) == CL_SUCCESS);
 }
 
+SCENARIO(local_variable_and_argument_together, .rule = "launch/local-memory", .dangerous = true)
+{
+    cl_kernel kernel = make_kernel("kernel void both(global int *out, local int *given) { local int own[4096];"
+                                   "own[*out] = given[*out] = 1; barrier(CLK_LOCAL_MEM_FENCE); *out = own[out[1]]; }");
+    cl_mem out = make_buffer(CL_MEM_READ_WRITE, BYTES);
+    SET_ARGUMENT(kernel, 0, out);
+    clSetKernelArg(kernel, 1, faulty ? device_limit(CL_DEVICE_LOCAL_MEM_SIZE) - BYTES : BYTES, NULL);
+    BLAME(RUN(kernel, 1, SIZES(1), SIZES(1)));
+    clFinish(queue);
+}
+
 SCENARIO(local_argument_over_limit, .rule = "launch/local-memory", .dangerous = true)
 {
     cl_kernel kernel = make_kernel("kernel void one(local int *a) { a[0] = 1; }");
