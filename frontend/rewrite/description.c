@@ -74,6 +74,7 @@ const char *add_site(struct rewriter *rewriter, struct site site)
     added.builtin = add_string(rewriter, site.builtin);
     added.element_type = add_string(rewriter, name_of_type(site.element));
     APPEND(rewriter->sites, added);
+    rewriter->beyond_proof |= !site.is_provable;
     return format("focal, focal_path, %zu", rewriter->sites.count - 1);
 }
 
@@ -132,7 +133,10 @@ void write_description(struct text *out, struct rewriter *rewriter, const char *
                                  .call_count = (uint32_t)rewriter->calls.count,
                                  .checks = rewriter->checks,
                                  .omitted_checks = rewriter->omitted_checks,
-                                 .unchecked_accesses = rewriter->unchecked_accesses};
+                                 .unchecked_accesses = rewriter->unchecked_accesses,
+                                 .beyond_proof =
+                                     rewriter->beyond_proof || rewriter->unchecked_accesses || rewriter->omitted_checks,
+                                 .divisors = rewriter->divisors};
     header.kernel_name = add_string(rewriter, name_of_copy(rewriter->kernel));
     header.record_capacity = header.site_count + improvement_capacity(rewriter);
     header.string_bytes = (uint32_t)rewriter->strings.length;

@@ -89,7 +89,9 @@ struct site site_of_access(const struct rewriter *rewriter, const struct operati
                         .node = is_call && operation->access_count == 1 ? operation->node : access->node,
                         .name = name_of_node(rewriter, named_part(root)),
                         .builtin = is_call ? operation->node->name : NULL,
-                        .element = access->pointer ? element_of(unconverted(root)->type) : root->type};
+                        .element = access->pointer ? element_of(unconverted(root)->type) : root->type,
+                        .is_provable =
+                            access->lvalue && (access->space == SPACE_GLOBAL || access->space == SPACE_CONSTANT)};
     while (!access->pointer && shape_of(site.element) == SHAPE_ARRAY)
         site.element = element_of(site.element);
     return site;

@@ -115,7 +115,7 @@ PRINTF_LIKE(3) void require(struct rewriter *rewriter, struct operation *operati
  */
 const char *bounds_of_access(struct rewriter *rewriter, struct access *access);
 
-/* A site for the access, named after its pointer or variable. */
+/* A site for the access, named after its pointer or variable. It is provable for a plain access to a buffer. */
 struct site site_of_access(const struct rewriter *rewriter, const struct operation *operation,
                            const struct access *access, enum twin_check check);
 

@@ -39,6 +39,8 @@ struct rewriter {
     struct text strings;
     twin_string *string_slots;
     uint32_t unchecked_accesses;
+    bool beyond_proof; /* these two as in struct twin_header */
+    uint32_t divisors;
 };
 
 static inline bool is_wanted(const struct rewriter *rewriter, enum twin_check check)
@@ -80,6 +82,7 @@ struct site {
     const struct node *node; /* to underline */
     const char *name, *builtin;
     CXType element;
+    bool is_provable; /* the host may rule its problem out; see struct twin_header */
 };
 
 /* Returns the arguments for a function of the runtime whose parameters begin with FOCAL_SITE. */

@@ -10,6 +10,7 @@
 #include "instrument/hidden_references.h"
 #include "instrument/twin/checks.h"
 #include "instrument/twin/launch.h"
+#include "instrument/twin/proof.h"
 #include "instrument/twin/unwritten/plan.h"
 #include "objects/registry.h"
 #include "report/config/options.h"
@@ -238,10 +239,19 @@ void instrument_begin_launch(struct instrumented_launch *instrumented, struct co
 {
     *instrumented = (struct instrumented_launch){0};
     struct kernel *kernel = launch->kernel;
-    if (options.features.kernel_twins && kernel && command->queue && !command->call.is_invalid &&
-        kernel->object.context == command->queue->object.context && !memory_ran_out() && wanted_twin_checks())
-        instrumented->twin = twin_find(kernel, command->queue->device);
-    command->has_twin = instrumented->twin && twin_replaces_guards(instrumented->twin);
+    if (!options.features.kernel_twins || !kernel || !command->queue ||
+        kernel->object.context != command->queue->object.context || memory_ran_out() || !wanted_twin_checks())
+        return;
+    struct twin *twin = twin_find(kernel, command->queue->device);
+    if (!twin)
+        return;
+    bool is_needed = options.always_twins || !is_proven_safe(twin, command, launch);
+    if (is_needed && (command->call.is_invalid || twin_prepare(twin, kernel))) {
+        instrumented->twin = twin;
+        command->has_twin = twin_replaces_guards(twin);
+    } else {
+        twin_drop(twin);
+    }
 }
 
 /* A launch that the driver should refuse gets that answer about its own kernel. */

@@ -21,12 +21,12 @@ struct added_check {
 };
 
 struct instrumented_launch {
-    struct twin *twin; /* held; NULL if the kernel has none */
+    struct twin *twin; /* held; NULL if the kernel has none, or the launch needs none */
     const char *twin_failure;
     struct added_check guards;
 };
 
-/* Before the launch is validated: builds the kernel's twin if need be, and sets the command's `has_twin`. */
+/* Once the launch has its footprint: builds the kernel's twin if need be, and sets the command's `has_twin`. */
 void instrument_begin_launch(struct instrumented_launch *instrumented, struct command *command,
                              const struct launch *launch);
 

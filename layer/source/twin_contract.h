@@ -221,6 +221,11 @@ struct twin_header {
     uint32_t site_count, object_count, call_count, string_bytes;
     uint32_t record_capacity;
     uint32_t unchecked_accesses; /* those that the front end could not follow */
+
+    /* 0 if every site is about an element of a buffer argument, or divides by one of the `divisors`, which has a bit
+     * for each such parameter. The host can then tell for some launches that the twin would find nothing. */
+    uint32_t beyond_proof;
+    uint32_t divisors;
 };
 
 struct twin_description {

@@ -182,6 +182,8 @@ static const char *compare(const struct footprint *footprint, const struct log *
         return "the witness is false";
     if (out->writes_stay_inside && goes_outside(writes, elements))
         return "writes that are called safe are not";
+    if (footprint->stays_inside && (goes_outside(reads, elements) || goes_outside(writes, elements)))
+        return "a launch that is called safe is not";
     score->faulty += goes_outside(reads, elements) || goes_outside(writes, elements);
     score->found += accused != NULL;
     score->safe += !goes_outside(writes, elements);

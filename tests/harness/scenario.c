@@ -94,7 +94,8 @@ static void exec_variant(const struct run *run, const char *program)
 {
     const struct scenario *scenario = run->scenario;
     char options[512];
-    snprintf(options, sizeof options, "json_path=%s:level=%s%s%s", run->log, level_names[run->level],
+    /* Most correct variants could be proven safe, and would then not try their twins. */
+    snprintf(options, sizeof options, "json_path=%s:always_twins=1:level=%s%s%s", run->log, level_names[run->level],
              scenario->options ? ":" : "", scenario->options ? scenario->options : "");
     setenv("FOCAL_OPTIONS", options, 1);
     setenv("SCENARIO_LOG", run->log, 1);

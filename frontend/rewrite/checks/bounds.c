@@ -90,15 +90,16 @@ static const char *shortcut(struct rewriter *rewriter, const struct access *acce
 
 static void check_pointer(struct rewriter *rewriter, struct operation *operation, struct access *access)
 {
-    const char *site = add_site(rewriter, site_of_access(rewriter, operation, access, TWIN_CHECK_BOUNDS));
-    const char *bounds = access->bounds, *unless = "";
     struct variable *argument = indexed_argument(rewriter, access);
+    struct site site = site_of_access(rewriter, operation, access, TWIN_CHECK_BOUNDS);
+    site.is_provable &= argument != NULL;
+    const char *at_site = add_site(rewriter, site), *bounds = access->bounds, *unless = "";
     if (argument)
         unless = shortcut(rewriter, access, argument, &bounds);
     else if (operation->kind == OPERATION_COPY)
         unless = format("!%s || ", operation->arguments[2]);
     require(rewriter, operation, "%s%sfocal_may_access(%s, %s, FOCAL_ADDRESS(%s), %s, %s, %s, %d, %d)",
-            prove_element(rewriter, access), unless, site, bounds, access->pointer->temporary, access->address,
+            prove_element(rewriter, access), unless, at_site, bounds, access->pointer->temporary, access->address,
             access->size, access->alignment, access->space, access->action != TWIN_READS);
 }
 
@@ -108,6 +109,7 @@ static void check_dimension(struct rewriter *rewriter, struct operation *operati
     struct site site = site_of_access(rewriter, operation, access, TWIN_CHECK_BOUNDS);
     site.name = name_of_node(rewriter, dimension->array);
     site.element = element_of(dimension->array->type);
+    site.is_provable = false;
     const char *object =
         access->variable ? format("%u", object_of(rewriter, access->variable)) : format("%s.object", access->bounds);
     require(rewriter, operation, "%sfocal_may_index(%s, %s, %lld, %s%s)", prove_index(rewriter, dimension),

@@ -2,6 +2,7 @@
 #include "rewrite/pass.h"
 #include "rewrite/tree/intervals.h"
 
+#include <limits.h>
 #include <string.h>
 
 static bool is_integer_divisor(const struct node *node)
@@ -32,6 +33,18 @@ static bool is_surely_not_zero(const struct node *node)
     return interval_of(node, &values) && (values.least > 0 || values.most < 0);
 }
 
+/* If the divisor is a parameter of the kernel as it was given, the host can look at it. Returns whether it is. */
+static bool list_as_argument(struct rewriter *rewriter, const struct node *divisor)
+{
+    const struct variable *variable = divisor->kind == NODE_VARIABLE ? divisor->variable : NULL;
+    if (!variable || variable->function != rewriter->kernel || variable->shape != SHAPE_INTEGER ||
+        variable->assignment_count || variable->is_addressed ||
+        (unsigned)variable->parameter >= sizeof rewriter->divisors * CHAR_BIT)
+        return false;
+    rewriter->divisors |= UINT32_C(1) << variable->parameter;
+    return true;
+}
+
 static bool replace(struct rewriter *rewriter, struct node *node)
 {
     if (!is_integer_divisor(node) || is_surely_not_zero(unconverted(node)) || may_be_discarded(node))
@@ -43,7 +56,8 @@ static bool replace(struct rewriter *rewriter, struct node *node)
                         .action = TWIN_COMPUTES,
                         .node = node->parent,
                         .name = name_of_node(rewriter, unconverted(node)),
-                        .element = unconverted(node)->type};
+                        .element = unconverted(node)->type,
+                        .is_provable = node->shape == SHAPE_INTEGER && list_as_argument(rewriter, unconverted(node))};
     put(rewriter, "); if (FOCAL_UNLIKELY(");
     if (unconverted(node)->shape != SHAPE_VECTOR)
         put(rewriter, "FOCAL_REPLACE_ZERO(%s)", divisor);

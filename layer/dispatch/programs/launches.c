@@ -7,27 +7,31 @@
 #include "report/config/options.h"
 #include "validate/advice/portability.h"
 #include "validate/api/pointer.h"
+#include "validate/footprint/launch_footprint.h"
 #include "validate/launch/shared_kernel.h"
 
-static void check_kernel(struct command *command, struct launch *launch)
+/* Returns whether the launch is valid, and has work-items. */
+static bool check_kernel(struct command *command, struct launch *launch)
 {
     command->launched = launch->kernel;
     command->kernel = launch->kernel->signature->name;
     check_launch_arguments(command, launch->kernel);
     if (launch->kernel->argument_threads)
         check_replaced_arguments(&command->call, launch->kernel);
-    if (command->queue)
-        check_launch(command, launch);
+    return command->queue && check_launch(command, launch);
 }
 
 void enqueue_launch(struct command *command, struct launch *launch)
 {
     bool is_instrumented = options.features.hidden_commands;
     struct instrumented_launch instrumented;
+    bool has_work = launch->kernel && check_kernel(command, launch);
+    if (has_work)
+        add_footprint(command, launch);
     if (is_instrumented)
         instrument_begin_launch(&instrumented, command, launch);
-    if (launch->kernel)
-        check_kernel(command, launch);
+    if (has_work)
+        check_footprint(command, launch);
     command_validate(command);
 
     heap_pause(true);

@@ -30,6 +30,7 @@ enum { LEAST_PARAMETER_BYTES = 256 };
 static const char no_memory[] = "memory ran out";
 
 struct job {
+    const char *(*work)(const struct job *); /* returns NULL, or why it has failed */
     struct twin *twin;
     struct kernel *original;
     cl_device_id device;
@@ -43,6 +44,22 @@ static uint32_t spare_local_bytes(const struct job *job)
     size_t used = size_add(limits ? limits->local_memory : 0, local_argument_bytes(job->original));
     size_t all = size_min(job->twin->device->limits.local_memory, UINT32_MAX);
     return used < all ? UINT32_C(1) << (31 - __builtin_clz((uint32_t)(all - used))) : 0;
+}
+
+/* For the option twin_folder. The hash keeps apart kernels that share a name. */
+static void write_to_folder(const struct twin *twin, const char *extension, const char *contents)
+{
+    const char *source = twin_string_at(twin, twin->description.header->source);
+    struct text path = {0};
+    text_printf(&path, "%s/%s-%08" PRIx32 ".%s", options.twin_folder, twin->name,
+                (uint32_t)hash_bytes(source, strlen(source), 0), extension);
+    mkdir(options.twin_folder, ACCESSPERMS);
+    int file = open(text_string(&path), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);
+    if (file < 0 || !write_at(file, 0, contents, strlen(contents)))
+        report_notice("cannot write %s: %s", text_string(&path), strerror(errno));
+    if (file >= 0)
+        close(file);
+    text_free(&path);
 }
 
 static const char *fetch(const struct job *job)
@@ -67,23 +84,9 @@ static const char *fetch(const struct job *job)
     const struct twin_header *header = twin->description.header;
     if (header->parameter_count != job->original->signature->count)
         return "the front end and the driver disagree on the kernel's parameters";
+    if (options.twin_folder)
+        write_to_folder(twin, "cl", twin_string_at(twin, header->source));
     return NULL;
-}
-
-/* For the option twin_folder. The hash keeps apart kernels that share a name. */
-static void write_to_folder(const struct twin *twin, const char *extension, const char *contents)
-{
-    const char *source = twin_string_at(twin, twin->description.header->source);
-    struct text path = {0};
-    text_printf(&path, "%s/%s-%08" PRIx32 ".%s", options.twin_folder, twin->name,
-                (uint32_t)hash_bytes(source, strlen(source), 0), extension);
-    mkdir(options.twin_folder, ACCESSPERMS);
-    int file = open(text_string(&path), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, DEFFILEMODE);
-    if (file < 0 || !write_at(file, 0, contents, strlen(contents)))
-        report_notice("cannot write %s: %s", text_string(&path), strerror(errno));
-    if (file >= 0)
-        close(file);
-    text_free(&path);
 }
 
 /* The twin is preprocessed already, so it needs only the options that choose the language and shape the code. */
@@ -129,8 +132,6 @@ static const char *compile(const struct job *job)
 {
     struct twin *twin = job->twin;
     const char *source = twin_string_at(twin, twin->description.header->source);
-    if (options.twin_folder)
-        write_to_folder(twin, "cl", source);
     struct text chosen = {0};
     choose_options(&chosen, twin->translation->options);
     cl_program program =
@@ -158,32 +159,42 @@ static void run_job(void *argument)
     slow_notice_begin(&notice, job->twin->name);
     bool was_muted = driver_is_muted;
     driver_is_muted = true;
-    job->failure = fetch(job);
     heap_pause(true);
-    if (!job->failure)
-        job->failure = compile(job);
+    job->failure = job->work(job);
     heap_pause(false);
     driver_is_muted = was_muted;
     slow_notice_end(&notice);
 }
 
-bool twin_build(struct twin *twin, struct kernel *kernel)
+static bool run(const char *(*work)(const struct job *), struct twin *twin, struct kernel *kernel)
 {
-    struct job job = {twin, kernel, LOAD(twin->device->object.handle), no_memory};
-    if (is_chosen_kernel(twin->name))
-        run_on_own_stack(run_job, &job);
-    else
-        job.failure = "the option kernels or skip_kernels says so";
+    struct job job = {work, twin, kernel, LOAD(twin->device->object.handle), no_memory};
+    run_on_own_stack(run_job, &job);
     if (job.failure)
         twin_report_missed(twin, job.failure);
-    else if (twin->description.header->unchecked_accesses)
+    return !job.failure;
+}
+
+bool twin_describe(struct twin *twin, struct kernel *kernel)
+{
+    if (is_chosen_kernel(twin->name))
+        return run(fetch, twin, kernel);
+    twin_report_missed(twin, "the option kernels or skip_kernels says so");
+    return false;
+}
+
+bool twin_build(struct twin *twin, struct kernel *kernel)
+{
+    if (!run(compile, twin, kernel))
+        return false;
+    if (twin->description.header->unchecked_accesses)
         report_unchecked("some accesses inside kernels", "the front end cannot follow their pointers", twin->name);
-    uint32_t omitted = job.failure ? 0 : twin->description.header->omitted_checks;
+    uint32_t omitted = twin->description.header->omitted_checks;
     if (omitted & TWIN_CHECK_BIT(TWIN_CHECK_UNWRITTEN))
         report_unchecked("unwritten values in some of a kernel's memory",
                          "it has no room for a shadow, or writes in ways that a shadow cannot follow", twin->name);
     if (omitted & ~TWIN_CHECK_BIT(TWIN_CHECK_UNWRITTEN))
         report_unchecked("whether a work-group stays together",
                          "the ways to its barriers are too involved, or local memory is short", twin->name);
-    return !job.failure;
+    return true;
 }

@@ -1,7 +1,10 @@
-/* Has the front end write a twin, and the driver build it. */
+/* The two steps from a kernel to a twin that can run. Each tells the summary why it fails. */
 #pragma once
 
 #include "instrument/twin/twin.h"
 
-/* Fills in the twin for the first launch of `kernel`. If it returns false, it has told the summary why. */
+/* Asks the front end. */
+bool twin_describe(struct twin *twin, struct kernel *kernel);
+
+/* Asks the driver. */
 bool twin_build(struct twin *twin, struct kernel *kernel);

@@ -71,6 +71,23 @@ void twin_report_missed(struct twin *twin, const char *reason)
         report_unchecked("the inside of kernels", reason, twin->name);
 }
 
+const struct twin_input *twin_find_input(const struct twin *twin, enum twin_input_kind kind, uint32_t parameter)
+{
+    const struct twin_description *description = &twin->description;
+    for (const struct twin_input *input = description->inputs;
+         input < description->inputs + description->header->input_count; input++) {
+        if (input->kind == kind && input->parameter == parameter)
+            return input;
+    }
+    return NULL;
+}
+
+bool has_element_for_each_item(const struct twin *twin, uint32_t parameter, size_t offset, size_t width, size_t items)
+{
+    const struct twin_input *input = twin_find_input(twin, TWIN_INPUT_RACE_FIRST_CELL, parameter);
+    return input && input->bytes && width == items && size_add(offset, width) <= INT32_MAX;
+}
+
 size_t local_argument_bytes(const struct kernel *kernel)
 {
     size_t bytes = 0;
@@ -119,17 +136,27 @@ static struct twin *find_or_add(struct program_twins *twins, const struct kernel
     return twin;
 }
 
-/* A callback is no place for a compiler, nor for waiting for one. */
-static void build_or_await(struct twin *twin, struct kernel *kernel)
+/* Returns whether the step has succeeded. A callback is no place for a compiler, nor for waiting for one. */
+static bool take_or_await(_Atomic(enum twin_step) *step, bool (*work)(struct twin *, struct kernel *),
+                          struct twin *twin, struct kernel *kernel)
 {
+    enum twin_step not_begun = STEP_NOT_BEGUN;
+    if (LIKELY(*step >= STEP_DONE))
+        return *step == STEP_DONE;
     if (callback_subject) {
         twin_report_missed(twin, "the kernel was launched from a callback, where no twin can be built");
-    } else if (!atomic_exchange(&twin->has_builder, true)) {
-        twin->state = twin_build(twin, kernel) ? TWIN_READY : TWIN_REFUSED;
-    } else {
-        while (twin->state == TWIN_BEING_BUILT)
-            nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+        return false;
     }
+    if (atomic_compare_exchange_strong(step, &not_begun, STEP_RUNNING))
+        *step = work(twin, kernel) ? STEP_DONE : STEP_FAILED;
+    while (*step == STEP_RUNNING)
+        nanosleep(&(struct timespec){.tv_nsec = NAP_NS}, NULL);
+    return *step == STEP_DONE;
+}
+
+bool twin_prepare(struct twin *twin, struct kernel *kernel)
+{
+    return take_or_await(&twin->building, twin_build, twin, kernel);
 }
 
 struct twin *twin_find(struct kernel *kernel, const struct device *device)
@@ -144,11 +171,7 @@ struct twin *twin_find(struct kernel *kernel, const struct device *device)
         if (twin != created)
             twin_drop(created);
     }
-    if (!twin)
-        return NULL;
-    if (twin->state == TWIN_BEING_BUILT)
-        build_or_await(twin, kernel);
-    if (twin->state == TWIN_READY)
+    if (!twin || take_or_await(&twin->describing, twin_describe, twin, kernel))
         return twin;
     twin_drop(twin);
     return NULL;

@@ -30,6 +30,7 @@ struct options {
     struct strings target;
     struct strings kernels, skip_kernels; /* globs */
     bool nan;
+    bool always_twins;
     char *twin_folder; /* NULL for none */
 
     bool halt_on_error, debug_break, print_repeats, help;

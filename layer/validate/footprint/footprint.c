@@ -131,11 +131,14 @@ static void add_access(struct solver *solver, const struct body_access *access, 
     add_region(draft, access->is_write, access->follows_read, region);
 }
 
-static void draw_up(struct solver *solver, const struct kernel_body *body, const struct footprint_key *key,
+/* Returns whether all accesses are proven to stay inside. */
+static bool draw_up(struct solver *solver, const struct kernel_body *body, const struct footprint_key *key,
                     struct draft *drafts, struct witness *outside)
 {
+    bool all_stay_inside = true;
     for (uint32_t i = 0; i < body->parameter_count; i++) {
         bool escapes = body_objects(body)[i].use & OBJECT_ESCAPES;
+        all_stay_inside &= !escapes;
         drafts[i].footprint.writes_stay_inside = !escapes;
         for (int is_write = 0; escapes && is_write < 2; is_write++)
             add_region(&drafts[i], is_write, false, (struct region){.box = box_of_extent(key->intervals[i])});
@@ -147,11 +150,13 @@ static void draw_up(struct solver *solver, const struct kernel_body *body, const
         if (!find_shape(solver, access, &shape))
             continue;
         bool stays_inside = check_extent(solver, access, &shape, extent, outside);
+        all_stay_inside &= stays_inside;
         if (access->object >= body->parameter_count)
             continue;
         drafts[access->object].footprint.writes_stay_inside &= stays_inside || !access->is_write;
         add_access(solver, access, &shape, extent, &drafts[access->object]);
     }
+    return all_stay_inside;
 }
 
 static struct footprint *pack(const struct kernel_body *body, const struct footprint_key *key,
@@ -192,11 +197,13 @@ struct footprint *footprint_compute(const struct kernel_body *body, const struct
     struct draft *drafts = allocate(body->parameter_count + 1, sizeof *drafts);
     if (drafts && open_solver(&solver, body, key)) {
         struct witness outside = {0};
-        draw_up(&solver, body, key, drafts, &outside);
+        bool stays_inside = draw_up(&solver, body, key, drafts, &outside);
         *work += BUDGET - solver.budget;
         solver_close(&solver);
-        if ((footprint = pack(body, key, drafts)))
+        if ((footprint = pack(body, key, drafts))) {
             footprint->outside = outside;
+            footprint->stays_inside = stays_inside;
+        }
     }
     free(drafts);
     return footprint;

@@ -42,6 +42,7 @@ struct footprint {
     const struct kernel_body *body;
     const struct footprint_key *key;
     struct witness outside; /* an access that leaves its object; a write if there is one */
+    bool stays_inside;      /* it is proven that none does */
     struct parameter_footprint parameters[];
 };
 

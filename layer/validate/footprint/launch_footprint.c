@@ -138,9 +138,6 @@ static void narrow_access(const struct command *command, const struct kernel_bod
     access->is_never_written = footprint ? !footprint->writes.count && footprint->writes_stay_inside
                                          : !(use & (OBJECT_IS_WRITTEN | OBJECT_ESCAPES));
     access->writes_stay_inside = footprint ? footprint->writes_stay_inside : access->is_never_written;
-    const struct body_access *outside = footprint ? command->footprint->outside.access : NULL;
-    access->overflow_is_reported =
-        outside && outside->is_write && outside->object == access->parameter->index && !command->has_twin;
     access->change_is_reported = footprint && footprint->writes.certain;
     /* A cast can take the const away. A read-only buffer is believed unless a write is certain. */
     bool is_seen_to_write = (use & OBJECT_IS_WRITTEN) && !(access->memory->flags & CL_MEM_READ_ONLY);
@@ -150,7 +147,7 @@ static void narrow_access(const struct command *command, const struct kernel_bod
         access->use = USE_MAYBE_WRITE;
 }
 
-void check_footprint(struct command *command, const struct launch *launch)
+void add_footprint(struct command *command, const struct launch *launch)
 {
     struct signature *signature = launch->kernel->signature;
     const struct kernel_body *body = signature_body(signature);
@@ -165,8 +162,16 @@ void check_footprint(struct command *command, const struct launch *launch)
         report_unchecked("which bytes a launch touches",
                          "Focal cannot follow the code of the kernel: see footprints.md for its limits",
                          signature->name);
-    if (command->footprint && UNLIKELY(command->footprint->outside.access) && !command->has_twin)
+}
+
+void check_footprint(struct command *command, const struct launch *launch)
+{
+    const struct body_access *outside = command->footprint ? command->footprint->outside.access : NULL;
+    if (UNLIKELY(outside) && !command->has_twin) {
+        for (struct access *access = command->accesses; access < command->accesses + command->access_count; access++)
+            access->overflow_is_reported = outside->is_write && access->parameter->index == outside->object;
         report_outside(command, launch);
+    }
     if (command->footprint)
         check_elements(command);
     check_parameter_use(command);

@@ -4,6 +4,9 @@
 #include "validate/launch/launch.h"
 
 /* For a launch with valid work sizes and arguments. Narrows the command's accesses to what the kernel really does. */
+void add_footprint(struct command *command, const struct launch *launch);
+
+/* After that, once it is known whether the launch has a twin. */
 void check_footprint(struct command *command, const struct launch *launch);
 
 /* When the command is over. */

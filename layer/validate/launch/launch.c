@@ -7,7 +7,6 @@
 #include "validate/api/handle.h"
 #include "validate/api/pointer.h"
 #include "validate/footprint/describe.h"
-#include "validate/footprint/launch_footprint.h"
 #include "validate/launch/argument.h"
 
 #include <inttypes.h>
@@ -194,7 +193,7 @@ static COLD void check_built(struct command *command, const struct program *prog
         call_refuse(&command->call, CL_INVALID_PROGRAM_EXECUTABLE);
 }
 
-void check_launch(struct command *command, const struct launch *launch)
+bool check_launch(struct command *command, const struct launch *launch)
 {
     const struct device *device = command->queue->device;
     const struct kernel_limits *limits = signature_limits(launch->kernel->signature, device);
@@ -205,11 +204,10 @@ void check_launch(struct command *command, const struct launch *launch)
     bool has_work = check_range(command, launch, device);
     if (has_work && launch->local)
         check_group(command, launch, device, limits);
-    if (has_work && !command->call.is_invalid)
-        check_footprint(command, launch);
     /* An empty launch has its place in the order of commands, but touches no memory. */
     if (UNLIKELY(!has_work) && !command->call.is_invalid && launch->dimensions <= 3)
         command->access_count = 0;
+    return has_work && !command->call.is_invalid;
 }
 
 void explain_launch(struct command *command, const struct launch *launch)

@@ -12,8 +12,8 @@ struct launch {
 /* Checks that the arguments are all there, and adds the memory that they name to the description. */
 void check_launch_arguments(struct command *command, const struct kernel *kernel);
 
-/* Work sizes, the device's limits, and the footprint. */
-void check_launch(struct command *command, const struct launch *launch);
+/* Work sizes and the device's limits. Returns whether the launch is valid, and has work-items. */
+bool check_launch(struct command *command, const struct launch *launch);
 
 /* After the driver's answer, for the limits that not every driver means. */
 void explain_launch(struct command *command, const struct launch *launch);

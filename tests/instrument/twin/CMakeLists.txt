@@ -1,4 +1,4 @@
-foreach(name findings nan results transparency unwritten)
+foreach(name findings nan proof results transparency unwritten)
   focal_add_scenarios(twin_${name} ${name}.c)
   target_sources(twin_${name} PRIVATE kernels.c)
 endforeach()

@@ -182,9 +182,10 @@ static void describe_object(struct rewriter *rewriter, struct variable *variable
 
 /* ---- Uses */
 
+/* Whether it is provable depends on where the tag can come from. */
 static const char *use(struct rewriter *rewriter, const struct node *node, enum twin_action action, const char *tag)
 {
-    struct site site = {.check = TWIN_CHECK_UNWRITTEN, .action = action, .node = node};
+    struct site site = {.check = TWIN_CHECK_UNWRITTEN, .action = action, .node = node, .is_provable = true};
     site.builtin = action == TWIN_CALLS ? node->parent->name : NULL;
     return format("focal_use(%s, %s); ", add_site(rewriter, site), tag);
 }
@@ -229,9 +230,11 @@ static void put_unset_variables(struct state *state, const struct node *statemen
             continue;
         struct variable *variable = declaration->variable;
         put_new_shadow(&state->shadows, variable);
-        if (state->tags.of_variable[variable->number] && starts_unset(state, variable))
+        if (state->tags.of_variable[variable->number] && starts_unset(state, variable)) {
             put(rewriter, "%s = FOCAL_NEW_TAG(%uu); ", state->tags.of_variable[variable->number],
                 object_of(rewriter, variable));
+            rewriter->beyond_proof = true;
+        }
     }
 }
 

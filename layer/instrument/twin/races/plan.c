@@ -18,17 +18,6 @@ struct layout {
     size_t count;                   /* of cells so far */
 };
 
-static const struct twin_input *find_input(const struct twin *twin, enum twin_input_kind kind, uint32_t parameter)
-{
-    const struct twin_description *description = &twin->description;
-    for (const struct twin_input *input = description->inputs;
-         input < description->inputs + description->header->input_count; input++) {
-        if (input->kind == kind && input->parameter == parameter)
-            return input;
-    }
-    return NULL;
-}
-
 static size_t group_count(const struct twin_launch *launch)
 {
     size_t count = 1;
@@ -92,9 +81,8 @@ static struct span joint_bytes(const struct layout *layout, const struct memory 
 static bool is_surely_unshared(const struct layout *layout, cl_uint index, struct span span)
 {
     const struct twin_launch *launch = layout->launch;
-    const struct twin_input *input = find_input(launch->twin, TWIN_INPUT_RACE_FIRST_CELL, index);
-    bool is_unshared = input && input->bytes && launch->global[1] == 1 && launch->global[2] == 1 &&
-                       size_add(launch->offset[0], launch->global[0]) <= INT32_MAX;
+    bool is_unshared = has_element_for_each_item(launch->twin, index, launch->offset[0], launch->global[0],
+                                                 size_product(launch->global, LENGTH(launch->global)));
     for (cl_uint i = 0; is_unshared && i < layout->original->signature->count; i++)
         is_unshared = i == index || !overlaps(memory_of(layout, i), memory_of(layout, index)->root, span);
     return is_unshared;
@@ -136,7 +124,7 @@ static void report_no_room(struct twin *twin, const char *checks)
 
 void plan_race_check(struct twin_launch *launch, const struct command *command, const struct kernel *original)
 {
-    struct layout layout = {launch, original, find_input(launch->twin, TWIN_INPUT_RACE_CELLS, 0), 0};
+    struct layout layout = {launch, original, twin_find_input(launch->twin, TWIN_INPUT_RACE_CELLS, 0), 0};
     if (!layout.units)
         return;
     lay_out_local_memory(&layout, command->queue->device);

@@ -1,0 +1,73 @@
+/* Rules out each problem that the sites of a twin may have, where none of them is `beyond_proof`. */
+#include "instrument/twin/proof.h"
+
+#include "base/sizes.h"
+#include "instrument/twin/unwritten/shadow.h"
+#include "validate/footprint/access.h"
+
+static bool has_zero_divisor(const struct twin *twin, struct kernel *kernel)
+{
+    for (uint32_t rest = twin->description.header->divisors; rest; rest &= rest - 1) {
+        cl_uint index = (cl_uint)__builtin_ctz(rest);
+        uint64_t value = 0;
+        size_t size = index < kernel->signature->count ? signature_type(kernel->signature, index)->size : 0;
+        if (size > sizeof value || !size || !kernel_load_value(kernel, index, 0, size, &value) || !value)
+            return true;
+    }
+    return false;
+}
+
+/* A pointer into SVM may be misaligned. */
+static bool is_allowed(const struct access *access)
+{
+    return access->memory->object.kind == OBJECT_MEMORY &&
+           (access->is_never_written || !(access->memory->flags & CL_MEM_READ_ONLY));
+}
+
+/* Without a twin, all of a buffer counts as written if the kernel may write any of it. */
+static bool needs_shadow(const struct command *command, const struct access *access)
+{
+    const struct parameter_footprint *footprint = footprint_of_access(command, access);
+    const struct region *written = footprint->writes.regions;
+    if (!has_unwritten_bytes(access->memory->root))
+        return false;
+    return footprint->reads.count || footprint->writes.count > 1 ||
+           (footprint->writes.count &&
+            !(written->certain.is_exact && box_is_range(&written->box) && written->box.width == access->memory->size));
+}
+
+static bool shares_bytes(const struct command *command, const struct access *access)
+{
+    const struct memory *own = access->memory;
+    FOR_EACH_ACCESS (other, command) {
+        const struct memory *memory = other->memory;
+        if (other != access && memory->root == own->root && memory->offset < own->offset + own->size &&
+            own->offset < memory->offset + memory->size)
+            return true;
+    }
+    return false;
+}
+
+static bool may_race(const struct twin *twin, const struct command *command, const struct launch *launch,
+                     const struct access *access)
+{
+    if (access->is_never_written || !twin_find_input(twin, TWIN_INPUT_RACE_CELLS, 0))
+        return false;
+    return shares_bytes(command, access) ||
+           !has_element_for_each_item(twin, access->parameter->index, launch->offset ? launch->offset[0] : 0,
+                                      launch->global[0], size_product(launch->global, launch->dimensions));
+}
+
+bool is_proven_safe(const struct twin *twin, const struct command *command, const struct launch *launch)
+{
+    const struct twin_header *header = twin->description.header;
+    if (header->beyond_proof || !command->footprint || !command->footprint->stays_inside ||
+        has_zero_divisor(twin, launch->kernel))
+        return false;
+    FOR_EACH_ACCESS (access, command) {
+        if (!access->parameter || !is_allowed(access) || needs_shadow(command, access) ||
+            may_race(twin, command, launch, access))
+            return false;
+    }
+    return true;
+}
