@@ -165,6 +165,11 @@ class Hooks:
         return data
 
 
+def build_from_source(original: Function, /, *arguments: Any, **keywords: Any) -> Any:
+    """PyOpenCL's cache may have a binary from a run without Focal, which would hide the source."""
+    return original(*arguments[:3], **{**keywords, "cache_dir": False})
+
+
 def layout_from_start(arguments: Any, keywords: Any, offset: str) -> _layer.ArrayLayout | None:
     """Of the array in a call with (queue, buffer, array), unless it goes to or comes from further into the buffer."""
     if len(arguments) == 3 and isinstance(arguments[2], np.ndarray) and not keywords.get(offset):
@@ -197,5 +202,6 @@ def hook(module: ModuleType) -> None:
             _layer.notice(f"not checked: NumPy's types, because PyOpenCL {version} is not known")
     elif module is pyopencl:
         hooks.hook_core(pyopencl._cl)
+        wrap(pyopencl.Program, "build", build_from_source)
     else:
         hooks.hook_array(module.Array)

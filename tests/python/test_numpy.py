@@ -28,3 +28,10 @@ class Arrays(Case):
     def test_correct_script_has_no_findings(self):
         result, findings = self.run_script("correct", 0)
         self.assertEqual(findings, [], result.stderr)
+
+    def test_earlier_run_without_focal_hides_no_source(self):
+        env = IMPORTABLE | {"XDG_CACHE_HOME": self.folder}
+        self.call(PYTHON, SCRIPT, "correct", env=env)
+        result = self.focal("run", PYTHON, SCRIPT, "faulty", status=1, env=env)
+        self.assertIn("[arg/struct-layout]", result.stderr)
+        self.assertNotIn("not checked", result.stderr)
