@@ -33,3 +33,8 @@ static inline size_t size_max(size_t a, size_t b)
 {
     return a > b ? a : b;
 }
+
+static inline size_t magnitude(int64_t number)
+{
+    return number < 0 ? 0 - (size_t)number : (size_t)number;
+}

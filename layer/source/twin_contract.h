@@ -55,19 +55,17 @@ static inline bool is_stable_input(const struct twin_wishes *wishes, uint32_t pa
 
 enum twin_input_kind {
     /* Numbers, as cl_ulong. All are 0 for a null pointer. */
-    TWIN_INPUT_SIZE,         /* bytes of the buffer, sub-buffer, allocation or local memory behind `parameter` */
-    TWIN_INPUT_BEFORE,       /* how many of them lie before the pointer, as in SVM */
-    TWIN_INPUT_READ_ONLY,    /* 1 if kernels may not write them */
-    TWIN_INPUT_READABLE,     /* see twin_plain_count() */
-    TWIN_INPUT_WRITABLE,     /* the same, or 0 if they are read-only */
-    TWIN_INPUT_SAMPLER,      /* TWIN_SAMPLER_ bits of the sampler in `parameter` */
-    TWIN_INPUT_IMAGE_WIDTH,  /* of the image in `parameter` */
-    TWIN_INPUT_ORIGIN,       /* the byte of the shadow of `parameter` at which its SIZE bytes begin */
-    TWIN_INPUT_LOCAL_SHADOW, /* where the shadow of a local argument begins, in an argument twice that large; or 0 */
-    /* Of the SIZE bytes of `parameter`, from 1; for local memory, within a share. `bytes` is 1 if the kernel uses only
-     * the element at get_global_id(0). */
-    TWIN_INPUT_RACE_FIRST_CELL,
-    TWIN_INPUT_RACE_LAUNCH, /* twin_race_launch(), plus a tag that none of the cells has */
+    TWIN_INPUT_SIZE,            /* bytes of the buffer, sub-buffer, allocation or local memory behind `parameter` */
+    TWIN_INPUT_BEFORE,          /* how many of them lie before the pointer, as in SVM */
+    TWIN_INPUT_READ_ONLY,       /* 1 if kernels may not write them */
+    TWIN_INPUT_READABLE,        /* see twin_plain_count() */
+    TWIN_INPUT_WRITABLE,        /* the same, or 0 if they are read-only */
+    TWIN_INPUT_SAMPLER,         /* TWIN_SAMPLER_ bits of the sampler in `parameter` */
+    TWIN_INPUT_IMAGE_WIDTH,     /* of the image in `parameter` */
+    TWIN_INPUT_ORIGIN,          /* the byte of the shadow of `parameter` at which its SIZE bytes begin */
+    TWIN_INPUT_LOCAL_SHADOW,    /* where the shadow of a local argument begins, in an argument twice that large; or 0 */
+    TWIN_INPUT_RACE_FIRST_CELL, /* of the SIZE bytes of `parameter`, from 1; for local memory, within a share */
+    TWIN_INPUT_RACE_LAUNCH,     /* twin_race_launch(), plus a tag that none of the cells has */
 
     /* Memory, which is never spilled. Cells or a shadow may be null, which turns `check` off for that memory. */
     TWIN_INPUT_TABLE,      /* a cl_mem of cl_ulong: the spilled numbers, a count, and that many twin_allocation */

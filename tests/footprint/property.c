@@ -21,6 +21,7 @@ enum { KERNELS = 100, LAUNCHES = 16, WINDOW = 512 };
 /* For reads and for writes: which indices were used. The first and the last stand for all beyond them. */
 struct log {
     cl_uchar touched[2][2 * WINDOW + 1];
+    cl_uchar last_item[2 * WINDOW + 1], is_shared;
 };
 
 static const char analysed[] = "#define KERNEL kernel\n#define LOG int log\n"
@@ -32,6 +33,10 @@ static const char logging[] =
     "#define READ(p, i) note(log, 0, (ulong)(p), i)\n#define WRITE(p, i) note(log, 1, (ulong)(p), i)\n"
     "int note(LOG, int is_write, ulong pointer, ulong index) {\n"
     "  long at = clamp((long)(pointer - (ulong)log + 4 * index) / 4, -(long)WINDOW, (long)WINDOW);\n"
+    "  global uchar *last = log + 2 * (2 * WINDOW + 1) + WINDOW + at, *is_shared = log + 3 * (2 * WINDOW + 1);\n"
+    "  uchar item = get_global_id(0) * 4 + get_global_id(1) + 1;\n"
+    "  if (abs(at) < WINDOW && *last && *last != item) *is_shared = 1;\n"
+    "  *last = item;\n"
     "  return log[is_write * (2 * WINDOW + 1) + WINDOW + at] = 1; }\n";
 
 static struct text reply_of_frontend(const char *source)
@@ -168,7 +173,7 @@ static bool goes_outside(const cl_uchar *touched, int elements)
 }
 
 struct score {
-    unsigned faulty, found, safe, proven;
+    unsigned faulty, found, safe, proven, apart;
 };
 
 static const char *compare(const struct footprint *footprint, const struct log *log, int elements, struct score *score)
@@ -182,6 +187,9 @@ static const char *compare(const struct footprint *footprint, const struct log *
         return "the witness is false";
     if (out->writes_stay_inside && goes_outside(writes, elements))
         return "writes that are called safe are not";
+    if (out->keeps_items_apart && log->is_shared)
+        return "work-items that are called apart share an element";
+    score->apart += out->keeps_items_apart && out->writes.count;
     if (footprint->stays_inside && (goes_outside(reads, elements) || goes_outside(writes, elements)))
         return "a launch that is called safe is not";
     score->faulty += goes_outside(reads, elements) || goes_outside(writes, elements);
@@ -239,10 +247,11 @@ static void footprints_agree_with_the_driver(void **state)
     struct score score = {0};
     for (cl_int i = 0; i < KERNELS; i++)
         check_kernel(&runner, &facts.kernels[i], i, kernels.bytes + starts[i], &score);
-    print_message("accused %u of %u launches that go outside; proved %u of %u whose writes do not\n", score.found,
-                  score.faulty, score.proven, score.safe);
+    print_message("accused %u of %u launches that go outside; proved %u of %u whose writes do not; %u unshared\n",
+                  score.found, score.faulty, score.proven, score.safe, score.apart);
     /* An analysis that understood nothing would be right, too. */
     assert_true(score.faulty && 3 * score.found > 2 * score.faulty && 3 * score.proven > 2 * score.safe);
+    assert_true(score.apart);
     close_runner(&runner);
     arena_free(&arena);
     text_free(&reply);

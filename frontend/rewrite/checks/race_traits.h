@@ -31,6 +31,3 @@ bool counts_as_atomic(const struct rewriter *rewriter, const struct race_traits 
 
 /* Compare-and-swap, exchange and load, of which locks and flags are made. */
 bool is_swap_or_load(const struct operation *operation);
-
-/* Whether the kernel uses that parameter only as in `out[get_global_id(0)]`. */
-bool has_only_own_elements(const struct rewriter *rewriter, uint32_t parameter);

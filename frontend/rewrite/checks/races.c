@@ -252,8 +252,6 @@ static void finish(struct rewriter *rewriter)
             input->bytes = state->local_bytes;
             input->global_unit = traits->global_unit;
             input->local_unit = traits->local_unit;
-        } else if (input->kind == TWIN_INPUT_RACE_FIRST_CELL) {
-            input->bytes = has_only_own_elements(rewriter, input->parameter);
         }
     }
     const struct {

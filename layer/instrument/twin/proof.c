@@ -1,7 +1,7 @@
 /* Rules out each problem that the sites of a twin may have, where none of them is `beyond_proof`. */
 #include "instrument/twin/proof.h"
 
-#include "base/sizes.h"
+#include "instrument/twin/races/plan.h"
 #include "instrument/twin/unwritten/shadow.h"
 #include "validate/footprint/access.h"
 
@@ -36,37 +36,16 @@ static bool needs_shadow(const struct command *command, const struct access *acc
             !(written->certain.is_exact && box_is_range(&written->box) && written->box.width == access->memory->size));
 }
 
-static bool shares_bytes(const struct command *command, const struct access *access)
-{
-    const struct memory *own = access->memory;
-    FOR_EACH_ACCESS (other, command) {
-        const struct memory *memory = other->memory;
-        if (other != access && memory->root == own->root && memory->offset < own->offset + own->size &&
-            own->offset < memory->offset + memory->size)
-            return true;
-    }
-    return false;
-}
-
-static bool may_race(const struct twin *twin, const struct command *command, const struct launch *launch,
-                     const struct access *access)
-{
-    if (access->is_never_written || !twin_find_input(twin, TWIN_INPUT_RACE_CELLS, 0))
-        return false;
-    return shares_bytes(command, access) ||
-           !has_element_for_each_item(twin, access->parameter->index, launch->offset ? launch->offset[0] : 0,
-                                      launch->global[0], size_product(launch->global, launch->dimensions));
-}
-
 bool is_proven_safe(const struct twin *twin, const struct command *command, const struct launch *launch)
 {
     const struct twin_header *header = twin->description.header;
     if (header->beyond_proof || !command->footprint || !command->footprint->stays_inside ||
         has_zero_divisor(twin, launch->kernel))
         return false;
+    bool checks_races = twin_find_input(twin, TWIN_INPUT_RACE_CELLS, 0);
     FOR_EACH_ACCESS (access, command) {
         if (!access->parameter || !is_allowed(access) || needs_shadow(command, access) ||
-            may_race(twin, command, launch, access))
+            (checks_races && !access->is_never_written && !is_unshared(command, access)))
             return false;
     }
     return true;

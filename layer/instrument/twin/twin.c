@@ -82,12 +82,6 @@ const struct twin_input *twin_find_input(const struct twin *twin, enum twin_inpu
     return NULL;
 }
 
-bool has_element_for_each_item(const struct twin *twin, uint32_t parameter, size_t offset, size_t width, size_t items)
-{
-    const struct twin_input *input = twin_find_input(twin, TWIN_INPUT_RACE_FIRST_CELL, parameter);
-    return input && input->bytes && width == items && size_add(offset, width) <= INT32_MAX;
-}
-
 size_t local_argument_bytes(const struct kernel *kernel)
 {
     size_t bytes = 0;

@@ -58,9 +58,5 @@ static inline const char *twin_string_at(const struct twin *twin, twin_string st
 /* NULL if it takes no such input. */
 const struct twin_input *twin_find_input(const struct twin *twin, enum twin_input_kind kind, uint32_t parameter);
 
-/* Whether each work-item uses only an element of the parameter that no other does. The range has `width` work-items
- * from `offset` on in its first dimension, and `items` in all. */
-bool has_element_for_each_item(const struct twin *twin, uint32_t parameter, size_t offset, size_t width, size_t items);
-
 /* The bytes of local memory that the kernel's arguments ask for. */
 size_t local_argument_bytes(const struct kernel *kernel);

@@ -4,6 +4,16 @@
 #include "call/command.h"
 #include "validate/footprint/footprint.h"
 
+/* NULL unless the kernel's parameter has memory that the layer knows. */
+static inline const struct access *access_of_parameter(const struct command *command, cl_uint parameter)
+{
+    FOR_EACH_ACCESS (access, command) {
+        if (access->parameter && access->parameter->index == parameter)
+            return access;
+    }
+    return NULL;
+}
+
 /* NULL unless the access is by a kernel with a footprint. */
 static inline struct parameter_footprint *footprint_of_access(const struct command *command,
                                                               const struct access *access)

@@ -13,6 +13,7 @@ enum {
 
 struct draft {
     struct region regions[2][MAX_REGIONS];
+    struct strides strides;
     struct parameter_footprint footprint;
 };
 
@@ -140,6 +141,7 @@ static bool draw_up(struct solver *solver, const struct kernel_body *body, const
         bool escapes = body_objects(body)[i].use & OBJECT_ESCAPES;
         all_stay_inside &= !escapes;
         drafts[i].footprint.writes_stay_inside = !escapes;
+        drafts[i].strides.state = escapes ? STRIDES_UNKNOWN : STRIDES_NONE;
         for (int is_write = 0; escapes && is_write < 2; is_write++)
             add_region(&drafts[i], is_write, false, (struct region){.box = box_of_extent(key->intervals[i])});
     }
@@ -154,6 +156,7 @@ static bool draw_up(struct solver *solver, const struct kernel_body *body, const
         if (access->object >= body->parameter_count)
             continue;
         drafts[access->object].footprint.writes_stay_inside &= stays_inside || !access->is_write;
+        strides_add(&drafts[access->object].strides, &shape.strides);
         add_access(solver, access, &shape, extent, &drafts[access->object]);
     }
     return all_stay_inside;
@@ -173,6 +176,7 @@ static struct footprint *pack(const struct kernel_body *body, const struct footp
     for (size_t i = 0; i < count; i++) {
         struct parameter_footprint *parameter = &footprint->parameters[i];
         *parameter = drafts[i].footprint;
+        parameter->keeps_items_apart = strides_keep_items_apart(&drafts[i].strides);
         for (int is_write = 0; is_write < 2; is_write++) {
             struct traffic *traffic = is_write ? &parameter->writes : &parameter->reads;
             traffic->regions = memcpy(regions, drafts[i].regions[is_write], traffic->count * sizeof *regions);

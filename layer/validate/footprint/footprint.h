@@ -34,6 +34,7 @@ struct parameter_footprint {
     struct traffic reads, writes;
     struct box first_writes; /* a range around the writes that do not follow a read of the same bytes */
     bool writes_stay_inside;
+    bool keeps_items_apart;        /* no two work-items touch the same byte through it */
     _Atomic uint64_t cleared_gaps; /* a hash of written ranges, between which no read was found */
 };
 

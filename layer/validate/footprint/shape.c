@@ -57,11 +57,6 @@ static bool add_term(struct solver *solver, struct sum *sum, term_id id, int64_t
            add_term(solver, sum, interval_is_single(b) ? first : second, product);
 }
 
-static size_t magnitude(int64_t number)
-{
-    return number < 0 ? 0 - (size_t)number : (size_t)number;
-}
-
 static int compare_factors(const void *a, const void *b)
 {
     size_t x = magnitude(((const struct summand *)a)->factor), y = magnitude(((const struct summand *)b)->factor);
@@ -90,7 +85,7 @@ static bool repeat(struct box *box, size_t pitch, size_t count)
 
 static bool shape_of_sum(struct solver *solver, struct sum *sum, size_t size, struct shape *shape)
 {
-    *shape = (struct shape){interval_of(sum->constant), box_of_range(0, size), true};
+    *shape = (struct shape){interval_of(sum->constant), box_of_range(0, size), .is_exact = true};
     qsort(sum->summands, sum->count, sizeof *sum->summands, compare_factors);
     for (const struct summand *summand = sum->summands; summand < sum->summands + sum->count; summand++) {
         struct interval value = solver_value(solver, summand->term), part;
@@ -105,6 +100,20 @@ static bool shape_of_sum(struct solver *solver, struct sum *sum, size_t size, st
         shape->is_exact &= term_variable(&solver->terms[summand->term]) != VARIABLE_UNKNOWN;
     }
     return true;
+}
+
+static struct strides strides_of_sum(const struct solver *solver, const struct sum *sum, uint32_t size)
+{
+    struct strides strides = {STRIDES_KNOWN, .bytes.low = sum->constant, .domain = solver->domain};
+    if (__builtin_add_overflow(sum->constant, (int64_t)size - 1, &strides.bytes.high))
+        strides.state = STRIDES_UNKNOWN;
+    for (const struct summand *summand = sum->summands; summand < sum->summands + sum->count; summand++) {
+        enum launch_variable variable = term_variable(&solver->terms[summand->term]);
+        if (variable == VARIABLE_UNKNOWN || strides.factors[variable])
+            strides.state = STRIDES_UNKNOWN;
+        strides.factors[variable] = summand->factor;
+    }
+    return strides;
 }
 
 /* Whether the access is made all over the present domain, with nothing assumed. */
@@ -124,10 +133,11 @@ bool find_shape(struct solver *solver, const struct body_access *access, struct 
     struct interval offsets = solver_value(solver, access->offset);
     struct sum sum = {.steps_left = 200};
     if (add_term(solver, &sum, access->offset, 1) && shape_of_sum(solver, &sum, access->size, shape)) {
+        shape->strides = strides_of_sum(solver, &sum, access->size);
         shape->is_exact = shape->is_exact && !access->is_partial && is_unconditional(solver, access);
     } else {
         size_t length = size_add((size_t)offsets.high - (size_t)offsets.low, access->size);
-        *shape = (struct shape){offsets, box_of_range(0, length), false};
+        *shape = (struct shape){offsets, box_of_range(0, length), .strides.state = STRIDES_UNKNOWN};
     }
     return true;
 }

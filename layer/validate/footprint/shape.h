@@ -2,12 +2,13 @@
 #pragma once
 
 #include "base/box.h"
-#include "validate/footprint/solver.h"
+#include "validate/footprint/strides.h"
 
 struct shape {
     struct interval offsets; /* of the first byte of the access */
     struct box box;          /* what it may touch, counted from the lowest offset */
     bool is_exact;           /* it touches all of the box */
+    struct strides strides;
 };
 
 /* Returns false if no work-item makes the access. */

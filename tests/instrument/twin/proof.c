@@ -1,6 +1,8 @@
 /* A launch that is proven safe runs no twin, and one that differs from it by a mistake does. */
 #include "instrument/twin/kernels.h"
 
+#include <sched.h>
+
 #define PROVING .kernel = true, .options = "always_twins=0"
 #define FINDS(name) .rule = "kernel/" name, PROVING
 
@@ -12,6 +14,10 @@ static const char source[] = "#define KERNEL(name) kernel void name(global const
                              "KERNEL(divide_by_less) { ID; n--; out[i] = in[i] / n; }\n"
                              "KERNEL(scatter) { ID; out[i * n] = i; }\n"
                              "KERNEL(rows) { ID; out[i] = get_global_id(1); }\n"
+                             "KERNEL(grid) { ID; out[get_global_id(1) * n + i] = i; }\n"
+                             "KERNEL(pairs) { ID; if (i < 64) out[2 * i] = out[2 * i + n]; }\n"
+                             "KERNEL(stride) { ID; for (int k = i; k < 256; k += n) out[k] = i; }\n"
+                             "KERNEL(in_turn) { ID; if (i == 0) out[0] = 1; if (i == 1) out[n] = 2; }\n"
                              "KERNEL(unset) { ID; int x; if (n) x = 1; out[i] = x; }\n"
                              "KERNEL(unset_array) { ID; int x[2]; x[0] = 1; out[i] = x[n & 1]; }\n"
                              "KERNEL(cast) { ID; out[i] = *(global const int *)((global const char *)in + n); }\n"
@@ -83,6 +89,28 @@ SCENARIO(rows_write_the_same_elements, FINDS("race"))
     clFinish(queue);
 }
 
+SCENARIO(rows_overlap, FINDS("race"))
+{
+    cl_kernel kernel = prepare("grid", zeros(), zeros(), 16 - faulty);
+    BLAME(clEnqueueNDRangeKernel(queue, kernel, 2, NULL, (size_t[]){16, 16}, NULL, 0, NULL, NULL));
+    clFinish(queue);
+}
+
+SCENARIO(read_reaches_the_next_pair, FINDS("race"))
+{
+    run(prepare("pairs", zeros(), zeros(), 1 + faulty));
+}
+
+SCENARIO(loop_steps_too_little, FINDS("race"))
+{
+    run(prepare("stride", zeros(), zeros(), COUNT - faulty));
+}
+
+SCENARIO(two_chosen_items_meet, FINDS("race"))
+{
+    run(prepare("in_turn", zeros(), zeros(), !faulty));
+}
+
 SCENARIO(variable_without_a_value, FINDS("unwritten"))
 {
     run(prepare("unset", zeros(), zeros(), !faulty));
@@ -101,10 +129,13 @@ SCENARIO(earlier_launch_leaves_one_out, FINDS("unwritten"))
     clReleaseMemObject(between);
 }
 
+static _Atomic bool has_launched;
+
 static void CL_CALLBACK launch_from_callback(cl_event event, cl_int status, void *kernel)
 {
     (void)event;
     EXPECT(status == CL_COMPLETE && !LAUNCH(queue, kernel));
+    has_launched = true;
 }
 
 /* No twin can be built in a callback, so the summary tells whether the first launch has had one built. */
@@ -112,7 +143,10 @@ static size_t misses_in_callback(cl_kernel kernel)
 {
     cl_event gate = clCreateUserEvent(context, NULL);
     clSetEventCallback(gate, CL_COMPLETE, launch_from_callback, kernel);
+    has_launched = false;
     clSetUserEventStatus(gate, CL_COMPLETE);
+    while (!has_launched)
+        sched_yield();
     clFinish(queue);
     clReleaseEvent(gate);
     return scenario_unchecked("launched from a callback");

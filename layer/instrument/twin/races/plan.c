@@ -7,12 +7,14 @@
 #include "instrument/batch.h"
 #include "instrument/twin/allocations.h"
 #include "report/unchecked.h"
+#include "validate/footprint/access.h"
 
 /* Far more shares than groups run at once, so that two of those seldom have the same. */
 enum { SHARE_BITS_ON_CPU = 8, SHARE_BITS_ON_GPU = 13, LOCAL_ALIGNMENT = 16 };
 
 struct layout {
     struct twin_launch *launch;
+    const struct command *command;
     const struct kernel *original;
     const struct twin_input *units; /* the TWIN_INPUT_RACE_CELLS */
     size_t count;                   /* of cells so far */
@@ -77,15 +79,17 @@ static struct span joint_bytes(const struct layout *layout, const struct memory 
     return span;
 }
 
-/* Each work-item has an element of the argument to itself, and no other argument has any of its bytes. */
-static bool is_surely_unshared(const struct layout *layout, cl_uint index, struct span span)
+bool is_unshared(const struct command *command, const struct access *access)
 {
-    const struct twin_launch *launch = layout->launch;
-    bool is_unshared = has_element_for_each_item(launch->twin, index, launch->offset[0], launch->global[0],
-                                                 size_product(launch->global, LENGTH(launch->global)));
-    for (cl_uint i = 0; is_unshared && i < layout->original->signature->count; i++)
-        is_unshared = i == index || !overlaps(memory_of(layout, i), memory_of(layout, index)->root, span);
-    return is_unshared;
+    const struct parameter_footprint *footprint = access ? footprint_of_access(command, access) : NULL;
+    if (!footprint || !footprint->keeps_items_apart)
+        return false;
+    const struct memory *own = access->memory;
+    FOR_EACH_ACCESS (other, command) {
+        if (other != access && overlaps(other->memory, own->root, (struct span){own->offset, own->offset + own->size}))
+            return false;
+    }
+    return true;
 }
 
 /* Memory that is only read has no race. Returns the bytes of the largest piece that got cells. */
@@ -103,7 +107,8 @@ static size_t lay_out_global_memory(struct layout *layout, size_t most_bytes)
         if (!first || layout->launch->memory[i].first_cell)
             continue;
         struct span span = joint_bytes(layout, first, &may_be_written);
-        if (!may_be_written || span.end - span.start > most_bytes || is_surely_unshared(layout, i, span))
+        if (!may_be_written || span.end - span.start > most_bytes ||
+            is_unshared(layout->command, access_of_parameter(layout->command, i)))
             continue;
         for (cl_uint other = i; other < count; other++) {
             const struct memory *memory = memory_of(layout, other);
@@ -124,7 +129,7 @@ static void report_no_room(struct twin *twin, const char *checks)
 
 void plan_race_check(struct twin_launch *launch, const struct command *command, const struct kernel *original)
 {
-    struct layout layout = {launch, original, twin_find_input(launch->twin, TWIN_INPUT_RACE_CELLS, 0), 0};
+    struct layout layout = {launch, command, original, twin_find_input(launch->twin, TWIN_INPUT_RACE_CELLS, 0), 0};
     if (!layout.units)
         return;
     lay_out_local_memory(&layout, command->queue->device);

@@ -7,6 +7,7 @@
 #include "instrument/twin/inputs.h"
 #include "instrument/twin/unwritten/shadow.h"
 #include "report/unchecked.h"
+#include "validate/footprint/access.h"
 
 /* The twin reads a shadow in words. A driver may round each local argument up to its largest type. */
 enum { WORD = 4, LOCAL_SLACK = 128 };
@@ -90,22 +91,13 @@ static bool has_atomic_update(const struct twin *twin)
     return false;
 }
 
-static const struct access *access_for(const struct command *command, cl_uint parameter)
-{
-    FOR_EACH_ACCESS (access, command) {
-        if (access->parameter && access->parameter->index == parameter)
-            return access;
-    }
-    return NULL;
-}
-
 void plan_unwritten_check(struct twin_launch *launch, const struct command *command, const struct kernel *original)
 {
     plan_local_shadows(launch, command->queue->device, original);
     FOR_EACH_INPUT(input, launch->twin)
     {
         const struct access *access =
-            input->kind == TWIN_INPUT_SHADOW && input->bytes ? access_for(command, input->parameter) : NULL;
+            input->kind == TWIN_INPUT_SHADOW && input->bytes ? access_of_parameter(command, input->parameter) : NULL;
         struct shadow_use *use =
             access && has_unwritten_bytes(access->memory->root) ? take(launch, command, access->memory->root) : NULL;
         if (!use)
