@@ -10,5 +10,7 @@ focal_add_unit_test(instrument/twin/slow_notice)
 
 include(../../report/PythonTest.cmake)
 focal_add_python_test(twin_example test_example)
+focal_add_python_test(twin_proof_random test_proofs)
+set_tests_properties(twin_proof_random PROPERTIES LABELS uninstrumented)
 
 add_subdirectory(races)
