@@ -6,6 +6,7 @@
 #include "driver/driver.h"
 #include "instrument/batch.h"
 #include "instrument/twin/allocations.h"
+#include "report/config/options.h"
 #include "report/unchecked.h"
 #include "validate/footprint/access.h"
 
@@ -82,7 +83,7 @@ static struct span joint_bytes(const struct layout *layout, const struct memory 
 bool is_unshared(const struct command *command, const struct access *access)
 {
     const struct parameter_footprint *footprint = access ? footprint_of_access(command, access) : NULL;
-    if (!footprint || !footprint->keeps_items_apart)
+    if (!footprint || !footprint->keeps_items_apart || options.always_twins)
         return false;
     const struct memory *own = access->memory;
     FOR_EACH_ACCESS (other, command) {
