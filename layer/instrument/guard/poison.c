@@ -1,7 +1,9 @@
 /* Fills new buffers, images and SVM for poison=1. */
 #include "instrument/guard/poison.h"
 
+#include "base/sizes.h"
 #include "driver/driver.h"
+#include "instrument/fill.h"
 #include "instrument/guard/padding.h"
 #include "validate/api/driver_error.h"
 #include "validate/api/handle.h"
@@ -69,8 +71,10 @@ static void fill_on_device(const struct context *context, void *pointer, size_t 
         driver.clCreateCommandQueue(LOAD(context->object.handle), LOAD(context->devices[0]->object.handle), 0, NULL);
     if (!queue)
         return;
-    if (driver.clEnqueueSVMMemFill(queue, pointer, &pattern, sizeof pattern, size, 0, NULL, NULL) == CL_SUCCESS)
-        driver.clFinish(queue);
+    for (size_t done = 0; done < size; done += LARGEST_FILL)
+        driver.clEnqueueSVMMemFill(queue, (char *)pointer + done, &pattern, sizeof pattern,
+                                   size_min(size - done, LARGEST_FILL), 0, NULL, NULL);
+    driver.clFinish(queue);
     driver.clReleaseCommandQueue(queue);
 }
 

@@ -6,10 +6,10 @@
 #include "base/sizes.h"
 #include "driver/unseen_effects.h"
 #include "instrument/batch.h"
+#include "instrument/twin/findings/report.h"
 #include "instrument/twin/inputs.h"
 #include "instrument/twin/races/plan.h"
 #include "instrument/twin/races/record.h"
-#include "instrument/twin/report.h"
 #include "instrument/twin/unwritten/plan.h"
 #include "report/report.h"
 
@@ -77,9 +77,10 @@ static cl_int enqueue(struct check *check, enum pass pass, unsigned index, struc
 {
     (void)pass;
     const struct twin_launch *launch = (struct twin_launch *)check;
-    unsigned clearings = launch->races.count_to_clear > 0;
-    return index < clearings ? enqueue_clearing_of_cells(launch, events)
-                             : enqueue_shadow_fill(launch, index - clearings, events);
+    cl_command_queue queue = LOAD(check->batch->queue->object.handle);
+    unsigned clearings = fill_command_count(clearing_of_cells(launch));
+    return index < clearings ? fill_enqueue(queue, clearing_of_cells(launch), index, events)
+                             : enqueue_shadow_fill(queue, launch->shadows, index - clearings, events);
 }
 
 static const struct checker checker = {

@@ -7,7 +7,7 @@
 #include "instrument/hidden_references.h"
 #include "instrument/twin/build.h"
 #include "instrument/twin/checks.h"
-#include "instrument/twin/place.h"
+#include "instrument/twin/findings/place.h"
 #include "instrument/twin/stable_inputs.h"
 #include "objects/attachment.h"
 #include "report/unchecked.h"

@@ -26,7 +26,7 @@ struct twin {
     struct translation *translation; /* held; of the original */
     void *bytes;
     struct twin_description description;
-    _Atomic(struct located_place *) places; /* those that findings have needed; see place.c */
+    _Atomic(struct located_place *) places; /* those that findings have needed; see findings/place.c */
 
     /* Once it is built. */
     cl_program program;    /* released with the original's */

@@ -1,7 +1,7 @@
 /* Puts the records of races, barriers and copies into words. */
 #include "instrument/twin/races/describe.h"
 
-#include "instrument/twin/place.h"
+#include "instrument/twin/findings/place.h"
 #include "instrument/twin/races/record.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* The words for races between work-items, for barriers that not all reach, and for misused asynchronous copies. */
 #pragma once
 
-#include "instrument/twin/problems.h"
+#include "instrument/twin/findings/problems.h"
 
 void describe_race(const struct fault_report *report);
 void describe_copy_not_awaited(const struct fault_report *report);

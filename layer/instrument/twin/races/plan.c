@@ -3,8 +3,6 @@
 
 #include "base/sizes.h"
 #include "base/span_tree.h"
-#include "driver/driver.h"
-#include "instrument/batch.h"
 #include "instrument/twin/allocations.h"
 #include "report/config/options.h"
 #include "report/unchecked.h"
@@ -149,15 +147,12 @@ void plan_race_check(struct twin_launch *launch, const struct command *command, 
         most_bytes = largest - 1;
     }
     launch->race_launch |= launch->races.tag;
-    launch->check.commands[PASS_BEFORE] += launch->races.count_to_clear > 0;
+    launch->check.commands[PASS_BEFORE] += fill_command_count(clearing_of_cells(launch));
 }
 
-cl_int enqueue_clearing_of_cells(const struct twin_launch *launch, struct command_events events)
+struct fill clearing_of_cells(const struct twin_launch *launch)
 {
-    static const cl_ulong2 empty_cell;
     const struct race_cells_use *use = &launch->races;
-    return driver.clEnqueueFillBuffer(LOAD(launch->check.batch->queue->object.handle), use->buffer, &empty_cell,
-                                      sizeof empty_cell, use->first_to_clear * TWIN_RACE_CELL_BYTES,
-                                      use->count_to_clear * TWIN_RACE_CELL_BYTES, events.wait_count, events.waits,
-                                      events.event);
+    size_t start = use->first_to_clear * TWIN_RACE_CELL_BYTES;
+    return (struct fill){use->buffer, start, start + use->count_to_clear * TWIN_RACE_CELL_BYTES, 0};
 }

@@ -1,7 +1,7 @@
 /* Says how the value is used, which memory it came from, and where it was read. */
 #include "instrument/twin/unwritten/describe.h"
 
-#include "instrument/twin/place.h"
+#include "instrument/twin/findings/place.h"
 
 #include <inttypes.h>
 

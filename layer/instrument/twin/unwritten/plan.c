@@ -3,7 +3,7 @@
 
 #include "base/allocate.h"
 #include "driver/driver.h"
-#include "instrument/batch.h"
+#include "instrument/fill.h"
 #include "instrument/twin/inputs.h"
 #include "instrument/twin/unwritten/shadow.h"
 #include "report/unchecked.h"
@@ -55,6 +55,14 @@ cl_int enlarge_local_arguments(const struct twin_launch *launch, cl_kernel kerne
     return status;
 }
 
+/* Step 0 marks a new shadow as unwritten, and each further one marks a range that it lacks as written. */
+static struct fill fill_of(const struct shadow_use *use, size_t step)
+{
+    if (!step)
+        return (struct fill){use->buffer, 0, use->is_new ? use->root->size : 0, SHADOW_UNWRITTEN};
+    return (struct fill){use->buffer, use->lacking.ranges[step - 1].start, use->lacking.ranges[step - 1].end, 0};
+}
+
 static struct shadow_use *take(struct twin_launch *launch, const struct command *command, struct memory *root)
 {
     if (!launch->shadows)
@@ -76,7 +84,8 @@ static struct shadow_use *take(struct twin_launch *launch, const struct command 
         shadow_put_back(use, NULL);
         return NULL;
     }
-    launch->check.commands[PASS_BEFORE] += use->is_new + (unsigned)use->lacking.count;
+    for (size_t step = 0; step <= use->lacking.count; step++)
+        launch->check.commands[PASS_BEFORE] += fill_command_count(fill_of(use, step));
     shadows->count++;
     return use;
 }
@@ -109,18 +118,17 @@ void plan_unwritten_check(struct twin_launch *launch, const struct command *comm
     }
 }
 
-cl_int enqueue_shadow_fill(const struct twin_launch *launch, unsigned index, struct command_events events)
+cl_int enqueue_shadow_fill(cl_command_queue queue, const struct launch_shadows *shadows, unsigned index,
+                           struct command_events events)
 {
-    const struct shadow_use *use = launch->shadows->uses;
-    for (; index >= use->is_new + use->lacking.count; use++)
-        index -= use->is_new + (unsigned)use->lacking.count;
-    bool is_first = use->is_new && !index;
-    struct byte_range range =
-        is_first ? (struct byte_range){0, use->root->size} : use->lacking.ranges[index - use->is_new];
-    cl_uchar pattern = is_first ? SHADOW_UNWRITTEN : 0;
-    return driver.clEnqueueFillBuffer(LOAD(launch->check.batch->queue->object.handle), use->buffer, &pattern,
-                                      sizeof pattern, range.start, range.end - range.start, events.wait_count,
-                                      events.waits, events.event);
+    for (const struct shadow_use *use = shadows->uses;; use++) {
+        for (size_t step = 0; step <= use->lacking.count; step++) {
+            struct fill fill = fill_of(use, step);
+            if (index < fill_command_count(fill))
+                return fill_enqueue(queue, fill, index, events);
+            index -= fill_command_count(fill);
+        }
+    }
 }
 
 void put_back_shadows(struct launch_shadows *shadows, const struct stamp *launch)

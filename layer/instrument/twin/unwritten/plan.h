@@ -7,7 +7,8 @@
 void plan_unwritten_check(struct twin_launch *launch, const struct command *command, const struct kernel *original);
 
 /* `index` counts only those commands. */
-cl_int enqueue_shadow_fill(const struct twin_launch *launch, unsigned index, struct command_events events);
+cl_int enqueue_shadow_fill(cl_command_queue queue, const struct launch_shadows *shadows, unsigned index,
+                           struct command_events events);
 
 /* After the original's arguments have been copied: makes room for the shadows in those that are local. */
 cl_int enlarge_local_arguments(const struct twin_launch *launch, cl_kernel kernel);

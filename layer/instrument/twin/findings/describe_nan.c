@@ -1,5 +1,5 @@
 /* Puts the recorded operands into the site's formula. */
-#include "instrument/twin/describe_nan.h"
+#include "instrument/twin/findings/describe_nan.h"
 
 #include <string.h>
 

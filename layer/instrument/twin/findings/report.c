@@ -1,13 +1,13 @@
 /* What all findings inside kernels have: the work-item, the calls, the launch, and where the memory came from. */
-#include "instrument/twin/report.h"
+#include "instrument/twin/findings/report.h"
 
 #include "base/hash.h"
 #include "base/intern.h"
 #include "base/sizes.h"
 #include "base/text.h"
 #include "host/variables/result_name.h"
-#include "instrument/twin/place.h"
-#include "instrument/twin/problems.h"
+#include "instrument/twin/findings/place.h"
+#include "instrument/twin/findings/problems.h"
 
 #include <inttypes.h>
 #include <string.h>

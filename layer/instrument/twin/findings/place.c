@@ -1,5 +1,5 @@
 /* Remembers the places that have been looked for, since every repeat of a finding needs its place again. */
-#include "instrument/twin/place.h"
+#include "instrument/twin/findings/place.h"
 
 #include "base/allocate.h"
 #include "base/intern.h"

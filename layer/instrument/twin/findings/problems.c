@@ -1,9 +1,9 @@
 /* The first line of each finding inside a kernel. It speaks of elements wherever the bytes divide into them. */
-#include "instrument/twin/problems.h"
+#include "instrument/twin/findings/problems.h"
 
 #include "base/sizes.h"
 #include "base/text.h"
-#include "instrument/twin/describe_nan.h"
+#include "instrument/twin/findings/describe_nan.h"
 #include "instrument/twin/races/describe.h"
 #include "instrument/twin/unwritten/describe.h"
 

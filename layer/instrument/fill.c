@@ -1,0 +1,22 @@
+/* Cuts a fill into pieces that every driver takes. */
+#include "instrument/fill.h"
+
+#include "base/sizes.h"
+#include "driver/driver.h"
+
+#include <string.h>
+
+unsigned fill_command_count(struct fill fill)
+{
+    return (unsigned)((fill.end - fill.start + LARGEST_FILL - 1) / LARGEST_FILL);
+}
+
+/* A driver may store one pattern at a time, so a long one is faster where the range allows it. */
+cl_int fill_enqueue(cl_command_queue queue, struct fill fill, unsigned index, struct command_events events)
+{
+    size_t start = fill.start + (size_t)index * LARGEST_FILL, size = size_min(fill.end - start, LARGEST_FILL);
+    cl_uchar pattern[sizeof(cl_ulong2)];
+    memset(pattern, fill.byte, sizeof pattern);
+    return driver.clEnqueueFillBuffer(queue, fill.buffer, pattern, (start | size) % sizeof pattern ? 1 : sizeof pattern,
+                                      start, size, events.wait_count, events.waits, events.event);
+}

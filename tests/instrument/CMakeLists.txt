@@ -1,0 +1,1 @@
+focal_add_unit_test(instrument/fill driver/driver.c)
