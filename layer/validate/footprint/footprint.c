@@ -149,14 +149,14 @@ static bool draw_up(struct solver *solver, const struct kernel_body *body, const
         const struct body_access *access = &body_accesses(body)[i];
         struct interval extent = extent_of(body, key, access->object);
         struct shape shape;
-        if (!find_shape(solver, access, &shape))
+        /* The arrays share the spare draft after those of the parameters. */
+        if (!find_shape(solver, access, &shape, &drafts[size_min(access->object, body->parameter_count)].strides))
             continue;
         bool stays_inside = check_extent(solver, access, &shape, extent, outside);
         all_stay_inside &= stays_inside;
         if (access->object >= body->parameter_count)
             continue;
         drafts[access->object].footprint.writes_stay_inside &= stays_inside || !access->is_write;
-        strides_add(&drafts[access->object].strides, &shape.strides);
         add_access(solver, access, &shape, extent, &drafts[access->object]);
     }
     return all_stay_inside;

@@ -85,7 +85,7 @@ static bool repeat(struct box *box, size_t pitch, size_t count)
 
 static bool shape_of_sum(struct solver *solver, struct sum *sum, size_t size, struct shape *shape)
 {
-    *shape = (struct shape){interval_of(sum->constant), box_of_range(0, size), .is_exact = true};
+    *shape = (struct shape){interval_of(sum->constant), box_of_range(0, size), true};
     qsort(sum->summands, sum->count, sizeof *sum->summands, compare_factors);
     for (const struct summand *summand = sum->summands; summand < sum->summands + sum->count; summand++) {
         struct interval value = solver_value(solver, summand->term), part;
@@ -102,7 +102,7 @@ static bool shape_of_sum(struct solver *solver, struct sum *sum, size_t size, st
     return true;
 }
 
-static struct strides strides_of_sum(const struct solver *solver, const struct sum *sum, uint32_t size)
+static void add_strides(const struct solver *solver, const struct sum *sum, uint32_t size, struct strides *all)
 {
     struct strides strides = {STRIDES_KNOWN, .bytes.low = sum->constant, .domain = solver->domain};
     if (__builtin_add_overflow(sum->constant, (int64_t)size - 1, &strides.bytes.high))
@@ -113,7 +113,7 @@ static struct strides strides_of_sum(const struct solver *solver, const struct s
             strides.state = STRIDES_UNKNOWN;
         strides.factors[variable] = summand->factor;
     }
-    return strides;
+    strides_add(all, &strides);
 }
 
 /* Whether the access is made all over the present domain, with nothing assumed. */
@@ -124,7 +124,7 @@ static bool is_unconditional(struct solver *solver, const struct body_access *ac
     return interval_is(solver_value(solver, access->condition), true);
 }
 
-bool find_shape(struct solver *solver, const struct body_access *access, struct shape *shape)
+bool find_shape(struct solver *solver, const struct body_access *access, struct shape *shape, struct strides *strides)
 {
     struct domain whole = solver_whole_domain(solver);
     solver_restart(solver, &whole);
@@ -133,11 +133,12 @@ bool find_shape(struct solver *solver, const struct body_access *access, struct 
     struct interval offsets = solver_value(solver, access->offset);
     struct sum sum = {.steps_left = 200};
     if (add_term(solver, &sum, access->offset, 1) && shape_of_sum(solver, &sum, access->size, shape)) {
-        shape->strides = strides_of_sum(solver, &sum, access->size);
+        add_strides(solver, &sum, access->size, strides);
         shape->is_exact = shape->is_exact && !access->is_partial && is_unconditional(solver, access);
     } else {
         size_t length = size_add((size_t)offsets.high - (size_t)offsets.low, access->size);
-        *shape = (struct shape){offsets, box_of_range(0, length), .strides.state = STRIDES_UNKNOWN};
+        *shape = (struct shape){offsets, box_of_range(0, length), false};
+        strides->state = STRIDES_UNKNOWN;
     }
     return true;
 }

@@ -8,8 +8,7 @@ struct shape {
     struct interval offsets; /* of the first byte of the access */
     struct box box;          /* what it may touch, counted from the lowest offset */
     bool is_exact;           /* it touches all of the box */
-    struct strides strides;
 };
 
-/* Returns false if no work-item makes the access. */
-bool find_shape(struct solver *solver, const struct body_access *access, struct shape *shape);
+/* Returns false if no work-item makes the access, and otherwise adds it to `strides`. */
+bool find_shape(struct solver *solver, const struct body_access *access, struct shape *shape, struct strides *strides);
