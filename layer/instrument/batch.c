@@ -232,7 +232,6 @@ static cl_event enqueue_end(struct batch *batch)
 
 void batch_follow_launch(struct batch *batch, const struct moment *launch)
 {
-    batch->is_blocked |= moment_is_blocked(launch);
     if (is_unordered(batch))
         clock_add_moment(&batch->moment.after, launch);
 }

@@ -15,7 +15,7 @@
 void instrument_before_issue(const struct command *command)
 {
     if ((command->role == ROLE_BARRIER && !command->queue->order.in_order) ||
-        moment_is_blocked(&(struct moment){.after = command->waits}))
+        clock_unset_user_event(command->waits).sequence)
         batches_close_unblocked(command->queue);
 }
 

@@ -125,6 +125,7 @@ static bool start(struct added_check *added, struct command *command, struct che
                                   .is_blocked = moment_is_blocked(&command->moment),
                                   .wait_count = command->wait_count,
                                   .waits = command->wait_list};
+    check->batch->is_blocked |= added->is_blocked;
     batch_follow_launch(check->batch, &command->moment);
     struct command_events as_given = {added->wait_count, added->waits, NULL};
     if (command->queue->order.in_order ? !enqueue_pass(added, PASS_BEFORE, as_given, false)

@@ -94,7 +94,7 @@ static bool shape_of_sum(struct solver *solver, struct sum *sum, size_t size, st
         if (!interval_without_wrap(OPERATION_MULTIPLY, LONG_TYPE, value, interval_of(summand->factor), &part) ||
             !interval_without_wrap(OPERATION_ADD, LONG_TYPE, shape->offsets, part, &shape->offsets))
             return false;
-        size_t count = size_add((size_t)value.high - (size_t)value.low, 1);
+        size_t count = size_add(span_of(value), 1);
         shape->is_exact &= repeat(&shape->box, magnitude(summand->factor), count);
         /* Only variables take all of their values, and in every combination. */
         shape->is_exact &= term_variable(&solver->terms[summand->term]) != VARIABLE_UNKNOWN;
@@ -136,7 +136,7 @@ bool find_shape(struct solver *solver, const struct body_access *access, struct 
         add_strides(solver, &sum, access->size, strides);
         shape->is_exact = shape->is_exact && !access->is_partial && is_unconditional(solver, access);
     } else {
-        size_t length = size_add((size_t)offsets.high - (size_t)offsets.low, access->size);
+        size_t length = size_add(span_of(offsets), access->size);
         *shape = (struct shape){offsets, box_of_range(0, length), false};
         strides->state = STRIDES_UNKNOWN;
     }

@@ -19,11 +19,6 @@ void strides_add(struct strides *all, const struct strides *added)
         all->domain.of[i] = interval_hull(all->domain.of[i], added->domain.of[i]);
 }
 
-static size_t span_of(struct interval interval)
-{
-    return (size_t)interval.high - (size_t)interval.low;
-}
-
 static size_t step_of(const struct strides *strides, int variable)
 {
     return magnitude(strides->factors[variable]);

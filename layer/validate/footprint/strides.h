@@ -11,6 +11,12 @@ struct strides {
     struct domain domain;
 };
 
+/* From its least value to its greatest. */
+static inline size_t span_of(struct interval interval)
+{
+    return (size_t)interval.high - (size_t)interval.low;
+}
+
 void strides_add(struct strides *all, const struct strides *added);
 
 /* Whether no two work-items touch the same byte. */
