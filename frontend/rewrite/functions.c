@@ -2,6 +2,7 @@
 #include "rewrite/functions.h"
 
 #include "parse/tokens.h"
+#include "rewrite/inlining.h"
 #include "rewrite/pass.h"
 #include "rewrite/pointers.h"
 
@@ -65,7 +66,7 @@ static bool is_linkage(struct token token)
     return false;
 }
 
-/* A checked function is not free of side effects, nor a kernel any more. */
+/* A checked function is not free of side effects, nor small, nor a kernel any more. */
 static bool is_outdated_attribute(const char *start, const char *end)
 {
     const char *attribute = copy_text(start, (size_t)(end - start));
@@ -104,7 +105,7 @@ void put_heading(struct rewriter *rewriter, const struct function_text *text, co
     if (is_twin) {
         put_text(rewriter, text->start, text->name);
     } else {
-        put(rewriter, "FOCAL_CALLED ");
+        put(rewriter, "%s ", stays_out_of_line(rewriter, function) ? "FOCAL_OUT_OF_LINE" : "FOCAL_CALLED");
         put_specifiers(rewriter, text->start, text->name);
     }
     put(rewriter, "%s", name_of_copy(function));

@@ -32,6 +32,8 @@ struct rewriter {
     struct text bounds_members;  /* of struct focal_bounds, on one line; they start as zero */
     bool searches;               /* for the bounds of some pointer */
 
+    struct text functions; /* that come after the runtime, and may use all of it */
+
     LIST(struct twin_input) inputs;
     LIST(struct twin_site) sites;
     LIST(struct twin_object) objects;

@@ -2,6 +2,7 @@
 #include "rewrite/twin.h"
 
 #include "rewrite/functions.h"
+#include "rewrite/inlining.h"
 #include "rewrite/inputs.h"
 #include "rewrite/pass.h"
 #include "rewrite/reach.h"
@@ -12,15 +13,6 @@
 #define DEFINE(rewriter, name) put(rewriter, "#define FOCAL_" #name " %uu\n", (unsigned)TWIN_##name)
 #define DEFINE_CHECK(rewriter, name) \
     put(rewriter, "#define FOCAL_CHECKS_" #name " %d\n", is_wanted(rewriter, TWIN_CHECK_##name))
-
-enum { MOST_INLINED_SITES_ON_CPU = 24 };
-
-/* It then runs about half as fast, but a CPU's compiler takes up to five times as long over inlined checks. */
-static bool is_compact(const struct rewriter *rewriter)
-{
-    return (rewriter->wishes->is_cpu && rewriter->sites.count > MOST_INLINED_SITES_ON_CPU) ||
-           (rewriter->wishes->copies_barrier_tails && rewriter->kernel->has_barrier);
-}
 
 static void put_definitions(struct rewriter *rewriter)
 {
@@ -68,6 +60,7 @@ static void put_runtime(struct rewriter *rewriter)
     FOR_EACH_PASS (pass, rewriter)
         if ((*pass)->runtime)
             put(rewriter, "%s\n", runtime_file((*pass)->runtime));
+    put(rewriter, "%s", text_string(&rewriter->functions));
 }
 
 static void put_definition(struct rewriter *rewriter, const struct function *function, const char *body,

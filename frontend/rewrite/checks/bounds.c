@@ -70,22 +70,31 @@ static struct variable *indexed_argument(const struct rewriter *rewriter, const 
     return variable;
 }
 
-/* The host has counted the elements, so the usual case costs one comparison and nothing at the work-item's start. The
- * bounds are put together again where that fails, or the compiler would do it at the start. */
-static const char *shortcut(struct rewriter *rewriter, const struct access *access, struct variable *argument,
-                            const char **bounds)
+/* Returns the name of a function like focal_may_access that knows the argument's bounds. It puts them together itself,
+ * or the compiler would do that at the work-item's start, and it keeps the call short in a compact twin. */
+static const char *check_of_argument(struct rewriter *rewriter, const struct access *access, struct variable *argument)
 {
     bool writes = access->action != TWIN_READS;
-    *bounds = format(
-        "focal_object(FOCAL_ADDRESS(%s) - %s, %s, %u | %s)", access->pointer->temporary,
-        target_space_of(argument->type) == SPACE_LOCAL ? "0" : input_for(rewriter, TWIN_INPUT_BEFORE, argument, 0),
-        input_for(rewriter, TWIN_INPUT_SIZE, argument, 0), object_of(rewriter, argument),
-        writes ? unwritable_bit(rewriter, argument) : "0");
-    const char *count = input_for(rewriter, writes ? TWIN_INPUT_WRITABLE : TWIN_INPUT_READABLE, argument,
-                                  size_of(element_of(argument->type)));
+    const char *name = format("focal_may_%s_%d_in_%d", writes ? "write" : "read", argument->parameter, access->space);
+    if (strstr(text_string(&rewriter->functions), name))
+        return name;
+    const char *before =
+        target_space_of(argument->type) == SPACE_LOCAL ? "0" : input_for(rewriter, TWIN_INPUT_BEFORE, argument, 0);
+    const char *size = input_for(rewriter, TWIN_INPUT_SIZE, argument, 0);
+    uint32_t object = object_of(rewriter, argument);
+    text_printf(&rewriter->functions, "FOCAL_DEFINE_MAY_ACCESS(%s, %s, %s, %u | %s, %d, %d)\n", name, before, size,
+                object, writes ? unwritable_bit(rewriter, argument) : "0", access->space, writes);
+    return name;
+}
+
+/* The host has counted the elements, so the usual case costs one comparison. */
+static const char *is_counted(struct rewriter *rewriter, const struct access *access, const struct variable *argument)
+{
+    const char *count = input_for(rewriter, access->action == TWIN_READS ? TWIN_INPUT_READABLE : TWIN_INPUT_WRITABLE,
+                                  argument, size_of(element_of(argument->type)));
     const struct node *root = root_of(access->node), *index = root->kind == NODE_SUBSCRIPT ? index_of(root) : NULL;
     const char *type = index && size_of(index->type) > sizeof(uint32_t) ? "unsigned long" : "unsigned";
-    return format("!FOCAL_UNLIKELY((%s)%s >= (%s)%s) || ", type, index ? index->temporary : "0", type, count);
+    return format("!FOCAL_UNLIKELY((%s)%s >= (%s)%s)", type, index ? index->temporary : "0", type, count);
 }
 
 static void check_pointer(struct rewriter *rewriter, struct operation *operation, struct access *access)
@@ -93,14 +102,18 @@ static void check_pointer(struct rewriter *rewriter, struct operation *operation
     struct variable *argument = indexed_argument(rewriter, access);
     struct site site = site_of_access(rewriter, operation, access, TWIN_CHECK_BOUNDS);
     site.is_provable &= argument != NULL;
-    const char *at_site = add_site(rewriter, site), *bounds = access->bounds, *unless = "";
-    if (argument)
-        unless = shortcut(rewriter, access, argument, &bounds);
-    else if (operation->kind == OPERATION_COPY)
-        unless = format("!%s || ", operation->arguments[2]);
-    require(rewriter, operation, "%s%sfocal_may_access(%s, %s, FOCAL_ADDRESS(%s), %s, %s, %s, %d, %d)",
-            prove_element(rewriter, access), unless, at_site, bounds, access->pointer->temporary, access->address,
-            access->size, access->alignment, access->space, access->action != TWIN_READS);
+    const char *at_site = add_site(rewriter, site), *unless_proven = prove_element(rewriter, access);
+    const char *place = format("FOCAL_ADDRESS(%s), %s, %s, %s", access->pointer->temporary, access->address,
+                               access->size, access->alignment);
+    if (argument) {
+        const char *may_access = check_of_argument(rewriter, access, argument);
+        require(rewriter, operation, "%s%s || %s(%s, %s)", unless_proven, is_counted(rewriter, access, argument),
+                may_access, at_site, place);
+        return;
+    }
+    const char *unless_empty = operation->kind == OPERATION_COPY ? format("!%s || ", operation->arguments[2]) : "";
+    require(rewriter, operation, "%s%sfocal_may_access(%s, %s, %s, %d, %d)", unless_proven, unless_empty, at_site,
+            access->bounds, place, access->space, access->action != TWIN_READS);
 }
 
 static void check_dimension(struct rewriter *rewriter, struct operation *operation, const struct access *access,
@@ -144,6 +157,5 @@ const struct pass bounds_pass = {
     .describe_object = describe_object,
     .hears = hears,
     .check = check,
-    .prepare = find_waiting_functions,
     .replace = emit_loop_twice,
 };

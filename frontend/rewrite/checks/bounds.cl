@@ -27,6 +27,14 @@ FOCAL_INLINE bool focal_may_access(FOCAL_SITE, struct focal_bounds bounds, ulong
     return false;
 }
 
+/* The same for one of the kernel's arguments, which points `before` bytes into its object. */
+#define FOCAL_DEFINE_MAY_ACCESS(name, before, object_size, object, space, writes)                        \
+    FOCAL_CHECK bool name(FOCAL_SITE, ulong pointer, ulong address, uint size, uint alignment)           \
+    {                                                                                                    \
+        struct focal_bounds bounds = focal_object(pointer - before, object_size, object);                \
+        return focal_may_access(FOCAL_AT_SITE, bounds, pointer, address, size, alignment, space, writes); \
+    }
+
 /* Whether every access to the elements from `first` to `last` would be allowed; see bounds_loops.c. */
 FOCAL_INLINE bool focal_has_elements(struct focal_bounds bounds, ulong pointer, long first, long last, ulong size,
                                      ulong alignment, bool writes)

@@ -3,6 +3,7 @@
 
 #include "parse/tokens.h"
 #include "rewrite/lvalues.h"
+#include "rewrite/tree/barriers.h"
 #include "rewrite/tree/intervals.h"
 
 #include <string.h>
@@ -208,36 +209,16 @@ const char *prove_element(struct rewriter *rewriter, const struct access *access
     return format("%s || ", loop->proven);
 }
 
-static bool may_wait(const struct node *node)
-{
-    if (node->kind != NODE_CALL)
-        return node->kind == NODE_ASSEMBLY || node->cursor.kind == CXCursor_CallExpr;
-    if (node->callee)
-        return node->callee->may_wait;
-    return !starts_with(node->name, "get_") &&
-           (strstr(node->name, "barrier") || strstr(node->name, "group") || starts_with(node->name, "__"));
-}
-
-bool find_waiting_functions(struct rewriter *rewriter)
-{
-    for (size_t i = rewriter->reached.count; i--;) {
-        struct function *function = rewriter->reached.items[i];
-        for (const struct node *node = function->body; node; node = next_node(node, function->body))
-            function->may_wait |= may_wait(node);
-    }
-    return true;
-}
-
 /* Work-items may take different copies, so none may wait for another there. Labels cannot be there twice. The proof
  * could not use types and constants that are declared inside. */
 static bool may_be_copied(const struct rewriter *rewriter, const struct node *loop)
 {
     const char *start = rewriter->program.text + loop->start, *end = rewriter->program.text + loop->end;
-    if (has_token(start, end, "typedef") || has_token(start, end, "enum"))
+    if (has_token(start, end, "typedef") || has_token(start, end, "enum") || may_wait(loop))
         return false;
     for (const struct node *node = loop; node; node = next_node(node, loop)) {
         enum CXCursorKind kind = node->cursor.kind;
-        if (may_wait(node) || kind == CXCursor_LabelStmt || kind == CXCursor_CaseStmt || kind == CXCursor_DefaultStmt)
+        if (kind == CXCursor_LabelStmt || kind == CXCursor_CaseStmt || kind == CXCursor_DefaultStmt)
             return false;
     }
     return true;

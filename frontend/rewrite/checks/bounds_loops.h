@@ -4,8 +4,7 @@
 
 #include "rewrite/pass.h"
 
-/* The pass's `prepare` and `replace`. */
-bool find_waiting_functions(struct rewriter *rewriter);
+/* The pass's `replace`. */
 bool emit_loop_twice(struct rewriter *rewriter, struct node *node);
 
 /* These return "" or the start of a condition, `proven || `, that makes the check needless. */

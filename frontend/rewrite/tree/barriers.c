@@ -20,6 +20,24 @@ bool has_barrier(const struct node *root)
     return false;
 }
 
+static bool is_waiting_call(const struct node *node)
+{
+    if (node->kind != NODE_CALL)
+        return node->kind == NODE_ASSEMBLY || node->cursor.kind == CXCursor_CallExpr;
+    if (node->callee)
+        return node->callee->may_wait;
+    return !starts_with(node->name, "get_") &&
+           (strstr(node->name, "barrier") || strstr(node->name, "group") || starts_with(node->name, "__"));
+}
+
+bool may_wait(const struct node *root)
+{
+    for (const struct node *node = root; node; node = next_node(node, root))
+        if (is_waiting_call(node))
+            return true;
+    return false;
+}
+
 static bool matters_after(const struct node *later, const struct node *jump)
 {
     return has_barrier(later) || (is_statement(jump, CXCursor_ContinueStmt) && has_jump_out(later));
@@ -45,8 +63,10 @@ bool skips_barrier(const struct node *jump)
 
 void mark_functions_with_barriers(struct function *const *functions, size_t count)
 {
-    for (size_t i = count; i-- > 0;)
+    for (size_t i = count; i-- > 0;) {
         functions[i]->has_barrier = has_barrier(functions[i]->body);
+        functions[i]->may_wait = may_wait(functions[i]->body);
+    }
 }
 
 bool may_skip_barrier(const struct node *statement)

@@ -9,6 +9,9 @@ void mark_functions_with_barriers(struct function *const *functions, size_t coun
 bool is_group_call(const struct node *node);
 bool has_barrier(const struct node *root);
 
+/* The same, or anything else that may involve other work-items: sub-group functions, assembly, a compiler's own. */
+bool may_wait(const struct node *root);
+
 /* Whether those who take the jump pass over a barrier, or over another jump that does. */
 bool skips_barrier(const struct node *jump);
 

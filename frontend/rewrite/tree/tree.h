@@ -93,8 +93,7 @@ struct function {
     struct function *next;
 
     bool is_reached, is_being_searched;
-    bool has_barrier;          /* see barriers.h */
-    bool may_wait;             /* for other work-items; see checks/bounds_loops.c */
+    bool has_barrier, may_wait; /* see barriers.h */
     LIST(struct node *) calls; /* of it, by the functions that are reached */
     uint32_t number;           /* greater than its callers' */
     uint64_t path_count;       /* ways from the kernel to it */
