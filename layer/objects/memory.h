@@ -40,10 +40,10 @@ struct memory {
     atomic_bool has_destructor;
 
     /* The rest is only used in roots. */
-    uint32_t padding;             /* bytes after its end that the layer has added to the allocation */
-    atomic_bool is_written;       /* all over; history/written.h has the parts */
-    bool is_external;             /* shared with another API, or made with properties that may mean that */
-    atomic_bool has_lost_backing; /* and that has been reported */
+    uint32_t padding;                            /* bytes after its end that the layer has added to the allocation */
+    atomic_bool is_written;                      /* all over; history/written.h has the parts */
+    atomic_bool is_external;                     /* see memory_mark_external */
+    atomic_bool has_lost_backing;                /* and that has been reported */
     _Atomic uint8_t content_class, content_size; /* the elements of the host array that filled it */
     atomic_bool content_is_repeated, content_is_pattern;
     atomic_bool content_is_unchecked; /* the program has said that it takes it for another type */
@@ -67,11 +67,12 @@ void memory_dispose(struct object *object);
 /* Asks the driver. Leaves `image` NULL if it will not tell. */
 void memory_learn_image_shape(struct memory *memory);
 
-/* For memory that can be written and read without a command. */
+/* For memory that can be written and read without a command that names it: shared with another API, made with
+ * properties that may mean that, or SVM that kernels reach through stored pointers. */
 static inline void memory_mark_external(struct memory *memory)
 {
     STORE(memory->root->is_written, true);
-    memory->root->is_external = true;
+    STORE(memory->root->is_external, true);
 }
 
 const char *memory_name(const struct memory *memory);

@@ -94,9 +94,9 @@ struct function {
 
     bool is_reached, is_being_searched;
     bool has_barrier, may_wait; /* see barriers.h */
-    LIST(struct node *) calls; /* of it, by the functions that are reached */
-    uint32_t number;           /* greater than its callers' */
-    uint64_t path_count;       /* ways from the kernel to it */
+    LIST(struct node *) calls;  /* of it, by the functions that are reached */
+    uint32_t number;            /* greater than its callers' */
+    uint64_t path_count;        /* ways from the kernel to it */
 };
 
 /* A prototype or a definition at program scope. */

@@ -5,9 +5,9 @@
 #include "dispatch/handlers.h"
 #include "driver/unseen_effects.h"
 #include "instrument/kernels.h"
+#include "objects/svm.h"
 #include "validate/api/setup.h"
 #include "validate/api/svm.h"
-#include "validate/sync/unmapped_svm.h"
 
 void set_pointer_argument(struct call *call, struct kernel *kernel, cl_uint index, const void *pointer,
                           enum argument_form form)
@@ -29,6 +29,15 @@ void set_address_argument(struct call *call, struct kernel *kernel, cl_uint inde
     end_setter(call, &setter, FORM_DEVICE_ADDRESS, &address, sizeof address);
 }
 
+static void mark_indirect_svm(void *const *pointers, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct memory *allocation = svm_find(pointers[i]);
+        if (allocation)
+            memory_mark_external(allocation);
+    }
+}
+
 void set_kernel_exec_info(struct call *call, struct kernel *kernel, cl_kernel_exec_info name, size_t size,
                           const void *value)
 {
@@ -46,7 +55,7 @@ void set_kernel_exec_info(struct call *call, struct kernel *kernel, cl_kernel_ex
     if (call->status == CL_SUCCESS)
         instrument_exec_info(kernel, name, size, value);
     if (is_list && call->status == CL_SUCCESS)
-        unwatch_indirect_svm(value, size / sizeof(void *));
+        mark_indirect_svm(value, size / sizeof(void *));
     else if (is_list)
         explain_svm_pointers(call, value, size / sizeof(void *));
     else if (!is_switch && call_failed_with(call, CL_INVALID_VALUE))

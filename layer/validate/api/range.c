@@ -10,7 +10,6 @@
 #include "validate/api/memory_flags.h"
 #include "validate/api/pointer.h"
 #include "validate/host/memory.h"
-#include "validate/sync/unmapped_svm.h"
 
 #include <string.h>
 
@@ -299,7 +298,7 @@ struct memory *command_uses_pointer(struct command *command, const char *name, c
     if (access)
         access->is_host_side = is_host_side;
     else /* drivers do not check the range, and run the command */
-        unwatch_svm(allocation);
+        memory_mark_external(allocation);
     return allocation;
 }
 

@@ -28,7 +28,7 @@ void forgive_unread_results(void)
 static bool is_only_read_by_commands(const struct memory *root)
 {
     return root->object.kind == OBJECT_MEMORY && !(root->flags & (CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR)) &&
-           !root->is_external && !(root->image && root->image->has_mipmaps);
+           !LOAD(root->is_external) && !(root->image && root->image->has_mipmaps);
 }
 
 static struct finding *open_lost_result(const struct result *result, const struct memory *root, enum rule rule)

@@ -55,7 +55,7 @@ static uint64_t checksum_of(const struct svm_watch *watch, const struct memory *
 /* An unknown extension may also have freed it. */
 static bool may_read(const struct svm_watch *watch, const struct memory *allocation)
 {
-    return !watch->has_ended && !has_mappings(allocation) &&
+    return !watch->has_ended && !LOAD(allocation->is_external) && !has_mappings(allocation) &&
            !may_have_unseen(UNSEEN_EVERYTHING & ~(UNSEEN_OBJECTS | UNSEEN_REFERENCES));
 }
 
@@ -84,7 +84,7 @@ void watch_unmapped_svm(struct call *call, struct memory *allocation)
     }
 }
 
-void unwatch_svm(struct memory *allocation)
+static void unwatch_svm(struct memory *allocation)
 {
     struct svm_watch *watch = attachment_find(&allocation->object, &watch_kind);
     if (!watch)
@@ -104,6 +104,7 @@ static void compare(struct call *call, const char *kernel, struct svm_watch *wat
     sleeping_lock_release(&watch->lock);
     if (!has_changed)
         return;
+    memory_mark_external(allocation);
     struct finding *finding = finding_open_for_kernel(call, RULE_MAP_UNMAPPED_SVM_WRITTEN, kernel);
     finding_message(finding, "%s is given coarse-grained SVM that the host has written while it was not mapped",
                     call->api);
@@ -177,13 +178,4 @@ void check_freed_unmapped_svm(struct call *call, struct memory *allocation)
     if (watch)
         compare(call, NULL, watch, allocation);
     unwatch_svm(allocation);
-}
-
-void unwatch_indirect_svm(void *const *pointers, size_t count)
-{
-    for (size_t i = 0; options.features.checksums && i < count; i++) {
-        struct memory *allocation = svm_find(pointers[i]);
-        if (allocation)
-            unwatch_svm(allocation);
-    }
 }

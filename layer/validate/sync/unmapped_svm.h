@@ -11,9 +11,3 @@ void check_unmapped_svm(struct command *command);
 
 /* Before the allocation is freed. */
 void check_freed_unmapped_svm(struct call *call, struct memory *allocation);
-
-/* From now on it may change without a command on record. */
-void unwatch_svm(struct memory *allocation);
-
-/* Kernels may reach the allocations behind these pointers without having them as arguments. */
-void unwatch_indirect_svm(void *const *pointers, size_t count);

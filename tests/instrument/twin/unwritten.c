@@ -27,6 +27,8 @@ static const char source[] =
     "  barrier(CLK_LOCAL_MEM_FENCE); atomic_inc(&count); barrier(CLK_LOCAL_MEM_FENCE);\n"
     "  if (flag) table[0] = 0;\n"
     "  out[get_global_id(0)] = sum_of(tile) + count + table[1] + table[at]; }\n"
+    "kernel void through(global const ulong *address, global const int *reached)\n"
+    "{ ((global int *)*address)[get_global_id(0)] = 1; }\n"
     "typedef struct { char tag; int value; } padded;\n"
     "kernel void harmless(global const int *in, global int *out, int count)\n"
     "{ int i = get_global_id(0), unset, bits, loaded = in[rotate(i, 0)];\n"
@@ -162,6 +164,71 @@ SCENARIO(written_while_the_launch_waits, AT_LEVEL_KERNEL)
     EXPECT(!clSetUserEventStatus(go, CL_COMPLETE) && !clFinish(queue));
     clReleaseEvent(go);
     clReleaseMemObject(in);
+}
+
+static cl_kernel with_svm(cl_uint index, const cl_int *shared, cl_int count)
+{
+    cl_kernel kernel = with("twice", zeroed(), zeroed(), count);
+    EXPECT(!clSetKernelArgSVMPointer(kernel, index, shared));
+    return kernel;
+}
+
+#define USE_SVM(shared, count) (BLAME(LAUNCH(queue, with_svm(0, shared, count))), clFinish(queue))
+
+SCENARIO(svm_after_each_kind_of_write, UNWRITTEN, .says = {"nothing has written", "in work-item 159"})
+{
+    enum { PART = 32, SIZE = PART * sizeof(cl_int) };
+    cl_int *shared = make_svm((size_t)2 * BYTES), *at = shared;
+    LAUNCH(queue, with_svm(1, at, PART));
+    EXPECT(!clEnqueueSVMMemFill(queue, at += PART, zeros, sizeof *zeros, SIZE, 0, NULL, NULL));
+    EXPECT(!clEnqueueSVMMemcpy(queue, CL_TRUE, at += PART, zeros, SIZE, 0, NULL, NULL));
+    EXPECT(!clEnqueueReadBuffer(queue, zeroed(), CL_TRUE, 0, SIZE, at += PART, 0, NULL, NULL));
+    EXPECT(!clEnqueueSVMMap(queue, CL_TRUE, CL_MAP_WRITE, at += PART, SIZE, 0, NULL, NULL));
+    for (size_t i = 0; i < PART; i++)
+        at[i] = 0;
+    EXPECT(!clEnqueueSVMUnmap(queue, at, 0, NULL, NULL));
+    USE_SVM(shared + 1, 5 * PART - 1 + faulty);
+    expect_twins();
+}
+
+SCENARIO(svm_written_through_a_buffer, UNWRITTEN, .says = {"in[99]"})
+{
+    cl_int *shared = make_svm(BYTES);
+    cl_mem view = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, shared, NULL);
+    LAUNCH(queue, with("twice", zeroed(), view, 100 - faulty));
+    USE_SVM(shared, 100);
+    clReleaseMemObject(view);
+}
+
+/* The kernel may reach `shared` if that is an argument, or is named to it. */
+static void write_through_memory(cl_int *shared, bool is_argument)
+{
+    cl_kernel kernel = make("through");
+    cl_mem address = zeroed();
+    EXPECT(!clEnqueueWriteBuffer(queue, address, CL_TRUE, 0, sizeof(cl_ulong), &(cl_ulong){(cl_ulong)shared}, 0, NULL,
+                                 NULL));
+    EXPECT(!SET_ARGUMENT(kernel, 0, address) && !clSetKernelArgSVMPointer(kernel, 1, is_argument ? shared : NULL));
+    EXPECT(is_argument || !clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof shared, (void *)&shared));
+    LAUNCH(queue, kernel);
+}
+
+SCENARIO(svm_written_through_stored_pointers, AT_LEVEL_KERNEL)
+{
+    for (int is_argument = 0; is_argument < 2; is_argument++) {
+        cl_int *shared = make_svm(BYTES);
+        write_through_memory(shared, is_argument);
+        USE_SVM(shared, COUNT);
+    }
+    expect_twins();
+}
+
+SCENARIO(fine_grained_svm_written_by_the_host, AT_LEVEL_KERNEL)
+{
+    cl_int *shared = make_fine_svm(BYTES);
+    for (size_t i = 0; i < COUNT; i++)
+        shared[i] = 1;
+    USE_SVM(shared, COUNT);
+    expect_twins();
 }
 
 SCENARIO(read_back_past_what_the_kernel_wrote, LEFT_OUT,

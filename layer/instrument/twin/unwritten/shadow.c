@@ -73,7 +73,8 @@ static struct shadow *find_incomplete(const struct memory *root)
 
 bool has_unwritten_bytes(const struct memory *root)
 {
-    return find_incomplete(root) && !root->is_external && !may_have_unseen(UNSEEN_CONTENTS);
+    unsigned of_svm = root->object.kind == OBJECT_SVM ? UNSEEN_POINTERS | UNSEEN_HOST_MEMORY : 0;
+    return find_incomplete(root) && !LOAD(root->is_external) && !may_have_unseen(UNSEEN_CONTENTS | of_svm);
 }
 
 void shadow_note_written(struct memory *root, size_t start, size_t end)

@@ -1,6 +1,6 @@
-/* What is known of the bytes of a buffer that was created without contents. The host lists what commands write, and a
- * shadow on the device gets that list, and what twins write. Both only ever grow, so the order of writers is of no
- * account: to call a byte written too early hides a fault, but makes none. */
+/* What is known of the bytes of coarse-grained SVM, or of a buffer that was created without contents. The host lists
+ * what commands write, and a shadow on the device gets that list, and what twins write. Both only ever grow, so the
+ * order of writers is of no account: to call a byte written too early hides a fault, but makes none. */
 #pragma once
 
 #include "call/command.h"

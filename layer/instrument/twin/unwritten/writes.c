@@ -3,11 +3,20 @@
 
 #include "instrument/twin/checks.h"
 #include "instrument/twin/unwritten/shadow.h"
+#include "objects/svm.h"
+
+/* The host may write fine-grained memory at any time. */
+static bool is_written_only_by_commands(const struct memory *root)
+{
+    if (root->object.kind == OBJECT_SVM)
+        return !svm_is_fine_grained(root);
+    return root->type == CL_MEM_OBJECT_BUFFER && !LOAD(root->is_written);
+}
 
 void start_shadow(struct memory *memory)
 {
-    if (memory->root == memory && memory->type == CL_MEM_OBJECT_BUFFER && memory->object.context &&
-        !LOAD(memory->is_written) && wanted_twin_checks() & TWIN_CHECK_BIT(TWIN_CHECK_UNWRITTEN))
+    if (memory->root == memory && memory->object.context && is_written_only_by_commands(memory) &&
+        wanted_twin_checks() & TWIN_CHECK_BIT(TWIN_CHECK_UNWRITTEN))
         shadow_add(memory);
 }
 
@@ -60,10 +69,10 @@ void note_writes_before(const struct command *command)
     }
 }
 
-/* A cast can take a parameter's const away. */
+/* A cast can take a parameter's const away, and a pointer found in memory can lead into any argument's SVM. */
 static bool may_write(const struct access *access)
 {
-    return access->use != USE_READ ||
+    return access->use != USE_READ || access->memory->root->object.kind == OBJECT_SVM ||
            (access->parameter && access->parameter->kind == PARAMETER_GLOBAL && !access->is_never_written);
 }
 
