@@ -1,6 +1,6 @@
 #include "rewrite/inlining.h"
 
-enum { MOST_INLINED_SITES_ON_CPU = 24, MOST_INLINED_SITES_ON_GPU = 128, MOST_SITES_OF_INLINED_FUNCTION = 15 };
+enum { MOST_INLINED_SITES_ON_CPU = 24, MOST_INLINED_SITES_ON_GPU = 256, MOST_SITES_OF_INLINED_FUNCTION = 15 };
 
 bool is_compact(const struct rewriter *rewriter)
 {

@@ -5,7 +5,7 @@
 
 /* These two count sites, so all bodies must have been copied. */
 
-/* Whether the longer parts of checks are calls. Such a twin runs slower, and builds about five times as fast. */
+/* Whether the longer parts of checks are calls. Such a twin runs several times slower, and builds as much faster. */
 bool is_compact(const struct rewriter *rewriter);
 
 /* Whether the checked copy of one of the program's functions is to be built by itself. */

@@ -18,7 +18,7 @@ class Large(TwinCase):
         return re.findall(r"^FOCAL_OUT_OF_LINE int focal_\d+_(\w+)\(", twin, re.MULTILINE)
 
     def test_faults_are_found_in_each_function(self):
-        source = summing("first", 70) + summing("second", 70) + HEADING + """{
+        source = summing("first", 130) + summing("second", 130) + HEADING + """{
             out[0] = first(few, fixed[0] & 3, bug) + second(many, 1, bug);
             few[-bug] = 2; // out-of-bounds
             out[1] = bug ? none[0] : 0; // null
@@ -26,7 +26,7 @@ class Large(TwinCase):
         self.assert_marked_lines_are_found(self.write("k.cl", source))
 
     def test_large_functions_stay_out_of_line_in_a_large_twin_for_a_gpu(self):
-        functions = (summing("large", 20) + summing("small", 2) + summing("waiting", 20, "", "barrier(0);") +
+        functions = (summing("large", 60) + summing("small", 2) + summing("waiting", 20, "", "barrier(0);") +
                      summing("sampling", 20, ", sampler_t sampler"))
         kernel = """kernel void test(global int *out, sampler_t sampler, int at)
             { *out = large(out, at, 0) + small(out, at, 0) + waiting(out, at, 0) + sampling(out, at, 0, sampler); }"""

@@ -78,7 +78,7 @@ SCENARIO(program_built_again, AT_LEVEL_KERNEL)
     expect_twins();
 }
 
-SCENARIO(invalid_launch_gets_the_drivers_answer, AT_LEVEL_KERNEL, .options = "disable=arg/unset,launch")
+SCENARIO(invalid_launch_gets_the_drivers_answer, AT_LEVEL_KERNEL, .options = "disable=arg/unset,launch,driver/message")
 {
     EXPECT(LAUNCH(queue, make_test_kernel("shift")) == CL_INVALID_KERNEL_ARGS);
     const size_t count = COUNT, huge = 1 << 20;

@@ -207,7 +207,8 @@ static void write_through_memory(cl_int *shared, bool is_argument)
     cl_mem address = zeroed();
     EXPECT(!clEnqueueWriteBuffer(queue, address, CL_TRUE, 0, sizeof(cl_ulong), &(cl_ulong){(cl_ulong)shared}, 0, NULL,
                                  NULL));
-    EXPECT(!SET_ARGUMENT(kernel, 0, address) && !clSetKernelArgSVMPointer(kernel, 1, is_argument ? shared : NULL));
+    EXPECT(!SET_ARGUMENT(kernel, 0, address));
+    EXPECT(is_argument ? !clSetKernelArgSVMPointer(kernel, 1, shared) : !SET_ARGUMENT(kernel, 1, address));
     EXPECT(is_argument || !clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof shared, (void *)&shared));
     LAUNCH(queue, kernel);
 }
