@@ -70,19 +70,32 @@ static bool end_object(struct call *call, struct object *object)
     return true;
 }
 
-/* The record is updated first, because the driver may reuse the address at once. */
+/* Returns the root of a sub-buffer or of an image on a buffer, with one more dependent, and otherwise NULL. */
+static struct object *keep_root(struct object *object)
+{
+    struct object *root = object->kind == OBJECT_MEMORY ? &((struct memory *)object)->root->object : object;
+    if (root == object)
+        return NULL;
+    object_add_dependent(root);
+    return root;
+}
+
+/* The record is updated first, because the driver may reuse the address at once. A view's root is let go last: that
+ * releases the sub-buffer of a padded buffer, and NVIDIA's driver crashes if a smaller one inside it still exists. */
 void release_object(struct call *call, void *record)
 {
-    struct object *object = record;
+    struct object *object = record, *root = NULL;
     bool tells_driver = true;
     if (object && object->kind == OBJECT_QUEUE)
         queue_flush(record); /* every release does, not only the last */
     if (object && object_release(object)) {
         tells_driver = end_object(call, object);
+        root = keep_root(object);
         object_remove_dependent(object);
     }
     if (tells_driver)
         forward(call);
+    object_remove_dependent(root);
 }
 
 /* These functions all take the object, the callback and its user data. `handle` is the object as the driver knows it.

@@ -16,7 +16,9 @@
 #define ARGUMENTS_PER_COMMAND 8
 
 enum { PARAMETER_RESULTS = ARGUMENTS_PER_COMMAND, PARAMETER_SETTINGS };
-enum { LEAST_WIDTH = 256, GREATEST_WIDTH = 1 << 17, BYTES_PER_ITEM = 256 };
+
+/* A work-item for each byte of a usual zone, since on a GPU each further one is another wait for memory. */
+enum { LEAST_WIDTH = 1024, GREATEST_WIDTH = 1 << 17, BYTES_PER_ITEM = 256 };
 
 struct settings {
     struct check_layout layouts[ARGUMENTS_PER_COMMAND];
