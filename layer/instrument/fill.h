@@ -3,9 +3,12 @@
 
 #include "instrument/check.h"
 
-/* NVIDIA's driver hangs or fails on a fill of 2 GiB or more. */
-enum { LARGEST_FILL = 1 << 30 };
+/* NVIDIA's driver hangs or faults on a fill of 2 GiB or more, and seems to count patterns from the buffer's start in 32
+ * bits. So a fill goes in pieces, and ends within that many patterns. */
+enum { LARGEST_FILL = 1 << 30, LONG_PATTERN = 16 };
+#define LARGEST_FILLED_BUFFER ((uint64_t)INT32_MAX * LONG_PATTERN)
 
+/* One that ends past 2 GiB is widened to whole long patterns, for which the buffer must have room. */
 struct fill {
     cl_mem buffer;
     size_t start, end;

@@ -71,6 +71,7 @@ struct personality {
     bool finish_reports_cancellation;   /* NVIDIA */
     bool idle_kernel_fails_with_option; /* NVIDIA */
     bool crashes_on_foreign_kernel;     /* NVIDIA */
+    bool crashes_on_outlived_view;      /* NVIDIA: when a sub-buffer is destroyed before one that starts inside it */
     bool takes_nvidia_options;          /* NVIDIA */
     bool one_build_status;              /* PoCL: and a launch on a device that it was not built for aborts */
     bool renames_step;                  /* PoCL: a kernel of that name becomes _cl_step */
@@ -194,7 +195,7 @@ struct _cl_mem {
     cl_GLuint gl_name;
     atomic_uint map_count;
     cl_uint usm_type;
-    cl_mem next_shared;
+    cl_mem next_shared, first_view, next_view;
 };
 
 struct _cl_semaphore_khr {

@@ -55,11 +55,28 @@ cl_mem memory_create(void *parent, cl_mem_object_type type, cl_mem_flags flags, 
     return memory;
 }
 
+static void destroy_view(void *handle)
+{
+    cl_mem view = handle, parent = view->object.parent;
+    lock();
+    for (cl_mem *link = &parent->first_view; *link;) {
+        cl_mem other = *link;
+        if (settings.personality->crashes_on_outlived_view && view->offset < other->offset &&
+            other->offset < view->offset + view->size)
+            abort();
+        if (other == view)
+            *link = view->next_view;
+        else
+            link = &other->next_view;
+    }
+    unlock();
+}
+
 cl_mem memory_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, cl_buffer_region region, cl_int *status)
 {
     if ((flags & PLACEMENT) || size_add(region.origin, region.size) > parent->size)
         return refuse(status, CL_INVALID_VALUE);
-    cl_mem view = object_create(MEMORY, sizeof *view, parent, NULL, status);
+    cl_mem view = object_create(MEMORY, sizeof *view, parent, destroy_view, status);
     if (!view)
         return NULL;
     cl_mem_flags inherited =
@@ -70,6 +87,10 @@ cl_mem memory_view(cl_mem parent, cl_mem_object_type type, cl_mem_flags flags, c
     view->size = region.size;
     view->bytes = parent->bytes + region.origin;
     view->host = parent->host ? view->bytes : NULL;
+    lock();
+    view->next_view = parent->first_view;
+    parent->first_view = view;
+    unlock();
     return view;
 }
 

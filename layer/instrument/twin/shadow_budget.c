@@ -1,6 +1,7 @@
 /* Counts, for each context, the bytes of the program's memory and of the shadows. */
 #include "instrument/twin/shadow_budget.h"
 
+#include "instrument/fill.h"
 #include "objects/attachment.h"
 
 struct budget {
@@ -37,7 +38,7 @@ static bool fits(const struct context *context, const struct budget *budget, siz
 bool shadow_budget_take(struct context *context, size_t bytes)
 {
     struct budget *budget = attachment_get(&context->object, &budget_kind);
-    if (!budget || !fits(context, budget, bytes))
+    if (!budget || bytes > LARGEST_FILLED_BUFFER || !fits(context, budget, bytes))
         return false;
     budget->shadow_bytes += bytes;
     return true;

@@ -69,6 +69,13 @@ SCENARIO(references_of_a_parent)
     clReleaseMemObject(plain);
 }
 
+SCENARIO(parent_released_before_its_sub_buffer, .driver = "nvidia")
+{
+    cl_mem parent = clCreateBuffer(context, 0, 2 * PART, NULL, NULL);
+    cl_mem part = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){PART, PART}, NULL);
+    EXPECT(!clReleaseMemObject(parent) && !clReleaseMemObject(part));
+}
+
 struct references {
     cl_uint context, queue, event;
 };

@@ -49,6 +49,7 @@ SCENARIO(unordered_launch_passes_a_blocked_one, OUT_OF_BOUNDS)
     clGetDeviceInfo(device, CL_DEVICE_QUEUE_PROPERTIES, sizeof offered, &offered, NULL);
     if (!(offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
         scenario_skip("the device has no out-of-order queues");
+    skip_on("NVIDIA", "the driver lets no command pass a blocked one");
     cl_command_queue unordered = make_queue(CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     cl_event start = clCreateUserEvent(context, NULL), done;
     const size_t count = COUNT;

@@ -3,6 +3,7 @@
 
 #include "driver/driver.h"
 #include "driver/unseen_effects.h"
+#include "instrument/fill.h"
 #include "instrument/hidden_references.h"
 #include "instrument/twin/shadow_budget.h"
 #include "objects/attachment.h"
@@ -130,8 +131,8 @@ bool shadow_create_buffer(struct shadow_use *use)
 {
     struct context *context = use->root->object.context;
     if (shadow_budget_take(context, use->root->size)) {
-        use->buffer =
-            driver.clCreateBuffer(LOAD(context->object.handle), CL_MEM_READ_WRITE, use->root->size, NULL, NULL);
+        size_t size = use->root->size + -use->root->size % LONG_PATTERN;
+        use->buffer = driver.clCreateBuffer(LOAD(context->object.handle), CL_MEM_READ_WRITE, size, NULL, NULL);
         if (!use->buffer)
             shadow_budget_give_back(context, use->root->size);
     }
