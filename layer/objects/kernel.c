@@ -117,3 +117,17 @@ enum use parameter_use(const struct parameter *parameter, const struct memory *m
                       (parameter->kind == PARAMETER_IMAGE && parameter->access == CL_KERNEL_ARG_ACCESS_READ_ONLY);
     return only_reads ? USE_READ : USE_MAYBE_WRITE;
 }
+
+struct memory *kernel_reached_memory(const struct kernel *kernel, cl_uint index)
+{
+    struct memory *memory = argument_memory(&kernel->arguments[index]);
+    if (!memory || memory->type != CL_MEM_OBJECT_BUFFER || !object_exists(&memory->object) ||
+        memory->root->object.kind != OBJECT_SVM)
+        return memory;
+    for (cl_uint i = 0; i < kernel->signature->count; i++) {
+        const struct memory *other = argument_memory(&kernel->arguments[i]);
+        if (other && other != memory && other->root == memory->root)
+            return memory->root;
+    }
+    return memory;
+}

@@ -97,3 +97,14 @@ bool kernel_load_value(struct kernel *kernel, cl_uint index, size_t offset, size
 
 /* How the kernel may use the memory given for a parameter. */
 enum use parameter_use(const struct parameter *parameter, const struct memory *memory);
+
+/* The buffer, image or allocation that an argument is set to, or NULL. */
+static inline struct memory *argument_memory(const struct argument *argument)
+{
+    struct object *object = LOAD(argument->object);
+    return object && (object->kind == OBJECT_MEMORY || object->kind == OBJECT_SVM) ? (struct memory *)object : NULL;
+}
+
+/* The same, or the SVM allocation behind a buffer if another argument has a part of it too. All its parts share its
+ * addresses, so a kernel may go from one into the next, as the conformance suite does. */
+struct memory *kernel_reached_memory(const struct kernel *kernel, cl_uint index);

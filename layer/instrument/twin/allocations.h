@@ -11,10 +11,3 @@ struct allocation_list {
 
 struct allocation_list reachable_allocations(const struct kernel *kernel);
 void allocation_list_free(struct allocation_list *list);
-
-/* The buffer, image or allocation that an argument is set to, or NULL. */
-static inline struct memory *argument_memory(const struct argument *argument)
-{
-    struct object *object = LOAD(argument->object);
-    return object && (object->kind == OBJECT_MEMORY || object->kind == OBJECT_SVM) ? (struct memory *)object : NULL;
-}

@@ -26,9 +26,9 @@ static struct reached_memory describe_memory(const struct memory *memory, size_t
 static struct reached_memory describe_argument(const struct kernel *kernel, cl_uint index)
 {
     const struct argument *argument = &kernel->arguments[index];
-    const struct memory *memory = argument_memory(argument);
+    const struct memory *memory = kernel_reached_memory(kernel, index);
     if (memory && memory->size < TWIN_UNKNOWN_SIZE)
-        return describe_memory(memory, LOAD(argument->amount));
+        return describe_memory(memory, argument_memory(argument)->offset - memory->offset + LOAD(argument->amount));
     struct reached_memory reached = {.site = LOAD(argument->site)};
     if (is_local(kernel, index)) {
         reached.size = LOAD(argument->size);
@@ -110,7 +110,7 @@ static cl_ulong number_of(const struct twin_launch *launch, const struct twin_in
     case TWIN_INPUT_LOCAL_SHADOW:
         return reached->local_shadow;
     case TWIN_INPUT_ORIGIN:
-        return memory ? memory->offset : 0;
+        return memory ? kernel_reached_memory(original, input->parameter)->offset : 0;
     default:
         return 0;
     }

@@ -1,7 +1,6 @@
 /* Finds the buffers that a launch only reads, and of which every byte is written. */
 #include "instrument/twin/stable_inputs.h"
 
-#include "instrument/twin/allocations.h"
 #include "instrument/twin/unwritten/shadow.h"
 #include "objects/kernel_body.h"
 #include "source/twin_contract.h"

@@ -60,7 +60,7 @@ static struct interval read_extent(const struct kernel *kernel, cl_uint index)
     const struct memory *memory = (const struct memory *)object;
     bool is_linear = object_exists(object) && (object->kind == OBJECT_SVM ||
                                                (object->kind == OBJECT_MEMORY && memory->type == CL_MEM_OBJECT_BUFFER));
-    if (!is_linear || memory->size >= LARGEST_NUMBER)
+    if (!is_linear || memory->size >= LARGEST_NUMBER || kernel_reached_memory(kernel, index) != memory)
         return UNKNOWN_EXTENT;
     return (struct interval){-(int64_t)amount, (int64_t)memory_size_in_use(memory) - (int64_t)amount};
 }

@@ -107,6 +107,21 @@ SCENARIO(svm_from_an_inner_pointer, OUT_OF_BOUNDS, .says = {"reads in[-5]", "sta
     clFinish(queue);
 }
 
+/* A kernel that has several parts of an allocation is held only to the whole. */
+SCENARIO(svm_in_two_buffers, OUT_OF_BOUNDS, .says = {"reads in[-513]"})
+{
+    const size_t size = (size_t)3 * BYTES;
+    cl_int *shared = make_svm(size);
+    clEnqueueSVMMemFill(queue, shared, &(cl_int){0}, sizeof *shared, size, 0, NULL, NULL);
+    cl_mem whole = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, size, shared, NULL);
+    cl_mem last = make_sub_buffer(whole, size - BYTES, BYTES), middle = make_sub_buffer(whole, BYTES, BYTES);
+    cl_kernel kernel = make_shift_kernel(-2 * COUNT - faulty);
+    EXPECT(!SET_ARGUMENT(kernel, 0, last) && !SET_ARGUMENT(kernel, 1, middle));
+    BLAME(LAUNCH(queue, kernel));
+    clFinish(queue);
+    clReleaseMemObject(whole);
+}
+
 SCENARIO(svm_reached_through_memory_by_a_clone, OUT_OF_BOUNDS,
          .says = {"writes element 256 of the memory", "was created here, with 1024 bytes"})
 {

@@ -3,7 +3,6 @@
 
 #include "base/sizes.h"
 #include "base/span_tree.h"
-#include "instrument/twin/allocations.h"
 #include "report/config/options.h"
 #include "report/unchecked.h"
 #include "validate/footprint/access.h"
@@ -48,7 +47,7 @@ static void lay_out_local_memory(struct layout *layout, const struct device *dev
 
 static struct memory *memory_of(const struct layout *layout, cl_uint index)
 {
-    struct memory *memory = argument_memory(&layout->original->arguments[index]);
+    struct memory *memory = kernel_reached_memory(layout->original, index);
     return memory && layout->original->signature->entries[index].parameter.kind == PARAMETER_GLOBAL &&
                    memory->size < TWIN_UNKNOWN_SIZE
                ? memory
