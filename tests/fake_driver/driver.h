@@ -20,6 +20,7 @@
  *     error=clFlush:-9999 That function, of the table or an extension, always fails with that code.
  *     max_alloc=4096      Larger allocations run out of memory, although the device's stated limit allows them.
  *     no_arg_info         clGetKernelArgInfo never has an answer.
+ *     fragile_views       As on NVIDIA, destroying a sub-buffer before one that starts inside it crashes.
  *     impatient           A wait that would block fails with CL_OUT_OF_HOST_MEMORY, so that one thread cannot hang.
  *
  * Transfers move real bytes, but kernels run no code. One whose name starts with "fail" ends with CL_OUT_OF_RESOURCES
@@ -71,7 +72,6 @@ struct personality {
     bool finish_reports_cancellation;   /* NVIDIA */
     bool idle_kernel_fails_with_option; /* NVIDIA */
     bool crashes_on_foreign_kernel;     /* NVIDIA */
-    bool crashes_on_outlived_view;      /* NVIDIA: when a sub-buffer is destroyed before one that starts inside it */
     bool takes_nvidia_options;          /* NVIDIA */
     bool one_build_status;              /* PoCL: and a launch on a device that it was not built for aborts */
     bool renames_step;                  /* PoCL: a kernel of that name becomes _cl_step */
@@ -85,7 +85,7 @@ struct personality {
 extern struct settings {
     const struct personality *personality;
     unsigned version, device_version; /* 12 for 1.2 */
-    bool async_build, build_fails, impatient, no_arg_info, uneven_groups;
+    bool async_build, build_fails, fragile_views, impatient, no_arg_info, uneven_groups;
     char failing_function[64], extension[64];
     cl_int error;
     size_t max_alloc;

@@ -61,8 +61,7 @@ static void destroy_view(void *handle)
     lock();
     for (cl_mem *link = &parent->first_view; *link;) {
         cl_mem other = *link;
-        if (settings.personality->crashes_on_outlived_view && view->offset < other->offset &&
-            other->offset < view->offset + view->size)
+        if (settings.fragile_views && view->offset < other->offset && other->offset < view->offset + view->size)
             abort();
         if (other == view)
             *link = view->next_view;

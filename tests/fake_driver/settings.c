@@ -18,8 +18,7 @@ static const struct personality personalities[] = {
     {"intel_gpu", "Intel(R) OpenCL Graphics", "Intel(R) Corporation", AS_PLAIN, .invents_parameter_types = true,
      .first_language_version_holds = true},
     {"nvidia", "NVIDIA CUDA", "NVIDIA Corporation", AS_PLAIN, .finish_reports_cancellation = true,
-     .idle_kernel_fails_with_option = true, .crashes_on_foreign_kernel = true, .crashes_on_outlived_view = true,
-     .takes_nvidia_options = true},
+     .idle_kernel_fails_with_option = true, .crashes_on_foreign_kernel = true, .takes_nvidia_options = true},
     {"amd", "AMD Accelerated Parallel Processing", "Advanced Micro Devices, Inc.", AS_PLAIN, .version = 21,
      .device_version = 20, .drops_queue_properties = true, .two_failures_are_invalid = true},
     {"rusticl", "rusticl", "Mesa/X.org", AS_PLAIN, .unknown_option_fails_build = true},
@@ -32,11 +31,9 @@ static bool apply_flag(const char *key)
     static const struct {
         const char *key;
         bool *value;
-    } flags[] = {{"async_build", &settings.async_build},
-                 {"build_fails", &settings.build_fails},
-                 {"impatient", &settings.impatient},
-                 {"no_arg_info", &settings.no_arg_info},
-                 {"uneven_groups", &settings.uneven_groups}};
+    } flags[] = {{"async_build", &settings.async_build},     {"build_fails", &settings.build_fails},
+                 {"fragile_views", &settings.fragile_views}, {"impatient", &settings.impatient},
+                 {"no_arg_info", &settings.no_arg_info},     {"uneven_groups", &settings.uneven_groups}};
     for (size_t i = 0; i < LENGTH(flags); i++) {
         if (strcmp(key, flags[i].key) == 0) {
             *flags[i].value = true;

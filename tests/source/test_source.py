@@ -139,6 +139,12 @@ class Cache(SourceCase):
         self.assert_sees("char")
         self.assertEqual(self.runs(), 1, "the driver's answer is cached too")
 
+    def test_warnings_come_before_the_driver_once_it_has_built_the_source(self):
+        self.write("k.cl", 'kernel void k(int x) { printf("%s", x); }')
+        for driver, is_warned in [("build_fails", False), ("build_fails", False), ("plain", True), ("build_fails", True)]:
+            text = self.steps("build", "k.cl", "", env=FAKE | {"FAKE_DRIVER": driver}, status=None)
+            self.assertEqual("[build/printf-format]" in text, is_warned, text)
+
     def test_a_header_changes_or_is_hidden_by_a_new_one(self):
         self.write("k.cl", "#include <real.h>" + KERNEL)
         for path, name in [("b", "int"), ("b", "long"), ("a", "char")]:

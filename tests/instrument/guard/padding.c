@@ -69,7 +69,7 @@ SCENARIO(references_of_a_parent)
     clReleaseMemObject(plain);
 }
 
-SCENARIO(parent_released_before_its_sub_buffer, .driver = "nvidia")
+SCENARIO(parent_released_before_its_sub_buffer, .driver = "nvidia,fragile_views")
 {
     cl_mem parent = clCreateBuffer(context, 0, 2 * PART, NULL, NULL);
     cl_mem part = clCreateSubBuffer(parent, 0, CL_BUFFER_CREATE_TYPE_REGION, &(cl_buffer_region){PART, PART}, NULL);
