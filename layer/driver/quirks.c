@@ -7,6 +7,7 @@
 #include <string.h>
 
 enum { POCL = 1 << 0, NVIDIA = 1 << 1, INTEL_GPU = 1 << 2, RUSTICL = 1 << 3, AMD = 1 << 4, INTEL_CPU = 1 << 5 };
+enum { POCL_AFTER_3 = 1 << 6 };
 
 static unsigned recognise(const char *name)
 {
@@ -25,9 +26,11 @@ static unsigned recognise(const char *name)
     return 0;
 }
 
-struct quirks quirks_of_platform(const char *name)
+struct quirks quirks_of_platform(const char *name, const char *version)
 {
     unsigned recognised = recognise(name);
+    if (recognised == POCL && fnmatch("*[Pp]o[Cc][Ll] [0-3].*", version, 0) != 0)
+        recognised |= POCL_AFTER_3;
     return (struct quirks){
 #define QUIRK(quirk, drivers, reason) .quirk = recognised & (drivers),
 #include "driver/quirks.def"

@@ -9,8 +9,8 @@ struct quirks {
 #undef QUIRK
 };
 
-/* By CL_PLATFORM_NAME. A driver that is not known has none. */
-struct quirks quirks_of_platform(const char *name);
+/* By CL_PLATFORM_NAME and CL_PLATFORM_VERSION. A driver that is not known has none. */
+struct quirks quirks_of_platform(const char *name, const char *version);
 
 /* The name that the source gives a kernel or a parameter which the driver calls `name`. */
 const char *name_as_written(const struct quirks *quirks, const char *name);

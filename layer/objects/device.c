@@ -42,7 +42,8 @@ struct platform *platform_learn(cl_platform_id handle)
     char *version, *name;
     QUERY_STRING(version, driver.clGetPlatformInfo, handle, CL_PLATFORM_VERSION);
     QUERY_STRING(name, driver.clGetPlatformInfo, handle, CL_PLATFORM_NAME);
-    struct platform platform = {.version = parse_version(version), .quirks = quirks_of_platform(name ? name : "")};
+    struct platform platform = {.version = parse_version(version),
+                                .quirks = quirks_of_platform(name ? name : "", version ? version : "")};
     free(version);
     free(name);
     return publish(OBJECT_PLATFORM, handle, &platform.object);

@@ -93,7 +93,7 @@ static bool judge_reply(struct inquiry *inquiry, bool may_probe)
         if (outcome != PROBE_ALL_UNDEFINED || wire_count(reply, "failure"))
             return outcome != PROBE_FAILED;
     }
-    if (!inquiry->skips_cache && !wire_count(reply, "unrepeatable"))
+    if (!wire_count(reply, "unrepeatable"))
         cache_write(inquiry->key, &inquiry->reply);
     return false;
 }

@@ -13,7 +13,6 @@ struct inquiry {
     struct text reply;
     const char *failure; /* lasting; why there is no reply to rely on. The reply may have a `failure` of its own */
 
-    bool skips_cache; /* the reply is not to be stored */
     struct cache_key key;
     struct text macros;
     struct hidden_process run;

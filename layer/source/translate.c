@@ -143,20 +143,11 @@ struct translating *translate_begin(const struct build_input *input)
     return translating;
 }
 
-bool translate_is_known(const struct translating *translating)
-{
-    bool is_known = translating && translating->count;
-    for (size_t i = 0; is_known && i < translating->count; i++)
-        is_known = !translating->parts[i].inquiry.is_running && !translating->parts[i].inquiry.failure;
-    return is_known;
-}
-
 static void end(void *argument)
 {
     struct translating *translating = argument;
     struct translation_list *made = translation_list_create(translating->count);
     for (struct part *part = translating->parts; part < translating->parts + translating->count; part++) {
-        part->inquiry.skips_cache = translating->build_failed;
         inquiry_finish(&part->inquiry, !translating->build_failed);
         if (translating->build_failed && !part->inquiry.failure)
             part->inquiry.failure = "the program's last build failed";

@@ -21,9 +21,6 @@ struct build_input {
 /* Returns at once, and needs nothing of `input` afterwards but the program. NULL if there is nothing to do. */
 struct translating *translate_begin(const struct build_input *input);
 
-/* Whether the cache had all the answers. It gets none from a build that is seen to fail. Accepts NULL. */
-bool translate_is_known(const struct translating *translating);
-
 /* Waits, and gives the program its translations. `translating` may be NULL. */
 void translate_end(struct translating *translating, bool build_failed);
 

@@ -94,6 +94,12 @@ class Sources(SourceCase):
         self.write("k.cl", choice("defined cl_khr_byte_addressable_store"))
         self.assert_sees("long", "build-with-callback", "k.cl")
 
+    def test_warnings_come_before_a_compiler_that_may_crash(self):
+        self.write("k.cl", 'kernel void k(int x) { printf("%s", x); }')
+        for driver, is_warned in [("plain", False), ("pocl7", True)]:
+            text = self.steps("build", "k.cl", "", env=FAKE | {"FAKE_DRIVER": f"{driver},build_fails"}, status=None)
+            self.assertEqual("[build/printf-format]" in text, is_warned, text)
+
     def test_a_source_that_only_the_driver_understands(self):
         self.write("k.cl", "constant int bits = POCL_DEVICE_ADDRESS_BITS;\n" + SHORT)
         self.assert_unchecked(r"could not read the source.*k \[line 1: use of undeclared identifier")
@@ -138,12 +144,6 @@ class Cache(SourceCase):
         self.write("k.cl", choice("!defined cl_khr_byte_addressable_store"))
         self.assert_sees("char")
         self.assertEqual(self.runs(), 1, "the driver's answer is cached too")
-
-    def test_warnings_come_before_the_driver_once_it_has_built_the_source(self):
-        self.write("k.cl", 'kernel void k(int x) { printf("%s", x); }')
-        for driver, is_warned in [("build_fails", False), ("build_fails", False), ("plain", True), ("build_fails", True)]:
-            text = self.steps("build", "k.cl", "", env=FAKE | {"FAKE_DRIVER": driver}, status=None)
-            self.assertEqual("[build/printf-format]" in text, is_warned, text)
 
     def test_a_header_changes_or_is_hidden_by_a_new_one(self):
         self.write("k.cl", "#include <real.h>" + KERNEL)

@@ -169,12 +169,11 @@ void build_request_for_program(struct build_request *request, struct call *call,
     }
     request->translating =
         translate_begin(&(struct build_input){program, request->devices, options, headers, header_count});
-    bool is_known = translate_is_known(request->translating);
+    bool warns_first = call->context && call->context->platform->quirks.crashes_on_faulty_source;
     /* A callback may make kernels at any moment, and is no place for the build of a probe. */
-    if (request->given.pfn_notify || is_known)
+    if (request->given.pfn_notify || warns_first)
         finish_translating(request, false);
-    /* PoCL 7 can crash on the second build of a faulty source, when it reads what it has cached of the first. */
-    if (is_known)
+    if (warns_first)
         report_source_warnings(call, program);
 }
 

@@ -4,5 +4,5 @@
 #include "call/call.h"
 #include "objects/program.h"
 
-/* After a build or a compilation has succeeded, in this run or an earlier one. `program` may be NULL. */
+/* Once the program has its translations. Each warning is made only once. `program` may be NULL. */
 void report_source_warnings(struct call *call, struct program *program);
