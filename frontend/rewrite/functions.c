@@ -66,7 +66,7 @@ static bool is_linkage(struct token token)
     return false;
 }
 
-/* A checked function is not free of side effects, nor small, nor a kernel any more. */
+/* A checked function is not free of side effects, nor a kernel any more. */
 static bool is_outdated_attribute(const char *start, const char *end)
 {
     const char *attribute = copy_text(start, (size_t)(end - start));

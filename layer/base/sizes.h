@@ -16,6 +16,12 @@ static inline size_t size_multiply(size_t a, size_t b)
     return __builtin_mul_overflow(a, b, &product) ? SIZE_MAX : product;
 }
 
+/* One that does not fit becomes the greatest multiple of `unit`. */
+static inline size_t size_round_up(size_t size, size_t unit)
+{
+    return size_add(size, unit - 1) / unit * unit;
+}
+
 static inline size_t size_product(const size_t *sizes, size_t count)
 {
     size_t product = 1;

@@ -10,7 +10,7 @@ static struct fill widened(struct fill fill)
 {
     if (fill.end > INT32_MAX && fill.start < fill.end) {
         fill.start -= fill.start % LONG_PATTERN;
-        fill.end += -fill.end % LONG_PATTERN;
+        fill.end = size_round_up(fill.end, LONG_PATTERN);
     }
     return fill;
 }

@@ -35,11 +35,6 @@ bool guards_are_on_host(const struct context *context)
     return is_on_host;
 }
 
-static size_t round_up(size_t size, size_t alignment)
-{
-    return size_multiply(size_add(size, alignment - 1) / alignment, alignment);
-}
-
 /* False if some device could not hold it. */
 static bool lay_out(const struct context *context, size_t size, size_t alignment, struct padded_size *layout)
 {
@@ -51,8 +46,8 @@ static bool lay_out(const struct context *context, size_t size, size_t alignment
     }
     layout->alignment = alignment;
     layout->zone = guard_choose_zone(size);
-    layout->front = round_up(layout->zone, alignment);
-    layout->total = round_up(size_add(layout->front + layout->zone, size), alignment);
+    layout->front = size_round_up(layout->zone, alignment);
+    layout->total = size_round_up(size_add(layout->front + layout->zone, size), alignment);
     return layout->total <= limit;
 }
 

@@ -34,7 +34,7 @@ class Refusals(Case):
     def test_disabled_checks_are_absent(self):
         source = "kernel void k(global int *p, int n) { p[n] = 7 / n; }"
         bounds, division = self.body(source, checks=BOUNDS), self.body(source, checks=DIVISION)
-        self.assertEqual(("focal_may_" in bounds, "focal_divides" in bounds), (True, False))
+        self.assertEqual(("focal_may_write_0_in_1(" in bounds, "focal_divides" in bounds), (True, False))
         self.assertEqual(("focal_may_" in division, "focal_divides" in division), (False, True))
 
     def test_stable_inputs_have_no_shadow_and_no_race(self):

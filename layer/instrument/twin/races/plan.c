@@ -34,8 +34,7 @@ static void lay_out_local_memory(struct layout *layout, const struct device *dev
         if (layout->original->signature->entries[i].parameter.kind != PARAMETER_LOCAL)
             continue;
         launch->memory[i].first_cell = bytes / unit + 1;
-        bytes =
-            size_add(bytes, size_add(launch->memory[i].size, LOCAL_ALIGNMENT - 1) / LOCAL_ALIGNMENT * LOCAL_ALIGNMENT);
+        bytes = size_add(bytes, size_round_up(launch->memory[i].size, LOCAL_ALIGNMENT));
     }
     size_t share = unit && bytes <= UINT32_MAX ? bytes / unit : 0, groups = group_count(launch);
     unsigned bits = 0, most_bits = device->limits.type & CL_DEVICE_TYPE_CPU ? SHARE_BITS_ON_CPU : SHARE_BITS_ON_GPU;

@@ -1,6 +1,7 @@
 /* Each buffer's record, and the life of its shadow on the device. */
 #include "instrument/twin/unwritten/shadow.h"
 
+#include "base/sizes.h"
 #include "driver/driver.h"
 #include "driver/unseen_effects.h"
 #include "instrument/fill.h"
@@ -131,7 +132,7 @@ bool shadow_create_buffer(struct shadow_use *use)
 {
     struct context *context = use->root->object.context;
     if (shadow_budget_take(context, use->root->size)) {
-        size_t size = use->root->size + -use->root->size % LONG_PATTERN;
+        size_t size = size_round_up(use->root->size, LONG_PATTERN);
         use->buffer = driver.clCreateBuffer(LOAD(context->object.handle), CL_MEM_READ_WRITE, size, NULL, NULL);
         if (!use->buffer)
             shadow_budget_give_back(context, use->root->size);
